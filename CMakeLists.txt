@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(shardvec VERSION 1.0.0 DESCRIPTION "A fast, trustworthy word2vec trainer" LANGUAGES C CXX)
+
+option(SHARDVEC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SHARDVEC_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion $<$<BOOL:${SHARDVEC_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # fires inside std::string
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# A module is the library shardvec_<name>, made of every source in its folder. Arguments go to target_link_libraries.
+function(shardvec_module name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(shardvec_${name} STATIC ${sources})
+  set_target_properties(shardvec_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(shardvec_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(shardvec_${name} ${ARGN})
+endfunction()
+
+foreach(folder src/core src/corpus src/machine src/kernels corpus_tools src/train src/vectors src/job src/cluster src/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(SHARDVEC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace shardvec {
+
+std::string_view version();
+
+}  // namespace shardvec

@@ -1,0 +1,16 @@
+// Which compiled variant of the kernels runs. By default it is the best that the processor supports.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shardvec {
+
+// Best first, from "avx512", "avx2", "sse4", "neon" and "portable".
+const std::vector<std::string>& available_instruction_sets();
+std::string current_instruction_set();
+// For the whole process. Call it while no kernel is running.
+void use_instruction_set(std::string_view name);
+
+}  // namespace shardvec

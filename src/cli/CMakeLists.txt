@@ -1,0 +1,15 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_package(spdlog REQUIRED)
+
+# Commands register themselves, so their objects must be linked whole.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main[^/]*\\.cpp$")
+add_library(shardvec_cli OBJECT ${sources})
+target_include_directories(shardvec_cli PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(shardvec_cli PUBLIC Boost::program_options spdlog::spdlog)
+foreach(module corpus machine corpus_tools train vectors job)
+  target_link_libraries(shardvec_cli PUBLIC $<TARGET_NAME_IF_EXISTS:shardvec_${module}>)
+endforeach()
+
+add_executable(shardvec main.cpp)
+target_link_libraries(shardvec PRIVATE shardvec_cli)

@@ -1,0 +1,32 @@
+#include "cli/command.hpp"
+
+#include <algorithm>
+
+namespace shardvec::cli {
+namespace {
+
+std::vector<CommandInfo>& registry() {
+  static std::vector<CommandInfo> all;
+  return all;
+}
+
+}  // namespace
+
+const std::vector<CommandInfo>& commands() { return registry(); }
+
+bool add_command(CommandInfo info) {
+  registry().push_back(info);
+  std::ranges::sort(registry(), {}, [](const CommandInfo& entry) { return std::pair(entry.group, entry.name); });
+  return true;
+}
+
+DeclaredCommand::DeclaredCommand(const CommandInfo& info) : command(info.make()) {
+  command->declare(options);
+  options.section("Common options");
+  options.config();
+  options.flag("quiet", quiet, "Log only warnings and errors").short_name('q');
+  options.flag("verbose", verbose, "Log details too").short_name('v');
+  options.flag("help", help, "Show this help").short_name('h');
+}
+
+}  // namespace shardvec::cli

@@ -1,0 +1,33 @@
+// The terminal: results on standard output, logs and progress on standard error.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "shardvec/core/json_fwd.hpp"
+#include "shardvec/core/progress.hpp"
+
+namespace shardvec::cli {
+
+enum class Level { detail, info, warning, error };
+
+void set_log_level(Level lowest);
+void log_text(Level level, std::string_view text);
+
+template <class... Arguments>
+void log(Level level, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  log_text(level, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+// A bar with rate and time left on a terminal; elsewhere a log line every so often.
+ProgressCallback show_progress();
+
+// Buffered, and checked. A command that prompts flushes before it reads; main flushes at the end.
+void print(std::string_view text);
+void print_json(const Json& value);
+void flush_output();
+
+bool input_is_terminal();
+
+}  // namespace shardvec::cli

@@ -1,0 +1,43 @@
+#include "shardvec/core/matrix.hpp"
+
+#include <sys/mman.h>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/text.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+
+}  // namespace
+
+PageBuffer::PageBuffer(size_t bytes) {
+  if (bytes == 0) return;
+  const bool huge = bytes >= kHugePage;
+  const size_t mapped = huge ? round_up(bytes, kHugePage) + kHugePage : bytes;
+  void* address = ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (address == MAP_FAILED) fail("cannot allocate {}; give the job more memory", format_bytes(bytes));
+  mapping_ = {static_cast<std::byte*>(address), mapped};
+  const auto start = reinterpret_cast<uintptr_t>(address);
+  bytes_ = mapping_.subspan(huge ? round_up(start, kHugePage) - start : 0, bytes);
+  if (huge) ::madvise(bytes_.data(), round_up(bytes, kHugePage), MADV_HUGEPAGE);
+}
+
+PageBuffer::PageBuffer(PageBuffer&& other) noexcept
+    : mapping_(std::exchange(other.mapping_, {})), bytes_(std::exchange(other.bytes_, {})) {}
+
+PageBuffer& PageBuffer::operator=(PageBuffer&& other) noexcept {
+  PageBuffer taken(std::move(other));
+  std::swap(mapping_, taken.mapping_);
+  std::swap(bytes_, taken.bytes_);
+  return *this;
+}
+
+PageBuffer::~PageBuffer() {
+  if (!mapping_.empty()) ::munmap(mapping_.data(), mapping_.size());
+}
+
+void PageBuffer::discard_front(size_t bytes) const { ::madvise(data(), bytes / kHugePage * kHugePage, MADV_DONTNEED); }
+
+}  // namespace shardvec

@@ -1,0 +1,1 @@
+shardvec_module(corpus PUBLIC shardvec_core PRIVATE PkgConfig::zstd)

@@ -1,0 +1,166 @@
+#include "shardvec/corpus/pack_writer.hpp"
+
+#include <algorithm>
+
+#include "block_codec.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/parallel.hpp"
+#include "shardvec/corpus/pack.hpp"
+#include "word_codec.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kSectionsPerThread = 4;
+
+// Blocks are the units that threads share out, so a small corpus gets small ones.
+size_t block_symbols_for(uint64_t tokens) {
+  return std::clamp<uint64_t>(std::bit_floor(tokens / 256), 4096, kMaxBlockSymbols);
+}
+
+// The longest run of whole sentences that fits, or all that fits of one sentence.
+std::span<const Symbol> first_block(std::span<const Symbol> symbols, size_t limit) {
+  symbols = symbols.first(std::min(symbols.size(), limit));
+  for (size_t size = symbols.size(); size > 0; --size) {
+    if (symbols[size - 1] < kFirstWord) return symbols.first(size);
+  }
+  return symbols;
+}
+
+struct EncodedBlock {
+  std::span<const Symbol> symbols;
+  std::string bytes = {};
+  uint64_t content_checksum = 0;
+  uint32_t sentences = 0;
+  uint32_t documents = 0;
+};
+
+}  // namespace
+
+class PackWriter::State {
+ public:
+  State(const File& file, std::string recipe, unsigned threads)
+      : container_(file, kPackKind), recipe_(std::move(recipe)), threads_(threads), encoders_(threads) {}
+
+  void add_word(std::string_view word, uint64_t count) {
+    if (totals_.words == kMaxWords) fail("the corpus has more than {} distinct words; raise --min-count", kMaxWords);
+    const bool in_order = totals_.words == 0 || count < last_count_ || (count == last_count_ && word > last_word_);
+    if (!in_order || count == 0 || word.empty() || word.size() > kMaxWordBytes || block_symbols_ != 0) {
+      throw std::logic_error("PackWriter was given a word that is out of order or impossible");
+    }
+    if (word_sections_.empty() || is_full(word_sections_.back())) {
+      if (word_sections_.size() == threads_ * kSectionsPerThread) write_words();
+      word_sections_.emplace_back();
+    }
+    word_sections_.back().add(word, count);
+    last_word_ = word;
+    last_count_ = count;
+    ++totals_.words;
+    counted_tokens_ += count;
+  }
+
+  void append(std::span<const Symbol> symbols) {
+    if (block_symbols_ == 0) {
+      write_words();
+      block_symbols_ = block_symbols_for(counted_tokens_);
+    }
+    const size_t capacity = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
+    while (!symbols.empty()) {
+      const std::span<const Symbol> taken = symbols.first(std::min(symbols.size(), capacity - pending_.size()));
+      pending_.insert(pending_.end(), taken.begin(), taken.end());
+      symbols = symbols.subspan(taken.size());
+      if (pending_.size() == capacity) write_blocks(block_symbols_);
+    }
+  }
+
+  void finish() {
+    append({});
+    const bool ended = pending_.empty() || pending_.back() == kEndOfDocument;
+    write_blocks(0);
+    if (!ended || totals_.tokens != counted_tokens_) throw std::logic_error("PackWriter's symbols and counts disagree");
+    std::string description;
+    put(description, totals_);
+    put(description, word_section_count_);
+    put_string(description, recipe_);
+    container_.finish(description + block_index_);
+  }
+
+ private:
+  static bool is_full(const Vocabulary& section) {
+    return section.letter_bytes() + section.size() * kWordOverhead >= kWordSectionBytes;
+  }
+
+  void add_section(std::string_view bytes, uint64_t content_checksum) {
+    container_.add_section(bytes);
+    totals_.checksum = checksum(as_bytes(std::span(&content_checksum, 1)), totals_.checksum);
+  }
+
+  void write_words() {
+    std::vector<EncodedWords> encoded(word_sections_.size());
+    parallel_for(encoded.size(), threads_, [&](size_t index) { encoded[index] = encode_words(word_sections_[index]); });
+    for (const EncodedWords& section : encoded) add_section(section.bytes, section.content_checksum);
+    word_section_count_ += static_cast<uint32_t>(encoded.size());
+    word_sections_.clear();
+  }
+
+  // Leaves up to `held_back` symbols, since where a block ends is known only once a full block is in view.
+  void write_blocks(size_t held_back) {
+    std::vector<EncodedBlock> blocks;
+    std::span<const Symbol> rest = pending_;
+    while (rest.size() > held_back) {
+      blocks.push_back({.symbols = first_block(rest, block_symbols_)});
+      rest = rest.subspan(blocks.back().symbols.size());
+    }
+    parallel_for(blocks.size(), threads_, [&](size_t index) { encode(blocks[index]); });
+    for (const EncodedBlock& block : blocks) {
+      add_section(block.bytes, block.content_checksum);
+      const auto symbols = static_cast<uint32_t>(block.symbols.size());
+      for (const uint32_t field : {symbols, block.sentences, block.documents}) put(block_index_, field);
+      totals_.tokens += symbols - block.sentences;
+      totals_.sentences += block.sentences;
+      totals_.documents += block.documents;
+    }
+    pending_.erase(pending_.begin(), pending_.end() - std::ssize(rest));
+  }
+
+  void encode(EncodedBlock& block) {
+    std::unique_ptr<BlockEncoder>& encoder = encoders_[thread_number()];
+    if (!encoder) encoder = std::make_unique<BlockEncoder>();
+    block.bytes = encoder->encode(block.symbols);
+    block.content_checksum = checksum(as_bytes(block.symbols));
+    uint32_t sentences = 0;
+    uint32_t documents = 0;
+    for (const Symbol symbol : block.symbols) {
+      sentences += symbol < kFirstWord ? 1 : 0;
+      documents += symbol == kEndOfDocument ? 1 : 0;
+    }
+    block.sentences = sentences;
+    block.documents = documents;
+  }
+
+  ContainerWriter container_;
+  std::string recipe_;
+  unsigned threads_;
+  PackTotals totals_;
+
+  std::vector<Vocabulary> word_sections_;
+  uint32_t word_section_count_ = 0;
+  std::string last_word_;
+  uint64_t last_count_ = 0;
+  uint64_t counted_tokens_ = 0;
+
+  size_t block_symbols_ = 0;  // 0 while words are being added
+  std::vector<Symbol> pending_;
+  std::vector<std::unique_ptr<BlockEncoder>> encoders_;
+  std::string block_index_;
+};
+
+PackWriter::PackWriter(const File& file, std::string recipe, unsigned threads)
+    : state_(std::make_unique<State>(file, std::move(recipe), threads)) {}
+PackWriter::~PackWriter() = default;
+
+void PackWriter::add_word(std::string_view word, uint64_t count) { state_->add_word(word, count); }
+void PackWriter::append(std::span<const Symbol> symbols) { state_->append(symbols); }
+void PackWriter::finish() { state_->finish(); }
+
+}  // namespace shardvec

@@ -1,0 +1,25 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_support STATIC support/fixtures.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC SHARDVEC_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
+# Test bodies gain nothing from optimisation, and compile several times faster without it.
+target_compile_options(test_support PUBLIC -O0)
+target_link_libraries(test_support PUBLIC shardvec_corpus)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(test_support PRIVATE support/catch2_main.cpp)
+  target_link_libraries(test_support PUBLIC Catch2::Catch2)
+else()
+  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
+endif()
+
+# One program for each module, from the folder of its name.
+foreach(module core corpus machine kernels corpus_tools train vectors job)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  if(sources)
+    add_executable(test_${module} ${sources})
+    set_target_properties(test_${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(test_${module} PRIVATE test_support shardvec_${module})
+    add_test(NAME ${module} COMMAND test_${module})
+  endif()
+endforeach()
