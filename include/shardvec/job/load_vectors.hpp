@@ -1,0 +1,11 @@
+// How every command reads vectors.
+#pragma once
+
+#include "shardvec/vectors/vector_reader.hpp"
+
+namespace shardvec {
+
+// From a vector file in any format; "-" is standard input. Refuses what the job has no memory for.
+Vectors load_vectors(const Path& path, ReadSettings settings = {}, ReadNotes* notes = nullptr);
+
+}  // namespace shardvec

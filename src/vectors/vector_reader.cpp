@@ -1,0 +1,221 @@
+#include "shardvec/vectors/vector_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "fields.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/parallel.hpp"
+#include "shardvec/core/text.hpp"
+#include "vector_layout.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kLongestRow = size_t{64} << 20;
+constexpr size_t kLargestRead = size_t{4} << 20;
+constexpr std::string_view kRemedy = "copy or export the file again";
+
+class StringSource : public ByteSource {
+ public:
+  StringSource(std::string_view bytes, std::string name) : rest_(bytes), name_(std::move(name)) {}
+  const std::string& name() const override { return name_; }
+
+  size_t read(std::span<char> buffer) override {
+    const size_t size = rest_.copy(buffer.data(), buffer.size());
+    rest_.remove_prefix(size);
+    return size;
+  }
+
+ private:
+  std::string_view rest_;
+  std::string name_;
+};
+
+class VectorReader {
+ public:
+  VectorReader(ByteSource& source, const ReadSettings& settings) : source_(source), settings_(settings) {}
+
+  Vectors read(ReadNotes& notes) {
+    // The header and the first row, or as much of a binary file as holds two newlines.
+    while (std::ranges::count(unread_, '\n') < 2 && unread_.size() < kLongestRow / 2 && refill()) continue;
+    layout_ = detect_layout(unread_, source_.name());
+    unread_.remove_prefix(layout_.header_bytes);
+    wanted_ = std::min(settings_.limit, layout_.rows.value_or(UINT32_MAX));
+    if (layout_.rows) reserve(wanted_);
+
+    if (layout_.format == VectorFormat::binary) {
+      while (words_.size() < wanted_ && skip_space()) read_binary_row();
+    } else {
+      while (words_.size() < wanted_ && skip_space()) read_text_rows();
+    }
+    check_row_count();
+    notes = {.format = layout_.format, .repaired_words = repaired_};
+    return without_repeats(notes);
+  }
+
+ private:
+  // Keeps the unread bytes and adds more. False at the end of the file.
+  bool refill() {
+    if (ended_) return false;
+    if (unread_.size() > kLongestRow) fail_row(words_.size(), unread_, "never ends");
+    const size_t kept = unread_.size();
+    buffer_.erase(0, buffer_.size() - kept);
+    buffer_.resize(kept + read_size_);
+    const size_t added = source_.read({buffer_.data() + kept, read_size_});
+    ended_ = added < read_size_;
+    buffer_.resize(kept + added);
+    unread_ = buffer_;
+    read_size_ = std::min(read_size_ * 2, kLargestRead);
+    return added > 0;
+  }
+
+  // False if nothing else is left.
+  bool skip_space() {
+    do {
+      unread_.remove_prefix(std::min(unread_.size(), unread_.find_first_not_of(" \t\r\n")));
+    } while (unread_.empty() && refill());
+    return !unread_.empty();
+  }
+
+  [[noreturn]] void fail_row(size_t row, std::string_view start, std::string_view problem) const {
+    fail("{}: row {} ('{}') {}; {}", source_.name(), row + 1, excerpt(take_field(start)), problem, kRemedy);
+  }
+
+  size_t row_bytes() const { return Matrix::stride_for(layout_.dim) * sizeof(float); }
+  std::span<float> row(size_t index) const {
+    return {reinterpret_cast<float*>(rows_.data() + index * row_bytes()), layout_.dim};
+  }
+
+  void reserve(size_t rows) {
+    const uint64_t needed = rows * row_bytes();
+    if (needed <= rows_.size()) return;
+    if (needed > settings_.memory_bytes) {
+      fail(
+          "{}: {} rows of {} dimensions need {}, but this job may use {}; if the file is sound, give the job more "
+          "memory, or keep the first rows with `shardvec convert --limit`",
+          source_.name(), format_count(rows), layout_.dim, format_bytes(needed), format_bytes(settings_.memory_bytes));
+    }
+    // Only pages that are written cost memory, and the old ones go back as they are copied.
+    PageBuffer larger(std::clamp<uint64_t>(2 * rows_.size(), needed, settings_.memory_bytes));
+    const size_t used = words_.size() * row_bytes();
+    for (size_t done = 0; done < used; done += kLargestRead) {
+      std::memcpy(larger.data() + done, rows_.data() + done, std::min(kLargestRead, used - done));
+      rows_.discard_front(done);
+    }
+    rows_ = std::move(larger);
+  }
+
+  void add_word(std::string_view word) {
+    const std::string repaired = repair_word(word);
+    if (repaired != word) ++repaired_;
+    words_.add(repaired);
+  }
+
+  void read_binary_row() {
+    const size_t value_bytes = layout_.dim * sizeof(float);
+    size_t space = 0;
+    while ((space = unread_.find(' ')) == std::string_view::npos || unread_.size() - space <= value_bytes) {
+      if (!refill()) fail_row(words_.size(), unread_, "is cut short: the file is truncated, or its header is wrong");
+    }
+    const std::string_view word = unread_.substr(0, space);
+    if (word.find('\n') != std::string_view::npos) {
+      fail_row(words_.size(), word, "does not begin with a word: the file is damaged, or its header is wrong");
+    }
+    const std::span<float> values = row(words_.size());
+    std::memcpy(values.data(), unread_.data() + space + 1, value_bytes);
+    if (!std::isfinite(dot(values, values))) fail_row(words_.size(), word, "holds NaN or infinity");
+    add_word(word);
+    unread_.remove_prefix(space + 1 + value_bytes);
+  }
+
+  // All the whole lines in the buffer, in parallel.
+  void read_text_rows() {
+    while (unread_.find('\n') == std::string_view::npos && refill()) continue;
+    std::vector<std::string_view> lines;
+    const size_t first = words_.size();
+    while (!unread_.empty() && first + lines.size() < wanted_) {
+      if (!ended_ && unread_.find('\n') == std::string_view::npos) break;
+      const std::string_view line = take_line(unread_);
+      if (!trim(line).empty()) lines.push_back(line);
+    }
+    reserve(first + lines.size());
+
+    // Reported in order, so that the same row is named on any number of threads.
+    constexpr size_t kStep = 64;
+    std::vector<std::exception_ptr> failures(divide_up(lines.size(), kStep));
+    parallel_ranges(lines.size(), kStep, settings_.threads, [&](size_t begin, size_t end) {
+      try {
+        for (size_t i = begin; i < end; ++i) lines[i] = read_text_row(first + i, lines[i]);
+      } catch (const Error&) {
+        failures[begin / kStep] = std::current_exception();
+      }
+    });
+    for (const std::exception_ptr& failure : failures) {
+      if (failure) std::rethrow_exception(failure);
+    }
+    for (const std::string_view word : lines) add_word(word);
+  }
+
+  std::string_view read_text_row(size_t index, std::string_view line) const {
+    try {
+      return parse_text_row(line, row(index));
+    } catch (const Error& problem) {
+      fail_row(index, line, problem.what());
+    }
+  }
+
+  void check_row_count() {
+    if (!layout_.rows) return;
+    if (words_.size() < wanted_) {
+      fail("{}: ends after row {}, but its header promises {} rows; {}", source_.name(), words_.size(), *layout_.rows,
+           kRemedy);
+    }
+    if (wanted_ == *layout_.rows && skip_space()) {
+      fail("{}: goes on after row {}, which its header says is the last; the header is wrong, so {}", source_.name(),
+           wanted_, kRemedy);
+    }
+  }
+
+  Vectors without_repeats(ReadNotes& notes) {
+    const WordIndex index(words_);
+    Vocabulary kept;
+    for (uint32_t from = 0; from < words_.size(); ++from) {
+      if (index.find(words_.word(from)) != from) continue;
+      if (kept.size() != from) std::ranges::copy(row(from), row(kept.size()).begin());
+      kept.add(words_.word(from));
+    }
+    notes.repeated_words = words_.size() - kept.size();
+    Matrix matrix(kept.size(), layout_.dim, std::move(rows_));
+    return {std::move(kept), std::move(matrix)};
+  }
+
+  ByteSource& source_;
+  ReadSettings settings_;
+  std::string buffer_;
+  std::string_view unread_;  // the end of buffer_
+  size_t read_size_ = 16384;
+  bool ended_ = false;
+
+  VectorLayout layout_;
+  uint32_t wanted_ = 0;
+  Vocabulary words_;
+  PageBuffer rows_;
+  uint64_t repaired_ = 0;
+};
+
+}  // namespace
+
+Vectors read_vectors(ByteSource& source, const ReadSettings& settings, ReadNotes* notes) {
+  if (settings.limit == 0) fail<UsageError>("{}: the limit on rows must be 1 or more", source.name());
+  ReadNotes unwanted;
+  return VectorReader(source, settings).read(notes != nullptr ? *notes : unwanted);
+}
+
+Vectors read_vectors(std::string_view bytes, const std::string& name, const ReadSettings& settings, ReadNotes* notes) {
+  StringSource source(bytes, name);
+  return read_vectors(source, settings, notes);
+}
+
+}  // namespace shardvec

@@ -1,0 +1,137 @@
+#include "shardvec/vectors/vector_writer.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "shardvec/core/bytes.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/parallel.hpp"
+
+namespace shardvec {
+namespace {
+
+// Values formatted between two writes: at most 4 MB as text.
+constexpr size_t kBatchValues = size_t{1} << 18;
+
+std::string npy_header(size_t rows, size_t dim) {
+  constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
+  constexpr size_t kPrefix = kMagic.size() + sizeof(uint16_t);
+  std::string layout = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, dim);
+  layout.resize(round_up(kPrefix + layout.size() + 1, 64) - kPrefix, ' ');
+  layout.back() = '\n';
+  std::string header(kMagic);
+  put(header, static_cast<uint16_t>(layout.size()));
+  return header + layout;
+}
+
+std::string header_of(VectorFormat format, size_t rows, size_t dim) {
+  if (format == VectorFormat::binary || format == VectorFormat::text) return fmt::format("{} {}\n", rows, dim);
+  if (format == VectorFormat::npy) return npy_header(rows, dim);
+  if (format != VectorFormat::csv) return "";
+  std::string header = "word";
+  for (size_t column = 1; column <= dim; ++column) header += fmt::format(",d{}", column);
+  return header + '\n';
+}
+
+// Each value in the fewest digits that read back as the same float.
+void append_values(std::string& out, std::span<const float> values, char separator) {
+  constexpr size_t kLongest = 16;
+  const size_t start = out.size();
+  out.resize(start + values.size() * (kLongest + 1));
+  char* end = out.data() + start;
+  for (const float value : values) {
+    end = std::to_chars(end, end + kLongest, value).ptr;
+    *end++ = separator;
+  }
+  out.resize(end - out.data());
+  out.back() = '\n';
+}
+
+void append_row(std::string& out, VectorFormat format, std::string_view word, std::span<const float> values) {
+  switch (format) {
+    case VectorFormat::binary:
+      out.append(word).append(" ").append(as_bytes(values)).append("\n");
+      break;
+    case VectorFormat::text:
+    case VectorFormat::glove:
+      append_values(out.append(word).append(" "), values, ' ');
+      break;
+    case VectorFormat::npy:
+      out.append(as_bytes(values));
+      break;
+    case VectorFormat::csv:
+      append_values(out.append(csv_field(word)).append(","), values, ',');
+      break;
+    case VectorFormat::projector:
+      append_values(out, values, '\t');
+      break;
+  }
+}
+
+// A line for each word: the word, then whatever ending(row) gives.
+template <class Ending>
+void write_word_lines(const AtomicFile& file, const Vocabulary& words, Ending&& ending) {
+  std::string lines;
+  for (uint32_t row = 0; row < words.size(); ++row) {
+    lines.append(words.word(row)).append(ending(row));
+    if (lines.size() < (size_t{1} << 20)) continue;
+    file.write(lines);
+    lines.clear();
+  }
+  file.write(lines);
+}
+
+}  // namespace
+
+VectorWriter::VectorWriter(const Path& path, VectorFormat format) : format_(format), file_(path) {
+  const std::vector<Path> paths = vector_file_paths(path, format);
+  if (paths.size() > 1) word_list_.emplace(paths[1]);
+}
+
+void VectorWriter::write(const Vocabulary& words, const Matrix& matrix, unsigned threads) {
+  const std::string& name = file_.file().name();
+  if (words.size() > matrix.rows() || matrix.dim() == 0) {
+    fail("{}: cannot write {} words from a matrix of {} x {}", name, words.size(), matrix.rows(), matrix.dim());
+  }
+  parallel_ranges(words.size(), 2048, threads, [&](size_t begin, size_t end) {
+    for (auto row = static_cast<uint32_t>(begin); row < end; ++row) {
+      if (std::isfinite(dot(matrix.row(row), matrix.row(row)))) continue;
+      fail("{}: not written, because row {} ('{}') holds NaN or infinity; if training diverged, lower --alpha", name,
+           row + 1, words.word(row));
+    }
+  });
+
+  file_.write(header_of(format_, words.size(), matrix.dim()));
+  std::vector<std::string> pieces(std::clamp(threads, 1U, 64U));
+  const size_t piece_rows = std::max<size_t>(1, kBatchValues / pieces.size() / matrix.dim());
+  for (size_t first = 0; first < words.size(); first += piece_rows * pieces.size()) {
+    parallel_for(pieces.size(), threads, [&](size_t piece) {
+      // Moved out while it grows, since neighbouring strings share a cache line.
+      std::string text = std::move(pieces[piece]);
+      text.clear();
+      const size_t begin = first + piece * piece_rows;
+      for (size_t row = begin; row < std::min<size_t>(begin + piece_rows, words.size()); ++row) {
+        append_row(text, format_, words.word(static_cast<uint32_t>(row)), matrix.row(row));
+      }
+      pieces[piece] = std::move(text);
+    });
+    for (const std::string& piece : pieces) file_.write(piece);
+  }
+  // Both files are whole before either replaces its predecessor.
+  if (word_list_) write_word_lines(*word_list_, words, [](uint32_t) { return "\n"; });
+  file_.commit();
+  if (word_list_) word_list_->commit();
+}
+
+void write_counts(AtomicFile& file, const Vocabulary& words) {
+  write_word_lines(file, words, [&](uint32_t row) { return fmt::format(" {}\n", words.count(row)); });
+  file.commit();
+}
+
+void write_classes(AtomicFile& file, const Vocabulary& words, std::span<const uint32_t> classes) {
+  write_word_lines(file, words, [&](uint32_t row) { return fmt::format(" {}\n", classes[row]); });
+  file.commit();
+}
+
+}  // namespace shardvec

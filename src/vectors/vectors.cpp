@@ -1,0 +1,53 @@
+#include "shardvec/vectors/vectors.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "shardvec/core/parallel.hpp"
+
+namespace shardvec {
+
+double dot(std::span<const float> left, std::span<const float> right) {
+  // Several sums, so that each addition need not wait for the last.
+  std::array<double, 8> sums{};
+  size_t start = 0;
+  for (; start + sums.size() <= left.size(); start += sums.size()) {
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] += double{left[start + i]} * right[start + i];
+  }
+  for (; start < left.size(); ++start) sums[0] += double{left[start]} * right[start];
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+double cosine(std::span<const float> left, std::span<const float> right) {
+  const double lengths = std::sqrt(dot(left, left) * dot(right, right));
+  return lengths > 0 ? dot(left, right) / lengths : 0;
+}
+
+void normalize(std::span<float> row) {
+  const double length = std::sqrt(dot(row, row));
+  if (length == 0) return;
+  const double scale = 1 / length;
+  for (float& value : row) value = static_cast<float>(value * scale);
+}
+
+void normalize_rows(Matrix& matrix, unsigned threads) {
+  parallel_ranges(matrix.rows(), 2048, threads, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) normalize(matrix.row(row));
+  });
+}
+
+Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows) {
+  Matrix taken(rows.size(), matrix.dim());
+  for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(matrix.row(rows[i]), taken.row(i).begin());
+  return taken;
+}
+
+Vectors take_rows(const Vectors& vectors, std::span<const uint32_t> rows) {
+  Vectors taken{{}, take_rows(vectors.matrix, rows)};
+  for (const uint32_t row : rows) taken.words.add(vectors.words.word(row), vectors.words.count(row));
+  return taken;
+}
+
+}  // namespace shardvec
