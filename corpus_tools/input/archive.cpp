@@ -1,0 +1,132 @@
+#include "corpus_tools/input/archive.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <clocale>
+
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+namespace {
+
+bool is_zip(Stream& stream) {
+  const std::string_view head = stream.peek(4);
+  return head.starts_with("PK\3\4") || head.starts_with("PK\5\6");
+}
+
+bool is_tar(Stream& stream) {
+  using namespace std::string_view_literals;
+  constexpr size_t kMagicAt = 257;
+  const std::string_view head = stream.peek(512);
+  return head.size() >= 512 && (head.substr(kMagicAt, 6) == "ustar\0"sv || head.substr(kMagicAt, 8) == "ustar  \0"sv);
+}
+
+// libarchive converts names to the thread's locale, and loses those that the "C" locale cannot spell.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    previous_ = ::uselocale(utf8);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() { ::uselocale(previous_); }
+
+ private:
+  locale_t previous_;
+};
+
+class MemberStream : public Stream {
+ public:
+  explicit MemberStream(Archive& archive)
+      : Stream(fmt::format("{}({})", archive.name(), archive.member_path())), archive_(archive) {}
+
+ private:
+  size_t produce(std::span<char> buffer) override { return archive_.read(buffer); }
+
+  Archive& archive_;
+};
+
+}  // namespace
+
+bool is_archive(Stream& stream) { return is_zip(stream) || is_tar(stream); }
+
+Archive::Archive(StreamPointer source)
+    : source_(std::move(source)),
+      format_(is_zip(*source_) ? "zip" : "tar"),
+      handle_(archive_read_new(), archive_read_free) {
+  if (!handle_) throw std::bad_alloc();
+  check(
+      (format_ == "zip" ? archive_read_support_format_zip_streamable : archive_read_support_format_tar)(handle_.get()));
+  open();
+}
+
+Archive::Archive(StreamPointer source, std::string_view codec, int (*enable)(archive*))
+    : source_(std::move(source)), format_(codec), handle_(archive_read_new(), archive_read_free) {
+  if (!handle_) throw std::bad_alloc();
+  if (enable(handle_.get()) != ARCHIVE_OK) {
+    fail("{}: this libarchive cannot read {}; decompress the file into a pipe, and give - as the input", name(), codec);
+  }
+  check(archive_read_support_format_raw(handle_.get()));
+  check(archive_read_support_format_empty(handle_.get()));
+  open();
+  if (archive_filter_count(handle_.get()) < 2) fail_stream(name(), format_, "its header is incomplete");
+}
+
+void Archive::open() {
+  const auto supply = [](archive*, void* context, const void** bytes) -> la_ssize_t {
+    auto& self = *static_cast<Archive*>(context);
+    try {
+      const std::string_view piece = self.source_->peek_some();
+      self.source_->skip(piece.size());
+      *bytes = piece.data();
+      return std::ssize(piece);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  };
+  check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
+}
+
+void Archive::check(int64_t status) const {
+  if (failure_) std::rethrow_exception(failure_);
+  if (status >= 0) return;
+  if (archive_read_has_encrypted_entries(handle_.get()) > 0) {
+    fail("{}: the archive is encrypted; unpack it into a pipe, and give - as the input", name());
+  }
+  const char* detail = archive_error_string(handle_.get());
+  fail_stream(name(), format_, detail != nullptr ? detail : "it ends too soon");
+}
+
+bool Archive::next() {
+  const Utf8Locale locale;
+  while (true) {
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(handle_.get(), &entry);
+    // A warning here is about the spelling of a name.
+    check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
+    if (status == ARCHIVE_EOF) break;
+    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
+    const char* path = archive_entry_pathname(entry);
+    member_path_ = path != nullptr ? path : "unnamed";
+    return true;
+  }
+  if (format_ == "tar" && archive_filter_bytes(handle_.get(), 0) == archive_read_header_position(handle_.get())) {
+    fail_stream(name(), format_, "it has no end mark");
+  }
+  // The checksum of a compressed archive comes after its end mark.
+  while (const size_t left = source_->peek_some().size()) source_->skip(left);
+  return false;
+}
+
+size_t Archive::read(std::span<char> buffer) {
+  const la_ssize_t got = archive_read_data(handle_.get(), buffer.data(), buffer.size());
+  check(got);
+  return static_cast<size_t>(got);
+}
+
+StreamPointer Archive::open_member() { return std::make_unique<MemberStream>(*this); }
+
+}  // namespace shardvec

@@ -1,0 +1,52 @@
+#include "corpus_tools/notes.hpp"
+
+namespace shardvec {
+namespace {
+
+struct Wording {
+  const char* key;
+  const char* description;
+  bool is_warning;
+};
+
+constexpr std::array<Wording, kNoteKinds> kWordings = {{
+    {"unreadable_files", "files skipped because they are not text", true},
+    {"excluded_files", "files left out as hidden, or by --include or --exclude", false},
+    {"malformed_records", "malformed records skipped", true},
+    {"records_without_text", "records skipped for lack of a text field", true},
+    {"filtered_records", "records left out by --where", false},
+    {"heading_rows", "title rows and repeated header rows skipped", false},
+    {"mended_records", "JSON records mended (half a surrogate pair, NaN, or a huge integer)", false},
+    {"repaired_bytes", "bytes that are not UTF-8, read as Windows-1252 (if that is wrong, give --encoding)", true},
+    {"long_tokens", "tokens dropped for being longer than 4096 bytes", true},
+    {"symbol_runs", "runs of only punctuation or symbols dropped", false},
+    {"dropped_numbers", "numbers dropped", false},
+    {"dropped_urls", "URLs dropped", false},
+    {"repeated_sentences", "repeated sentences dropped", false},
+    {"rare_tokens", "tokens dropped by --min-count", false},
+}};
+
+}  // namespace
+
+void Notes::merge(const Notes& other) {
+  for (size_t kind = 0; kind < kNoteKinds; ++kind) {
+    Tally& mine = tallies_[kind];
+    const Tally& theirs = other.tallies_[kind];
+    const uint64_t total = mine.count + theirs.count;
+    if (mine.count == 0 || (theirs.count > 0 && theirs.chunk < mine.chunk)) mine = theirs;
+    mine.count = total;
+  }
+}
+
+std::vector<PackNote> Notes::list() const {
+  std::vector<PackNote> notes;
+  for (size_t kind = 0; kind < kNoteKinds; ++kind) {
+    const Wording& wording = kWordings[kind];
+    const Tally& tally = tallies_[kind];
+    if (tally.count > 0)
+      notes.push_back({wording.key, wording.description, tally.count, tally.first, wording.is_warning});
+  }
+  return notes;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,58 @@
+// Counts of what was skipped, dropped or repaired, with the first place of each. Each thread keeps its own.
+#pragma once
+
+#include <array>
+
+#include "shardvec/corpus_tools/pack_text.hpp"
+
+namespace shardvec {
+
+enum class Note {
+  unreadable_file,
+  excluded_file,
+  malformed_record,
+  missing_field,
+  filtered_record,
+  heading_row,
+  mended_json,
+  repaired_byte,
+  long_token,
+  wordless_piece,
+  dropped_number,
+  dropped_url,
+  repeated_sentence,
+  rare_token,
+};
+inline constexpr size_t kNoteKinds = static_cast<size_t>(Note::rare_token) + 1;
+
+class Notes {
+ public:
+  // Later notes are from this chunk of the input. Chunks must come in rising order.
+  void enter_chunk(uint64_t chunk) { chunk_ = chunk; }
+
+  // `place` returns a string, and is called only for the first of its kind.
+  template <class Place>
+  void add(Note note, uint64_t count, Place&& place) {
+    Tally& tally = tallies_[static_cast<size_t>(note)];
+    if (tally.count == 0 && count > 0) tally = {0, chunk_, place()};
+    tally.count += count;
+  }
+  void add(Note note, uint64_t count) {
+    add(note, count, [] { return std::string(); });
+  }
+
+  void merge(const Notes& other);
+  std::vector<PackNote> list() const;
+
+ private:
+  struct Tally {
+    uint64_t count = 0;
+    uint64_t chunk = 0;
+    std::string first;
+  };
+
+  std::array<Tally, kNoteKinds> tallies_;
+  uint64_t chunk_ = 0;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,131 @@
+#include "corpus_tools/tokens/unicode.hpp"
+
+#include <unicode/brkiter.h>
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+#include <unicode/utext.h>
+
+#include "corpus_tools/input/encoding.hpp"
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr char32_t kZeroWidthSpace = 0x200b;
+// Part of the spelling in Persian and some Indic scripts.
+constexpr char32_t kNonJoiner = 0x200c;
+constexpr std::u32string_view kApostrophes = U"`\u00b4\u02bc\u2018\u2019\u201b\u2032\uff07";
+constexpr std::u32string_view kHyphens = U"\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d";
+
+void check(UErrorCode status) {
+  if (U_FAILURE(status)) fail("ICU failed with {}; check that its data is installed", u_errorName(status));
+}
+
+icu::StringPiece piece_of(std::string_view text) { return {text.data(), static_cast<int32_t>(text.size())}; }
+
+std::string composed(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
+  check(status);
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  nfc->normalizeUTF8(0, piece_of(text), sink, nullptr, status);
+  check(status);
+  return result;
+}
+
+bool is_unspaced(UChar32 letter) {
+  constexpr UChar32 kFirstThai = 0xe00;
+  if (letter < kFirstThai) return false;
+  return u_getIntPropertyValue(letter, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT ||
+         uscript_hasScript(letter, USCRIPT_HAN) != 0 || uscript_hasScript(letter, USCRIPT_HIRAGANA) != 0 ||
+         uscript_hasScript(letter, USCRIPT_KATAKANA) != 0;
+}
+
+}  // namespace
+
+CharClass classify(char32_t code_point) {
+  const auto letter = static_cast<UChar32>(code_point);
+  const uint32_t category = U_MASK(u_charType(letter));
+  if ((category & U_GC_M_MASK) != 0) return CharClass::mark;
+  if ((category & (U_GC_L_MASK | U_GC_NL_MASK)) != 0)
+    return is_unspaced(letter) ? CharClass::unspaced : CharClass::letter;
+  if ((category & (U_GC_ND_MASK | U_GC_NO_MASK)) != 0) return CharClass::digit;
+  if (letter == '.' || letter == U'\uff0e') return CharClass::full_stop;
+  if (letter == ',') return CharClass::comma;
+  constexpr std::u32string_view kJoiners = U"'-\u00b7\u05f3\u05f4";  // with Catalan's dot and Hebrew's geresh
+  if ((category & U_GC_PC_MASK) != 0 || code_point == kNonJoiner || kJoiners.find(code_point) != kJoiners.npos) {
+    return CharClass::joiner;
+  }
+  return u_hasBinaryProperty(letter, UCHAR_S_TERM) != 0 ? CharClass::terminal : CharClass::other;
+}
+
+bool is_separator(char32_t code_point) {
+  if (code_point <= 0xa0) return code_point <= ' ' || code_point >= 0x80;
+  // A byte order mark is met inside a text where files were joined.
+  return code_point >= 0x1680 && (code_point == 0xfeff || u_isUWhiteSpace(static_cast<UChar32>(code_point)) != 0);
+}
+
+char32_t next_code_point(std::string_view text, size_t& at) {
+  UChar32 code_point = 0;
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  U8_NEXT_OR_FFFD(bytes, at, text.size(), code_point);
+  return static_cast<char32_t>(code_point);
+}
+
+std::string standard_form(std::string_view text) {
+  std::string plain;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const char32_t code_point = next_code_point(text, at);
+    const auto letter = static_cast<UChar32>(code_point);
+    if (kApostrophes.find(code_point) != kApostrophes.npos) {
+      plain += '\'';
+    } else if (kHyphens.find(code_point) != kHyphens.npos) {
+      plain += '-';
+    } else if (code_point == U'\u2026') {
+      plain += "...";
+    } else if (code_point == kZeroWidthSpace || code_point == kNonJoiner ||
+               u_hasBinaryProperty(letter, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) == 0) {
+      plain.append(text.substr(start, at - start));
+    }
+  }
+  return composed(plain);
+}
+
+std::string lower_case(std::string_view word) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string lower;
+  icu::StringByteSink<std::string> sink(&lower);
+  icu::CaseMap::utf8ToLower("", 0, piece_of(word), sink, nullptr, status);
+  check(status);
+  // A few letters have a composed form only in lower case.
+  return lower == word ? lower : composed(lower);
+}
+
+struct Segmenter::State {
+  std::unique_ptr<icu::BreakIterator> breaks;
+  icu::LocalUTextPointer text;
+};
+
+Segmenter::Segmenter() : state_(std::make_unique<State>()) {}
+Segmenter::~Segmenter() = default;
+
+std::vector<std::string_view> Segmenter::split(std::string_view run) {
+  UErrorCode status = U_ZERO_ERROR;
+  if (!state_->breaks) state_->breaks.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+  state_->text.adoptInstead(utext_openUTF8(state_->text.orphan(), run.data(), std::ssize(run), &status));
+  check(status);
+  state_->breaks->setText(state_->text.getAlias(), status);
+  check(status);
+  std::vector<std::string_view> words;
+  for (int32_t start = 0, end = 0; (end = state_->breaks->next()) != icu::BreakIterator::DONE; start = end) {
+    words.push_back(run.substr(static_cast<size_t>(start), static_cast<size_t>(end - start)));
+  }
+  return words;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,46 @@
+// What the tokenizer asks of ICU. All text here is valid UTF-8.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shardvec {
+
+enum class CharClass : uint8_t {
+  other,
+  letter,
+  digit,
+  mark,       // belongs to the character before it
+  unspaced,   // a letter of a script that is written without spaces
+  joiner,     // inside a word when it has a letter or digit on both sides
+  full_stop,  // inside a word between two letters or two digits
+  comma,      // inside a word between two digits
+  terminal,   // ends a sentence wherever it stands
+};
+
+CharClass classify(char32_t code_point);
+// Any kind of space or control character.
+bool is_separator(char32_t code_point);
+// Returns the character at `at`, and moves past it.
+char32_t next_code_point(std::string_view text, size_t& at);
+
+// NFC, with apostrophes and hyphens in their ASCII forms, and without invisible formatting characters.
+std::string standard_form(std::string_view text);
+std::string lower_case(std::string_view word);
+
+// Finds words in Chinese, Japanese, Thai, Lao, Khmer and Burmese by ICU's dictionaries. Belongs to one thread.
+class Segmenter {
+ public:
+  Segmenter();
+  ~Segmenter();
+  std::vector<std::string_view> split(std::string_view run);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,200 @@
+#include "corpus_tools/tokens/word_splitter.hpp"
+
+#include <array>
+
+#include "corpus_tools/strings.hpp"
+#include "shardvec/core/bytes.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kRememberedPieces = 1 << 15;
+constexpr size_t kRememberedBytes = 40;
+constexpr std::string_view kEnd(&kSentenceMark, 1);
+
+struct Ascii {
+  static constexpr std::array<CharClass, 128> kClasses = [] {
+    std::array<CharClass, 128> classes{};
+    for (char letter = '0'; letter <= 'z'; ++letter) {
+      if (is_letter(letter)) classes[static_cast<size_t>(letter)] = CharClass::letter;
+      if (is_digit(letter)) classes[static_cast<size_t>(letter)] = CharClass::digit;
+    }
+    classes['\''] = classes['`'] = classes['-'] = classes['_'] = CharClass::joiner;
+    classes['!'] = classes['?'] = CharClass::terminal;
+    classes['.'] = CharClass::full_stop;
+    classes[','] = CharClass::comma;
+    return classes;
+  }();
+
+  static CharClass next(std::string_view text, size_t& at) { return kClasses[static_cast<uint8_t>(text[at++])]; }
+  static void append(std::string& out, std::string_view word, bool keep_case) {
+    for (const char letter : word) out += letter == '`' ? '\'' : keep_case ? letter : to_lower(letter);
+  }
+};
+
+struct Unicode {
+  static CharClass next(std::string_view text, size_t& at) { return classify(next_code_point(text, at)); }
+  static void append(std::string& out, std::string_view word, bool keep_case) {
+    out += keep_case ? std::string(word) : lower_case(word);
+  }
+};
+
+bool is_word_class(CharClass kind) { return kind == CharClass::letter || kind == CharClass::digit; }
+
+bool joins(CharClass before, CharClass between, CharClass after) {
+  if (between == CharClass::joiner) return is_word_class(after);
+  if (between == CharClass::full_stop) return after == before;
+  return between == CharClass::comma && before == CharClass::digit && after == CharClass::digit;
+}
+
+// Moves `at` from after a word's first character to its end, and returns whether the word has a letter.
+template <class Alphabet>
+bool take_word(std::string_view text, size_t& at, CharClass last) {
+  bool has_letter = last == CharClass::letter;
+  while (at < text.size()) {
+    size_t next = at;
+    CharClass kind = Alphabet::next(text, next);
+    if (!is_word_class(kind) && kind != CharClass::mark) {
+      if (next == text.size()) break;
+      const CharClass between = std::exchange(kind, Alphabet::next(text, next));
+      if (!joins(last, between, kind)) break;
+    }
+    if (kind != CharClass::mark) last = kind;
+    has_letter |= kind == CharClass::letter;
+    at = next;
+  }
+  return has_letter;
+}
+
+template <class Alphabet>
+void take_unspaced(std::string_view text, size_t& at) {
+  for (size_t next = at; next < text.size(); at = next) {
+    const CharClass kind = Alphabet::next(text, next);
+    if (kind != CharClass::unspaced && kind != CharClass::mark) break;
+  }
+}
+
+// Whether a full stop after this word is more likely part of it than the end of a sentence.
+template <class Alphabet>
+bool is_abbreviation(std::string_view word) {
+  // An initial, or the last letter of "U.S", "e.g" or "Ph.D".
+  const std::string_view last_part = word.substr(word.rfind('.') + 1);
+  size_t first_end = 0;
+  if (Alphabet::next(last_part, first_end) == CharClass::letter && first_end == last_part.size()) return word != "I";
+  static constexpr auto kKnown = std::to_array<std::string_view>(
+      {"al",   "approx", "apr",  "aug",  "ave", "blvd", "bzw", "ca",  "capt", "cf",  "co",  "col", "corp", "dec",
+       "dept", "dr",     "eq",   "etc",  "feb", "fig",  "gen", "gov", "hon",  "inc", "jan", "jr",  "jul",  "jun",
+       "lt",   "ltd",    "mlle", "mme",  "mr",  "mrs",  "ms",  "mt",  "nov",  "nr",  "oct", "pp",  "prof", "rep",
+       "rev",  "sen",    "sep",  "sept", "sgt", "sr",   "sra", "st",  "usw",  "viz", "vol", "vs"});
+  static_assert(std::ranges::is_sorted(kKnown));
+  return word.size() <= 6 && std::ranges::binary_search(kKnown, std::string_view(ascii_lower(word)));
+}
+
+// The first URL, without the punctuation that follows it; empty if there is none.
+std::string_view find_url(std::string_view piece) {
+  constexpr size_t kShortest = 8;
+  for (size_t start = 0; start + kShortest <= piece.size(); ++start) {
+    const char first = to_lower(piece[start]);
+    if ((first != 'h' && first != 'f' && first != 'w') || (start > 0 && is_letter(piece[start - 1]))) continue;
+    const std::string head = ascii_lower(piece.substr(start, kShortest));
+    if (!head.starts_with("http://") && head != "https://" && !head.starts_with("ftp://") &&
+        !head.starts_with("www.")) {
+      continue;
+    }
+    size_t end = start;
+    for (int depth = 0; end < piece.size(); ++end) {
+      const char letter = piece[end];
+      depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
+      if (depth < 0 || static_cast<uint8_t>(letter) >= 0x7f || std::string_view("<>[]\"`'").find(letter) != kNowhere)
+        break;
+    }
+    const std::string_view url = piece.substr(start, end - start);
+    return url.substr(0, url.find_last_not_of(".,;:!?") + 1);
+  }
+  return {};
+}
+
+}  // namespace
+
+void WordSplitter::add(std::string_view token) {
+  result_.tokens.append(token);
+  result_.tokens += ' ';
+}
+
+void WordSplitter::add_special(std::string_view token, Treatment treatment, std::string_view mask, uint32_t& dropped) {
+  result_.has_word = true;
+  if (treatment == Treatment::drop) {
+    ++dropped;
+  } else {
+    add(treatment == Treatment::mask ? mask : token);
+  }
+}
+
+template <class Alphabet>
+void WordSplitter::add_word(std::string_view word, bool has_letter) {
+  if (!has_letter && settings_.numbers != Treatment::keep) {
+    return add_special(word, settings_.numbers, kNumberMask, result_.dropped_numbers);
+  }
+  result_.has_word = true;
+  Alphabet::append(result_.tokens, word, settings_.keep_case);
+  result_.tokens += ' ';
+}
+
+template <class Alphabet>
+void WordSplitter::split_words(std::string_view text) {
+  std::string_view word;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const CharClass kind = Alphabet::next(text, at);
+    const std::string_view word_before = std::exchange(word, {});
+    if (is_word_class(kind)) {
+      const bool has_letter = take_word<Alphabet>(text, at, kind);
+      word = text.substr(start, at - start);
+      add_word<Alphabet>(word, has_letter);
+    } else if (kind == CharClass::unspaced) {
+      take_unspaced<Alphabet>(text, at);
+      for (const std::string_view part : segmenter_.split(text.substr(start, at - start))) add(part);
+      result_.has_word = true;
+    } else if (kind == CharClass::terminal) {
+      add(kEnd);
+    } else if (kind == CharClass::full_stop) {
+      size_t next = at;
+      const bool opens_word = at < text.size() && is_word_class(Alphabet::next(text, next));  // ".5", ".NET"
+      if (!opens_word && (word_before.empty() || !is_abbreviation<Alphabet>(word_before))) add(kEnd);
+    }
+  }
+}
+
+template <class Alphabet>
+void WordSplitter::split(std::string_view piece) {
+  result_.tokens.clear();
+  result_.dropped_numbers = result_.dropped_urls = 0;
+  result_.has_word = false;
+  for (std::string_view url; !(url = find_url(piece)).empty();) {
+    const auto start = static_cast<size_t>(url.data() - piece.data());
+    split_words<Alphabet>(piece.substr(0, start));
+    add_special(settings_.keep_case ? std::string(url) : ascii_lower(url), settings_.urls, kUrlMask,
+                result_.dropped_urls);
+    piece.remove_prefix(start + url.size());
+  }
+  split_words<Alphabet>(piece);
+}
+
+const SplitPiece& WordSplitter::split_ascii(std::string_view piece) {
+  split<Ascii>(piece);
+  return result_;
+}
+
+const SplitPiece& WordSplitter::split_unicode(std::string_view piece) {
+  remembered_.resize(kRememberedPieces);
+  Remembered& entry = remembered_[checksum(piece) % kRememberedPieces];
+  if (entry.piece == piece) return entry.result;
+  split<Unicode>(standard_form(piece));
+  if (piece.size() <= kRememberedBytes) {
+    entry.piece = piece;
+    entry.result = result_;
+  }
+  return result_;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,25 @@
+// What the commands that make packs share.
+#pragma once
+
+#include "cli/options.hpp"
+#include "shardvec/corpus_tools/pack_text.hpp"
+
+namespace shardvec::cli {
+
+// How text is read and tokenized, --dedup, --memory and --temp-dir; not --min-count or --threads. Opens its own
+// sections.
+void declare_pack_options(Options& options, PackSettings& settings);
+// Only --memory and --temp-dir, with defaults from the job's limits.
+void declare_resource_options(Options& options, PackSettings& settings);
+
+// Without --temp-dir, temporary files go beside the output: /tmp is often small, or is memory.
+void default_temp_dir(PackSettings& settings, const Path& output);
+// Also looks inside folders and globs. An earlier pack there is no input, and may be replaced.
+void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings);
+
+void log_account(const PackAccount& account);
+Json account_json(const PackAccount& account);
+// Logs the account and the size of the finished pack, and prints them if `json`.
+void report_pack(const PackAccount& account, const std::string& path, uint64_t bytes, bool json);
+
+}  // namespace shardvec::cli
