@@ -1,14 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
 project(shardvec VERSION 1.0.0 DESCRIPTION "A fast, trustworthy word2vec trainer" LANGUAGES C CXX)
 
+option(SHARDVEC_PROGRAMS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(SHARDVEC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHARDVEC_WERROR "Treat warnings as errors" OFF)
+option(SHARDVEC_SANITIZE "Build with ASan and UBSan, and with Clang also the fuzz targets" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O3)  # a parent that chose no build type still wants a fast trainer
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,6 +23,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion $<$<BOOL:${SHARDVEC_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # fires inside std::string
+endif()
+if(SHARDVEC_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -42,6 +50,10 @@ foreach(folder src/core src/corpus src/machine src/kernels corpus_tools src/trai
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(TARGET shardvec_job AND EXISTS ${PROJECT_SOURCE_DIR}/include/shardvec/shardvec.hpp)
+  add_subdirectory(src/install)
+endif()
 
 if(SHARDVEC_TESTS)
   enable_testing()
