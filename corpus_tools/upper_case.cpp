@@ -1,0 +1,19 @@
+#include "shardvec/corpus_tools/upper_case.hpp"
+
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+
+std::string upper_case(std::string_view word) {
+  std::string upper;
+  icu::StringByteSink<std::string> sink(&upper);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::CaseMap::utf8ToUpper("", 0, {word.data(), static_cast<int32_t>(word.size())}, sink, nullptr, status);
+  if (U_FAILURE(status)) fail("cannot put a word in upper case: {}", u_errorName(status));
+  return upper;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,23 @@
+// Correlations and summaries of small samples. What is undefined, such as the spread of one value, is NaN.
+#pragma once
+
+#include <span>
+
+namespace shardvec {
+
+double pearson(std::span<const double> left, std::span<const double> right);
+// Tied values get the mean of their ranks.
+double spearman(std::span<const double> left, std::span<const double> right);
+
+struct Summary {
+  double mean;
+  double deviation;  // with n - 1
+  double low;        // of Student's 95% interval for the mean
+  double high;
+  double least;
+  double most;
+};
+
+Summary summarize(std::span<const double> values);
+
+}  // namespace shardvec

@@ -1,0 +1,25 @@
+// The vector file that a command writes.
+#pragma once
+
+#include "cli/options.hpp"
+#include "shardvec/vectors/vector_writer.hpp"
+
+namespace shardvec::cli {
+
+class VectorOutput {
+ public:
+  // --format. The command declares `path` itself.
+  void declare_format(Options& options);
+  // Before long work. Refuses to replace an input, or to mix --json with vectors on standard output.
+  void open(const Options& options, std::span<const std::string> inputs);
+  void write(const Vectors& vectors, unsigned threads);
+  bool is_standard_output() const { return path == "-" || path == "/dev/stdout"; }
+
+  std::string path;
+
+ private:
+  VectorFormat format_ = VectorFormat::binary;
+  std::optional<VectorWriter> writer_;
+};
+
+}  // namespace shardvec::cli

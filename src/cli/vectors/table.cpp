@@ -1,0 +1,104 @@
+#include "cli/vectors/table.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/json.hpp"
+#include "shardvec/vectors/vector_format.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+std::string cell_text(const Table::Cell& cell, bool csv) {
+  if (const auto* word = std::get_if<std::string>(&cell)) return csv ? csv_field(*word) : *word;
+  if (const auto* count = std::get_if<uint64_t>(&cell)) return std::to_string(*count);
+  const double value = std::get<double>(cell);
+  if (std::isnan(value)) return csv ? "" : "-";
+  return fmt::format("{:.{}f}", value, csv ? 6 : 4);
+}
+
+size_t characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+std::string Table::text() const {
+  if (rows_.empty()) return "";
+  std::vector<std::vector<std::string>> lines = {headings_};
+  for (const std::vector<Cell>& row : rows_) {
+    std::vector<std::string>& line = lines.emplace_back();
+    for (const Cell& cell : row) line.push_back(cell_text(cell, false));
+  }
+  std::vector<size_t> widths(headings_.size());
+  for (const std::vector<std::string>& line : lines) {
+    for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], characters(line[i]));
+  }
+  std::string out;
+  for (const std::vector<std::string>& line : lines) {
+    for (size_t i = 0; i < widths.size(); ++i) {
+      const std::string padding(widths[i] - characters(line[i]), ' ');
+      out += std::holds_alternative<std::string>(rows_.front()[i]) ? line[i] + padding : padding + line[i];
+      out += "  ";
+    }
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n';
+  }
+  return out;
+}
+
+std::string Table::csv() const {
+  std::string out = fmt::format("{}\n", fmt::join(headings_, ","));
+  for (const std::vector<Cell>& row : rows_) {
+    for (const Cell& cell : row) out += cell_text(cell, true) + ',';
+    out.back() = '\n';
+  }
+  return out;
+}
+
+std::string Table::html() const {
+  if (rows_.empty()) return "";
+  const auto element = [&](std::string_view tag, size_t column, std::string_view text) {
+    const bool is_word = std::holds_alternative<std::string>(rows_.front()[column]);
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, is_word ? "" : R"( class="number")", escape_html(text));
+  };
+  std::string out = R"(<div class="table"><table><tr>)";
+  for (size_t i = 0; i < headings_.size(); ++i) out += element("th", i, headings_[i]);
+  for (const std::vector<Cell>& row : rows_) {
+    out += "</tr>\n<tr>";
+    for (size_t i = 0; i < row.size(); ++i) out += element("td", i, cell_text(row[i], false));
+  }
+  return out + "</tr></table></div>\n";
+}
+
+std::string escape_html(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+      escaped += letter;
+    } else {
+      escaped += fmt::format("&#{};", int{letter});
+    }
+  }
+  return escaped;
+}
+
+double number_or_nan(const Json& value) { return value.is_number() ? value.get<double>() : std::nan(""); }
+
+void OutputStyle::declare(Options& options) {
+  options.flag("json", json, "Print JSON");
+  options.flag("csv", csv, "Print CSV");
+}
+
+void OutputStyle::check() const {
+  if (json && csv) fail<UsageError>("--json and --csv exclude each other; give one");
+}
+
+void OutputStyle::print_table(const Table& table) const { print(csv ? table.csv() : table.text()); }
+
+}  // namespace shardvec::cli
