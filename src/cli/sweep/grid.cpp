@@ -1,0 +1,126 @@
+#include "cli/sweep/grid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <sstream>
+#include <utility>
+
+#include "cli/command.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/json.hpp"
+#include "shardvec/core/text.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+constexpr size_t kMostRuns = 100'000;
+constexpr std::array kReserved = {"output", "format", "report", "checkpoint", "dry-run", "json", "config", "help"};
+
+struct Choice {
+  std::string text;
+  std::string argument;  // empty for a flag that is off
+};
+
+struct Axis {
+  std::string name;
+  std::vector<Choice> choices;
+  bool is_varied;
+};
+
+const Option& train_option(const Options& train, const std::string& name) {
+  if (std::ranges::find(kReserved, name) != kReserved.end()) {
+    fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
+  }
+  std::vector<std::string> names;
+  for (const Option& option : train.all()) {
+    if (option.is_positional) continue;
+    if (option.name == name) return option;
+    names.push_back(option.name);
+  }
+  const std::optional<std::string> nearest = nearest_spelling(name, names);
+  fail<UsageError>("train has no option '{}'; {}", name,
+                   nearest ? fmt::format("did you mean '{}'?", *nearest) : "`shardvec train --help` lists them");
+}
+
+Choice make_choice(const Option& option, const std::string& text) {
+  option.store(option, text);
+  if (!option.value_name.empty()) return {text, fmt::format("--{}={}", option.name, text)};
+  return option.value().get<bool>() ? Choice{"true", "--" + option.name} : Choice{"false", ""};
+}
+
+Axis make_axis(const Options& train, const std::string& setting, bool is_varied) {
+  const size_t equals = setting.find('=');
+  const Option& option = train_option(train, setting.substr(0, equals));
+  const std::string values = equals == std::string::npos ? "" : setting.substr(equals + 1);
+  if (!is_varied) return {option.name, {make_choice(option, values)}, false};
+
+  if (values.empty()) fail<UsageError>("--vary {0} has no values; write them as {0}=A,B,C", option.name);
+  Axis axis{option.name, {}, true};
+  std::istringstream list(values);
+  for (std::string text; std::getline(list, text, ',');) {
+    const Choice choice = make_choice(option, text);
+    if (std::ranges::count(axis.choices, choice.text, &Choice::text) > 0) {
+      fail<UsageError>("--vary {} lists {} twice; use --seeds to repeat a run", option.name, choice.text);
+    }
+    axis.choices.push_back(choice);
+  }
+  return axis;
+}
+
+std::vector<Axis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed, uint32_t seeds) {
+  const auto info = std::ranges::find(commands(), "train", &CommandInfo::name);
+  const DeclaredCommand train(*info);
+  std::vector<Axis> axes;
+  const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &Axis::name) > 0; };
+  const auto add = [&](Axis axis) {
+    if (has(axis.name)) fail<UsageError>("'{}' is set twice; give it one --vary or one --set", axis.name);
+    axes.push_back(std::move(axis));
+  };
+  // A single seed is still part of each run's name, so that more can be added later.
+  for (const std::string& setting : varied) add(make_axis(train.options, setting, true));
+  for (const std::string& setting : fixed) add(make_axis(train.options, setting, setting.starts_with("seed=")));
+  if (has("seed") && seeds > 1) fail<UsageError>("--seeds and a setting both choose the seed; keep one of them");
+  if (has("seed")) return axes;
+
+  Axis& axis = axes.emplace_back(Axis{"seed", {}, true});
+  const Option& option = train_option(train.options, "seed");
+  for (uint32_t seed = 1; seed <= seeds; ++seed) axis.choices.push_back(make_choice(option, std::to_string(seed)));
+  return axes;
+}
+
+// A value may be a path. Two values never give one name.
+std::string escape(std::string_view text) {
+  std::string out;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_plain = std::isalnum(byte) != 0 || letter == '.' || letter == '-' || letter == '_';
+    out += is_plain ? std::string(1, letter) : fmt::format("+{:02X}", byte);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
+                                 uint32_t seeds) {
+  std::vector<GridPoint> grid(1);
+  for (const Axis& axis : make_axes(varied, fixed, seeds)) {
+    if (grid.size() * axis.choices.size() > kMostRuns) {
+      fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
+    }
+    for (const GridPoint& start : std::exchange(grid, {})) {
+      for (const Choice& choice : axis.choices) {
+        GridPoint& point = grid.emplace_back(start);
+        if (!choice.argument.empty()) point.train_arguments.push_back(choice.argument);
+        if (!axis.is_varied) continue;
+        point.name += fmt::format("{}{}={}", point.name.empty() ? "" : ",", axis.name, escape(choice.text));
+        point.varied.emplace_back(axis.name, choice.text);
+      }
+    }
+  }
+  for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
+  return grid;
+}
+
+}  // namespace shardvec::cli

@@ -1,0 +1,151 @@
+#include "cli/sweep/run.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "cli/console.hpp"
+#include "shardvec/core/atomic_file.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/json.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRecipe = "settings.json";
+constexpr const char* kVectors = "vectors.bin";
+constexpr const char* kReport = "report.json";
+constexpr const char* kScores = "scores.json";
+constexpr const char* kCheckpoint = "checkpoint";
+constexpr const char* kLog = "log.txt";
+constexpr const char* kFailure = "failure.txt";
+
+Json read_json(const Path& path) {
+  Json value = Json::parse(read_whole_file(path), nullptr, false);
+  if (!value.is_object()) fail("{}: damaged, or not a sweep's; remove its folder to repeat that run", path.string());
+  return value;
+}
+
+Arguments joined(Arguments first, const Arguments& second, const Arguments& third) {
+  for (const Arguments* more : {&second, &third}) first.insert(first.end(), more->begin(), more->end());
+  return first;
+}
+
+// The text of the last error logged, if there is one.
+std::string_view last_error(std::string_view logged) {
+  constexpr std::string_view kMark = "error: ";
+  const size_t start = logged.rfind(kMark);
+  if (start == std::string_view::npos) return "no message";
+  logged.remove_prefix(start + kMark.size());
+  return logged.substr(0, logged.find('\n'));
+}
+
+}  // namespace
+
+SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
+    : job_(job), point_(point), folder_(job.folder / point.name) {
+  if (!fs::exists(folder_ / kReport)) return;
+  const Json found = read_json(folder_ / kRecipe);
+  const Json wanted = Json::parse(json_text(recipe()));
+  for (const char* key : {"corpus_checksum", "arguments"}) {
+    if (found.value(key, Json()) == wanted.at(key)) continue;
+    fail("{}: holds a finished run whose {} was {}, not {}; give this sweep another folder", folder_.string(), key,
+         found.value(key, Json()).dump(), wanted.at(key).dump());
+  }
+}
+
+Json SweepRun::recipe() const {
+  return {{"corpus_checksum", job_.corpus_checksum}, {"arguments", point_.train_arguments}};
+}
+
+bool SweepRun::is_trained() const { return fs::exists(folder_ / kReport) && fs::exists(folder_ / kVectors); }
+
+bool SweepRun::is_scored() const {
+  if (job_.eval_arguments.empty()) return true;
+  return fs::exists(folder_ / kScores) && read_json(folder_ / kScores).value("checksum", "") == job_.eval_checksum;
+}
+
+ExitStatus SweepRun::finish(const std::atomic<bool>& stop) const {
+  fs::create_directories(folder_);
+  const std::string log_path = folder_ / kLog;
+  const int descriptor = ::open(log_path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_system(log_path, "write it", errno);
+  const File log_file(descriptor, log_path);
+  if (try_lock(log_file) == LockResult::held_elsewhere) {
+    log(Level::warning, "{}: another job is working on it, so it is left to that one", name());
+    return kDone;
+  }
+  fs::remove(folder_ / kFailure);
+  const ExitStatus status = is_trained() ? kDone : train(log_file, stop);
+  return status != kDone || is_scored() ? status : score(stop);
+}
+
+ExitStatus SweepRun::train(const File& log_file, const std::atomic<bool>& stop) const {
+  for (const char* stale : {kReport, kScores}) fs::remove(folder_ / stale);
+  write_whole_file(folder_ / kRecipe, json_text(recipe()));
+  const Arguments command = {own_program(),        "train",    job_.corpus,       "-o",
+                             folder_ / kVectors,   "--report", folder_ / kReport, "--checkpoint",
+                             folder_ / kCheckpoint};
+  const uint64_t log_start = log_file.size();
+  const int status = run_child(joined(command, job_.threads, point_.train_arguments), log_file, log_file, stop);
+  if (status == kDone) {
+    fs::remove_all(folder_ / kCheckpoint);
+    return kDone;
+  }
+  if (status == kStoppedEarly || stop) return kStoppedEarly;
+  return record_failure("train", status, read_whole_file(folder_ / kLog).substr(log_start));
+}
+
+ExitStatus SweepRun::score(const std::atomic<bool>& stop) const {
+  const Arguments command = {own_program(), "eval", folder_ / kVectors, "--json"};
+  const Captured eval = capture_child(joined(command, job_.threads, job_.eval_arguments), folder_, stop);
+  if (eval.status != kDone) return stop ? kStoppedEarly : record_failure("eval", eval.status, eval.errors);
+  Json scores = Json::parse(eval.output);
+  scores["checksum"] = job_.eval_checksum;
+  write_whole_file(folder_ / kScores, json_text(scores));
+  return kDone;
+}
+
+ExitStatus SweepRun::record_failure(std::string_view command, int status, std::string_view errors) const {
+  const std::string text = status > 128 ? fmt::format("{} was killed by signal {}", command, status - 128)
+                                        : fmt::format("{} failed: {}", command, last_error(errors));
+  log(Level::error, "{}: {}", name(), text);
+  write_whole_file(folder_ / kFailure, text + '\n');
+  return kFailed;
+}
+
+Json SweepRun::result() const {
+  Json result = {{"name", name()}, {"settings", Json::object()}, {"state", "waiting"}};
+  for (const auto& [setting, text] : point_.varied) {
+    Json value = Json::parse(text, nullptr, false);
+    std::string key = setting;
+    std::ranges::replace(key, '-', '_');
+    result["settings"][key] = value.is_number() || value.is_boolean() ? value : Json(text);
+  }
+  if (is_finished()) {
+    result["state"] = "finished";
+  } else if (fs::exists(folder_ / kFailure)) {
+    const std::string text = read_whole_file(folder_ / kFailure);
+    result["state"] = "failed";
+    result["error"] = text.substr(0, text.find('\n'));
+  } else if (fs::exists(folder_ / kRecipe)) {
+    result["state"] = "started";
+  }
+  if (!is_trained()) return result;
+
+  const Json report = read_json(folder_ / kReport);
+  const Json losses = report.value("loss", Json::array());
+  result["vectors"] = (folder_ / kVectors).string();
+  result["loss"] = losses.empty() ? Json() : losses.back();
+  for (const char* key : {"train_seconds", "words_per_second"}) result[key] = report.value(key, Json());
+  if (job_.eval_arguments.empty() || !is_scored()) return result;
+
+  const Json scores = read_json(folder_ / kScores);
+  for (const char* key : {"analogies", "pairs"}) result[key] = scores.value(key, Json::array());
+  return result;
+}
+
+}  // namespace shardvec::cli

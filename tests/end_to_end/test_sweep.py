@@ -1,0 +1,135 @@
+import csv
+import json
+import os
+import random
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+SWEEP = ["sweep", "corpus.svp", "-o", "runs", "--set", "sample=0", "--threads", "1"]
+SMALL = [*SWEEP, "--set", "dim=8", "--set", "epochs=1"]
+
+
+@pytest.fixture(autouse=True)
+def corpus(shardvec, in_scratch_folder):
+    draw = random.Random(1)
+    lines = (" ".join(f"{topic}{draw.randrange(10)}" for _ in range(10)) for topic in "abc" * 300)
+    shardvec("pack", "-", "-o", "corpus.svp", "--tokenizer", "whitespace", stdin="\n".join(lines))
+    Path("rated.tsv").write_text("".join(f"a{n}\t{t}{n + 1}\t{r}\n" for n in range(8) for t, r in (("a", 9), ("b", 1))))
+    Path("questions.txt").write_text(": all\na0 a1 b0 b1\nb2 b3 c2 c3\n")
+
+
+def report(run):
+    return json.loads(Path("runs", run, "report.json").read_text())
+
+
+def states(result):
+    return {run["name"]: run["state"] for run in result["runs"]}
+
+
+def test_each_run_has_its_settings_and_scores(shardvec):
+    sets = ["--pairs", "rated.tsv", "--analogies", "questions.txt"]
+    sweep = [*SMALL, "--vary", "window=1,3", "--seeds", 2, "--bootstrap", *sets]
+    runs = shardvec.json(*sweep)["runs"]
+    assert [run["settings"] for run in runs] == [{"window": w, "seed": s} for w in (1, 3) for s in (1, 2)]
+    rows = list(csv.DictReader(shardvec(*sweep, "--csv").stdout.splitlines()))
+    assert len(rows) == 4
+    for run, row in zip(runs, rows):
+        made = report(run["name"])
+        assert made["settings"].items() >= {**run["settings"], "dim": 8, "bootstrap": True}.items()
+        scores = shardvec.json("eval", run["vectors"], *sets)
+        assert run["pairs"] == scores["pairs"]
+        assert float(row["rated.tsv"]) == pytest.approx(scores["pairs"][0]["spearman"], abs=1e-6)
+        assert float(row["questions.txt"]) == pytest.approx(scores["analogies"][0]["accuracy"], abs=1e-6)
+        assert run["loss"] == made["loss"][-1] == pytest.approx(float(row["loss"]), abs=1e-6)
+        assert (int(row["window"]), row["state"]) == (run["settings"]["window"], "finished")
+
+
+def test_finished_runs_are_kept_when_the_grid_or_the_scoring_grows(shardvec):
+    shardvec(*SMALL)
+    written = Path("runs/seed=1/vectors.bin").stat().st_mtime_ns
+    assert states(shardvec.json(*SMALL, "--seeds", 2, "--collect")) == {"seed=1": "finished", "seed=2": "waiting"}
+    table = shardvec(*SMALL, "--seeds", 2, "--pairs", "rated.tsv").stdout
+    assert table.count("finished") == 2
+    assert "rated.tsv" in table
+    before = shardvec.json(*SMALL, "--pairs", "rated.tsv")["runs"][0]["pairs"][0]["spearman"]
+    Path("rated.tsv").write_text(Path("rated.tsv").read_text().replace("\t9", "\t0"))
+    assert shardvec.json(*SMALL, "--pairs", "rated.tsv")["runs"][0]["pairs"][0]["spearman"] == pytest.approx(-before)
+    assert Path("runs/seed=1/vectors.bin").stat().st_mtime_ns == written
+
+
+def test_a_failed_run_spares_the_others_and_is_repeated(shardvec):
+    Path("runs/seed=1/vectors.bin").mkdir(parents=True)
+    result = shardvec.json(*SMALL, "--seeds", 2, status=1)
+    assert states(result) == {"seed=1": "failed", "seed=2": "finished"}
+    assert "vectors.bin" in result["runs"][0]["error"]
+    Path("runs/seed=1/vectors.bin").rmdir()
+    assert set(states(shardvec.json(*SMALL, "--seeds", 2)).values()) == {"finished"}
+
+
+def test_a_folder_of_other_work_is_refused(shardvec):
+    shardvec(*SMALL)
+    assert "--window=2" in shardvec(*SMALL, "--set", "window=2", status=1).stderr
+    shardvec("pack", "-", "-o", "corpus.svp", stdin="another corpus")
+    assert "corpus_checksum" in shardvec(*SMALL, status=1).stderr
+
+
+def test_a_flag_can_be_varied(shardvec):
+    shardvec(*SMALL, "--vary", "hs=true,false")
+    assert [report(f"hs={value},seed=1")["settings"]["hs"] for value in ("true", "false")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--vary", "windw=1,2"], "did you mean 'window'"),
+        (["--vary", "window=1,wide"], "'wide'"),
+        (["--vary", "window"], "has no values"),
+        (["--vary", "window=2,2"], "twice"),
+        (["--vary", "dim=2,4"], "set twice"),
+        (["--set", "output=x"], "cannot set"),
+        (["--vary", "seed=4,5", "--seeds", "2"], "both choose the seed"),
+        (["--only", "seed=9"], "no run named"),
+        (["--sbatch", "time=5"], "add --slurm"),
+        (["--slurm", "--sbatch=-pshort"], "long option"),
+    ],
+)
+def test_mistakes_are_refused_before_any_run(shardvec, arguments, message):
+    assert message in shardvec(*SMALL, *arguments, status=2).stderr
+    assert not Path("runs").exists()
+
+
+def test_a_signal_stops_the_run_with_a_checkpoint(shardvec):
+    endless = [*SWEEP, "--set", "epochs=100000", "--set", "checkpoint-every=0.1s", "--seeds", 2]
+    process = shardvec.start(*endless, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 60
+        while not any(file.stat().st_size for file in Path("runs").glob("*/checkpoint/*") if file.suffix != ".partial"):
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.02)
+        assert "another job" in shardvec(*endless, "--only", "seed=1").stderr
+    finally:
+        process.send_signal(signal.SIGTERM)
+        process.communicate(timeout=60)
+    assert process.returncode == 75
+    assert states(shardvec.json(*endless, "--collect")) == {"seed=1": "started", "seed=2": "waiting"}
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+def test_openmp_binding_leaves_a_run_all_the_cpus(shardvec):
+    arguments = ["sweep", "corpus.svp", "-o", "runs", "--set", "epochs=1", "--only"]
+    shardvec(*arguments, "seed=1")
+    shardvec(*arguments, "seed=2", "--seeds", 2, env={**os.environ, "OMP_PROC_BIND": "true"})
+    assert report("seed=2")["settings"]["threads"] == report("seed=1")["settings"]["threads"]
+
+
+def test_the_array_holds_only_unfinished_runs(shardvec):
+    shardvec(*SMALL)
+    result = shardvec.json(*SMALL, "--seeds", 3, "--slurm", "--no-submit", "--sbatch", "mem-per-cpu=1G")
+    assert (result["tasks"], result["job"]) == (["seed=2", "seed=3"], None)
+    script = Path(result["script"]).read_text()
+    assert "--array=0-1\n" in script
+    assert "--mem=" not in script
