@@ -12,6 +12,8 @@ struct Wording {
 constexpr std::array<Wording, kNoteKinds> kWordings = {{
     {"unreadable_files", "files skipped because they are not text", true},
     {"excluded_files", "files left out as hidden, or by --include or --exclude", false},
+    {"tables_read_as_lines", "files that look like tables, read as plain lines (--text-field picks a column)", true},
+    {"unseen_fields", "fields named by --text-field that no record has", true},
     {"malformed_records", "malformed records skipped", true},
     {"records_without_text", "records skipped for lack of a text field", true},
     {"filtered_records", "records left out by --where", false},

@@ -10,6 +10,8 @@ namespace shardvec {
 enum class Note {
   unreadable_file,
   excluded_file,
+  table_as_lines,
+  unseen_field,
   malformed_record,
   missing_field,
   filtered_record,

@@ -17,9 +17,10 @@ void default_temp_dir(PackSettings& settings, const Path& output);
 // Also looks inside folders and globs. An earlier pack there is no input, and may be replaced.
 void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings);
 
+void log_notes(std::span<const PackNote> notes);
 void log_account(const PackAccount& account);
 Json account_json(const PackAccount& account);
-// Logs the account and the size of the finished pack, and prints them if `json`.
-void report_pack(const PackAccount& account, const std::string& path, uint64_t bytes, bool json);
+// Has `write` fill the output, replaces it atomically, and logs the account; with `json`, prints the account too.
+void make_pack(const std::string& path, bool json, const std::function<PackAccount(const File&)>& write);
 
 }  // namespace shardvec::cli

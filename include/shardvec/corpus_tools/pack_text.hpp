@@ -36,7 +36,7 @@ PackAccount pack_text(std::span<const std::string> inputs, const File& output, c
 
 // The first sentences as they would be packed, with single spaces between tokens. Reads no more than it needs.
 std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& settings,
-                                      size_t sentences);
+                                      size_t sentences, std::vector<PackNote>& notes);
 
 // The files that the inputs stand for, in the order in which they are read.
 std::vector<std::string> list_input_files(std::span<const std::string> inputs, const ReadSettings& settings);

@@ -1,0 +1,59 @@
+// Merges sorted runs of counted words into one vocabulary by falling count, without holding it in memory.
+// Words leave the merge in order of their bytes, so filing each under its count is all the sorting that is left.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "corpus_tools/counting/scratch.hpp"
+#include "shardvec/corpus/pack_writer.hpp"
+
+namespace shardvec {
+
+// Stands for a word that is not kept.
+inline constexpr Symbol kDropped = UINT32_MAX;
+
+struct Run {
+  Tape words;  // as WordTable::write_sorted leaves it
+  uint32_t ids;
+};
+
+struct RankingTotals {
+  uint64_t words = 0;
+  uint64_t tokens = 0;
+  uint64_t dropped_tokens = 0;
+  uint64_t highest_count = 0;
+};
+
+class Ranking {
+ public:
+  Ranking(Scratch& scratch, std::deque<Run>& runs, uint64_t min_count);
+
+  const RankingTotals& totals() const { return totals_; }
+  void write_words(PackWriter& writer);
+  // The final symbol for each of a run's ids. Once for each run, after write_words.
+  std::vector<Symbol> take_symbols(size_t run);
+
+ private:
+  struct Tier {  // the words that have one count
+    uint64_t count;
+    Tape words;
+    uint64_t size = 0;
+    Symbol first_symbol = 0;
+  };
+  struct Holder {
+    size_t run;
+    Symbol id;
+  };
+
+  void file_word(std::string_view word, uint64_t count, std::span<const Holder> holders);
+
+  Scratch& scratch_;
+  uint64_t min_count_;
+  std::deque<Tier> tiers_;
+  std::unordered_map<uint64_t, uint32_t> tier_of_count_;
+  std::deque<Run> places_;  // for each run: its ids, each with a tier and a position in it
+  RankingTotals totals_;
+};
+
+}  // namespace shardvec

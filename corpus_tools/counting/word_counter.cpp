@@ -1,0 +1,110 @@
+#include "corpus_tools/counting/word_counter.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace shardvec {
+
+WordCounter::WordCounter(const Resources& resources)
+    : threads_(resources.threads),
+      scratch_(resources.temp_dir, resources.scratch_bytes),
+      table_(std::in_place, resources.table_bytes, resources.threads),
+      lanes_(resources.threads) {}
+
+void WordCounter::add(unsigned lane_number, uint64_t chunk, std::span<const std::string_view> tokens,
+                      std::span<const uint64_t> counts) {
+  Lane& lane = lanes_[lane_number];
+  if (lane.size + tokens.size() > lane.ids.size()) close_chunk(lane_number);
+  std::unique_lock lock(lane.in_table);
+  while (!table_->has_room()) {
+    lock.unlock();
+    make_room();
+    lock.lock();
+  }
+  if (lane.open.run != runs_.size()) close_chunk(lane_number);
+  lane.open.run = runs_.size();
+  lane.open.chunk = chunk;
+  const std::span<Symbol> ids = std::span(lane.ids).subspan(lane.size, tokens.size());
+  table_->find_or_add(tokens, ids.data());
+  lane.size += tokens.size();
+  if (counts.empty()) count(lane, ids);
+  for (size_t at = 0; at < counts.size(); ++at) {
+    std::atomic_ref(table_->counts()[ids[at]]).fetch_add(counts[at], std::memory_order_relaxed);
+  }
+}
+
+void WordCounter::count(Lane& lane, std::span<const Symbol> ids) {
+  uint64_t* const shared = table_->counts();
+  uint64_t* const hot = lane.hot_counts.data();
+  std::array<Symbol, WordTable::kMaxBatch> cold;
+  size_t cold_size = 0;
+  // Hot or cold is a coin toss, so there is no branch: a cold id counts in a spare place.
+  for (const Symbol id : ids) {
+    ++hot[std::min(id, kHotIds)];
+    cold[cold_size] = id;
+    cold_size += id >= kHotIds ? 1 : 0;
+  }
+  for (size_t at = 0; at < cold_size; ++at) __builtin_prefetch(shared + cold[at], 1);
+  for (size_t at = 0; at < cold_size; ++at) std::atomic_ref(shared[cold[at]]).fetch_add(1, std::memory_order_relaxed);
+}
+
+void WordCounter::close_chunk(unsigned lane_number) {
+  Lane& lane = lanes_[lane_number];
+  if (lane.size == 0) return;
+  lane.open.extent = scratch_.put_symbols(std::span(lane.ids).first(std::exchange(lane.size, 0)));
+  lane.pieces.push_back(lane.open);
+}
+
+void WordCounter::make_room() {
+  const std::lock_guard only_one(making_room_);
+  if (failure_) std::rethrow_exception(failure_);
+  if (table_->has_room()) return;
+  std::vector<std::unique_lock<std::mutex>> locks;
+  for (Lane& lane : lanes_) locks.emplace_back(lane.in_table);
+  try {
+    if (table_->grow()) return;
+    spill(1);
+    table_->clear();
+  } catch (...) {
+    // The table is still full, so the other threads will come here, and must not touch what is left of it.
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+void WordCounter::spill(unsigned threads) {
+  for (Lane& lane : lanes_) {
+    for (Symbol id = 0; id < std::min(kHotIds, table_->size()); ++id) {
+      table_->counts()[id] += std::exchange(lane.hot_counts[id], 0);
+    }
+  }
+  runs_.push_back({Tape(scratch_), table_->size()});
+  table_->write_sorted(runs_.back().words, threads);
+}
+
+RankingTotals WordCounter::rank(uint64_t min_count) {
+  spill(threads_);
+  table_.reset();
+  for (const Lane& lane : lanes_) pieces_.insert(pieces_.end(), lane.pieces.begin(), lane.pieces.end());
+  lanes_.clear();
+  std::ranges::stable_sort(pieces_, {}, &Piece::chunk);
+  last_piece_of_run_.resize(runs_.size());
+  for (size_t piece = 0; piece < pieces_.size(); ++piece) last_piece_of_run_[pieces_[piece].run] = piece;
+  return ranking_.emplace(scratch_, runs_, min_count).totals();
+}
+
+void WordCounter::prepare(size_t begin, size_t end) {
+  std::erase_if(symbols_of_run_, [&](const auto& entry) { return last_piece_of_run_[entry.first] < begin; });
+  for (const Piece& piece : pieces().subspan(begin, end - begin)) {
+    if (!symbols_of_run_.contains(piece.run)) symbols_of_run_[piece.run] = ranking_->take_symbols(piece.run);
+  }
+}
+
+void WordCounter::read(size_t piece, std::vector<Symbol>& symbols) const {
+  const std::span<const Symbol> ids = scratch_.take_symbols(pieces_[piece].extent);
+  const Symbol* const symbol_of = symbols_of_run_.at(pieces_[piece].run).data();
+  symbols.resize(ids.size());
+  std::ranges::transform(ids, symbols.begin(), [&](Symbol id) { return symbol_of[id]; });
+}
+
+}  // namespace shardvec

@@ -1,0 +1,55 @@
+// Walks the inputs, and the archives among them, in a fixed order.
+#pragma once
+
+#include <optional>
+
+#include "corpus_tools/input/archive.hpp"
+#include "corpus_tools/notes.hpp"
+
+namespace shardvec {
+
+struct Source {
+  StreamPointer stream;  // decompressed
+  std::string path;      // of the file, or of the member within its archive
+  bool was_named;        // by the user, rather than found in a folder or an archive
+};
+
+class Sources {
+ public:
+  // Fails now if an input is missing. `output`, if given, is never read, though it may lie in an input folder.
+  Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes,
+          const File* output = nullptr);
+
+  // The last source must have been destroyed.
+  std::optional<Source> next();
+
+  std::vector<std::string> paths() const;
+  uint64_t bytes_read() const { return bytes_read_; }
+  // 0 if a pipe makes it unknown.
+  uint64_t total_bytes() const { return has_pipe_ ? 0 : total_bytes_; }
+
+ private:
+  struct Entry {
+    std::string path;
+    bool was_named;
+  };
+
+  void add_input(const std::string& input);
+  void add_path(const Path& path);
+  void add_folder(const Path& folder, std::vector<Path>& ancestors);
+  void add_file(const Path& path, bool was_named);
+  bool is_wanted(const std::string& path, const std::string& name);
+  std::optional<Source> next_unopened();
+
+  const ReadSettings& settings_;
+  Notes& notes_;
+  const File* output_;
+  std::vector<Entry> files_;
+  size_t next_file_ = 0;
+  std::vector<std::unique_ptr<Archive>> archives_;  // outermost first
+  uint64_t bytes_read_ = 0;
+  uint64_t total_bytes_ = 0;
+  bool has_pipe_ = false;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,137 @@
+// Tells what a file is, and refuses with advice whatever must not be trained as text.
+#include <array>
+
+#include "corpus_tools/input/encoding.hpp"
+#include "corpus_tools/records/format.hpp"
+#include "corpus_tools/strings.hpp"
+#include "shardvec/corpus/symbols.hpp"
+
+namespace shardvec {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view start;
+  std::string_view advice;
+};
+
+constexpr auto kBinarySignatures = std::to_array<Signature>({
+    {kPackKind.magic, "it is already a pack; give it alone to `train`, or join packs with `shardvec merge`"},
+    {"PAR1\x15", "it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in"},
+    {"PAR1\0"sv, "it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in"},
+    {"ARROW1\0"sv, "it is an Arrow table; export the text as JSON lines, and pipe that in"},
+    {"%PDF-", "it is a PDF; extract its text first, for example with pdftotext"},
+    {"PK\3\4", "it is a spreadsheet or an office document; save it as CSV or plain text"},
+    {"\xd0\xcf\x11\xe0", "it is a spreadsheet or an office document; save it as CSV or plain text"},
+    {"{\\rtf", "it is RTF; save it as plain text"},
+    {"7z\xbc\xaf", "it is a 7z archive; pipe it in with `7z x -so FILE`"},
+    {"Rar!\x1a", "it is a RAR archive; pipe it in with `unrar p -inul FILE`"},
+    {"SQLite format 3", "it is an SQLite database; export the text as CSV, and pipe that in"},
+    {"version https://git-lfs", "it is a Git LFS pointer; fetch the data with `git lfs pull`"},
+});
+
+// Text may have a stray control character. Random bytes have one in ten.
+bool is_binary(std::string_view head) {
+  head = head.substr(0, 8192);
+  const auto controls = static_cast<size_t>(std::ranges::count_if(head, [](char letter) {
+    return static_cast<uint8_t>(letter) < ' ' && (letter < '\t' || letter > '\r') && letter != '\x1b';
+  }));
+  return controls > 2 && controls * 50 > head.size();
+}
+
+// Whether the text starts with these characters, blanks aside.
+bool opens_with(std::string_view text, std::string_view characters) {
+  for (const char expected : characters) {
+    text = trim(text);
+    if (!text.starts_with(expected)) return false;
+    text.remove_prefix(1);
+  }
+  return true;
+}
+
+std::string_view advice_on_text(std::string_view head) {
+  const std::string start = ascii_lower(trim(head).substr(0, 512));
+  if (start.starts_with('<') && start.find("<mediawiki") != kNowhere) {
+    return "it is a raw Wikipedia dump, full of markup; run WikiExtractor on it, and pack the folder that makes";
+  }
+  if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html")) {
+    return "it is HTML or XML; extract its text first, or give --input-format lines to keep the markup";
+  }
+  if (start.starts_with("warc/") && head.find("\nWARC-Type: response") != kNowhere) {
+    return "it is a WARC of raw web pages; use the WET file of the same crawl";
+  }
+  if (opens_with(start, "[{\"")) return "it is one JSON array; make it one object a line with `jq -c '.[]'`";
+  if (opens_with(start, "{\"") && trim(start.substr(0, start.find('\n'))) == "{") {
+    return "its JSON is spread over many lines; make it one object a line with `jq -c .`";
+  }
+  return {};
+}
+
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  std::string name = ascii_lower(path);
+  for (const std::string_view codec : {".gz", ".zst", ".zstd", ".bz2", ".xz", ".lz4"}) {
+    if (name.ends_with(codec)) name.resize(name.size() - codec.size());
+  }
+  return std::ranges::any_of(extensions, [&](std::string_view extension) { return name.ends_with(extension); });
+}
+
+// A damaged first line must not turn the whole file into plain text.
+bool has_json_lines(std::string_view head) {
+  int objects = 0;
+  for (int line = 0; line < 5 && !(head = trim(head)).empty(); ++line) {
+    if (opens_with(take_until(head, '\n'), "{\"")) objects += line == 0 ? 2 : 1;
+  }
+  return objects >= 2;
+}
+
+InputFormat guess_format(std::string_view head, std::string_view path) {
+  if (trim(head).starts_with("<doc id=") || trim(head).starts_with("<doc url=") ||
+      trim(head).starts_with("<doc title=")) {
+    return InputFormat::wikiextractor;
+  }
+  if (has_json_lines(head) || has_extension(path, {".jsonl", ".ndjson", ".json"})) return InputFormat::json;
+  return has_extension(path, {".csv", ".tsv"}) ? InputFormat::csv : InputFormat::automatic;
+}
+
+}  // namespace
+
+OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSettings& settings, Fields& fields,
+                     Notes& notes) {
+  const std::string name = stream->name();
+  for (const Signature& signature : kBinarySignatures) {
+    if (stream->peek(32).starts_with(signature.start)) fail<Unreadable>("{}: {}", name, signature.advice);
+  }
+  stream = decode(std::move(stream), settings.encoding);
+  InputFormat format = settings.format;
+  std::string_view head = stream->peek(Stream::kPieceBytes);
+  if (format != InputFormat::lines && is_binary(head)) {
+    fail<Unreadable>("{}: it is binary, not text; if it is text after all, give --encoding or --input-format lines",
+                     name);
+  }
+  if (format == InputFormat::automatic) {
+    if (const std::string_view advice = advice_on_text(head); !advice.empty()) fail<Unreadable>("{}: {}", name, advice);
+    if (head.starts_with("WARC/1.")) format = InputFormat::wet;
+  }
+  if (format == InputFormat::wet) return {std::move(stream), wet_format(fields)};
+
+  stream = unify_line_ends(std::move(stream));
+  head = stream->peek(Stream::kPieceBytes);
+  if (format == InputFormat::automatic) format = guess_format(head, path);
+  if (format == InputFormat::json) return {std::move(stream), json_format(fields)};
+  if (format == InputFormat::csv || format == InputFormat::automatic) {
+    Table table = find_table(name, head, format == InputFormat::csv, settings, fields, notes);
+    if (table.format) {
+      notes.add(Note::heading_row, table.title_rows, [&] { return name + ":1"; });
+      stream->skip(table.heading_bytes);
+      return {std::move(stream), std::move(table.format), 1 + count_lines(head.substr(0, table.heading_bytes))};
+    }
+  }
+  if (!settings.filters.empty() && !trim(head).empty()) {
+    fail<Unreadable>("{}: it has no fields for --where to test; pack it apart, and use `shardvec merge`", name);
+  }
+  return {std::move(stream),
+          format == InputFormat::wikiextractor ? wikiextractor_format() : line_format(settings.join_lines)};
+}
+
+}  // namespace shardvec

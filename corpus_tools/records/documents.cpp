@@ -1,0 +1,75 @@
+#include "corpus_tools/records/documents.hpp"
+
+#include "corpus_tools/input/encoding.hpp"
+#include "corpus_tools/strings.hpp"
+#include "corpus_tools/tokens/word_splitter.hpp"
+#include "shardvec/core/text.hpp"
+
+namespace shardvec {
+
+void fail_large_record(const std::string& place, uint64_t limit) {
+  fail("{}: the record is larger than {}; look for an unclosed quotation mark or tag, or raise --max-record", place,
+       format_bytes(limit));
+}
+
+std::string& Documents::extract(Chunk& chunk) {
+  chunk_ = &chunk;
+  text_ = &extracted_;
+  extracted_.clear();
+  records_.clear();
+  chunk.format->extract(chunk.text, *this);
+  if (chunk.ends_file) *text_ += kDocumentMark;
+  const Repairs repairs = repair_utf8(*text_);
+  notes_.add(Note::repaired_byte, repairs.count, [&] { return place_of_text(repairs.first_offset); });
+  return *text_;
+}
+
+std::string Documents::place(std::string_view record) const {
+  const std::string_view before(chunk_->text.data(), record.data());
+  return fmt::format("{}:{}", chunk_->name, chunk_->first_line + count_lines(before));
+}
+
+std::string Documents::place_of_text(size_t offset) const {
+  if (text_ == &chunk_->text) return place(std::string_view(*text_).substr(offset));
+  return place(records_.at(count_lines(std::string_view(*text_).substr(0, offset))));
+}
+
+void Documents::begin(std::string_view record) {
+  if (record.size() > settings_.max_record_bytes) fail_large_record(place(record), settings_.max_record_bytes);
+  records_.push_back(record);
+}
+
+void Documents::add(std::string_view text, bool continues) {
+  if (settings_.join_lines) {
+    add_joined(text);
+  } else {
+    const size_t start = extracted_.size();
+    extracted_.append(text);
+    for (char& letter : std::span(extracted_).subspan(start)) letter = letter == '\n' ? kSentenceMark : letter;
+  }
+  if (!continues) extracted_ += kSentenceMark;
+}
+
+void Documents::add_joined(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = trim(take_until(text, '\n'));
+    const size_t start = extracted_.size();
+    extracted_.append(line);
+    for (char& letter : std::span(extracted_).subspan(start)) letter = letter == '\r' ? ' ' : letter;
+    extracted_ += line.empty() ? kSentenceMark : ' ';
+  }
+}
+
+void Documents::end() { extracted_ += kDocumentMark; }
+
+void Documents::note(Note note, std::string_view record) {
+  notes_.add(note, 1, [&] { return place(record); });
+}
+
+void Documents::malformed(std::string_view record, std::string_view why) {
+  const auto describe = [&] { return fmt::format("{}: {}", place(record), why); };
+  if (!settings_.skip_bad) fail("{}; mend the record, or give --skip-bad to skip such records", describe());
+  notes_.add(Note::malformed_record, 1, describe);
+}
+
+}  // namespace shardvec

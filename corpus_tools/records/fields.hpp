@@ -1,0 +1,49 @@
+// Which fields of a record hold its text, and which records are wanted. Shared by all threads.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "corpus_tools/notes.hpp"
+
+namespace shardvec {
+
+class Fields {
+ public:
+  explicit Fields(const ReadSettings& settings);
+
+  const std::vector<std::string>& text_fields() const { return text_fields_; }
+  // Whether the user asked for anything that plain lines cannot give.
+  bool are_chosen() const { return text_fields_ != std::vector<std::string>{"text"} || !filters_.empty(); }
+  std::vector<std::string> filter_fields() const;
+
+  // `value_of` gives a field's value, if the record has the field.
+  bool accepts(const std::function<std::optional<std::string>(const std::string&)>& value_of) const;
+
+  void saw_text_field(size_t index);
+  // Throws once so many records have lacked the text fields, and none has had one, that the name must be wrong.
+  void saw_record_without_text(const std::function<std::string()>& describe);
+  // Call at the end. Throws if no record had a text field, and notes the fields that never occurred.
+  void check_seen(Notes& notes) const;
+
+ private:
+  struct Filter {
+    std::string field;
+    std::vector<std::string> wanted = {};
+    std::vector<std::string> unwanted = {};
+  };
+
+  [[noreturn]] void fail_unseen() const;
+
+  std::vector<std::string> text_fields_;
+  std::vector<Filter> filters_;
+  std::vector<std::atomic<bool>> seen_;
+  std::atomic<bool> seen_any_ = false;
+  std::mutex mutex_;
+  uint64_t records_without_text_ = 0;
+  std::string first_without_text_;
+};
+
+}  // namespace shardvec

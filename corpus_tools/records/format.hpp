@@ -1,0 +1,60 @@
+// The ways a file divides into records. A format is fixed once its file is open, so threads share it.
+#pragma once
+
+#include <memory>
+
+#include "corpus_tools/input/stream.hpp"
+#include "corpus_tools/records/fields.hpp"
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+
+class Documents;
+
+class RecordFormat {
+ public:
+  virtual ~RecordFormat() = default;
+  // How much of the text, which starts with a record and is not the last of its file, can be extracted alone.
+  // 0 asks for more text.
+  virtual size_t whole_records(std::string_view text) const = 0;
+  virtual void extract(std::string_view text, Documents& documents) const = 0;
+};
+
+using FormatPointer = std::unique_ptr<const RecordFormat>;
+
+// Thrown when a file is opened. It stops the work only if the user named that file.
+class Unreadable : public Error {
+ public:
+  using Error::Error;
+};
+
+struct OpenedText {
+  StreamPointer stream;  // UTF-8, from the first record
+  FormatPointer format;
+  uint64_t first_line = 1;
+};
+
+// Tells the format from the first bytes, and for tables from the path too.
+OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSettings& settings, Fields& fields,
+                     Notes& notes);
+
+FormatPointer line_format(bool join_lines);
+FormatPointer json_format(Fields& fields);
+FormatPointer wikiextractor_format();
+FormatPointer wet_format(const Fields& fields);
+
+struct Table {
+  FormatPointer format;
+  size_t heading_bytes = 0;
+  uint64_t title_rows = 0;
+};
+
+// Finds the separator and the header in the start of a file. Unless the file `is_table` for sure, the format is null
+// if it does not look like one that has a text field.
+Table find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
+                 Fields& fields, Notes& notes);
+
+// Drops tags and decodes entities, as WikiExtractor leaves both behind.
+std::string without_markup(std::string_view text);
+
+}  // namespace shardvec

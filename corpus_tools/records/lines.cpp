@@ -1,0 +1,69 @@
+// Plain text: a document is a line, or with --join-lines a paragraph. Neither has a limit on its length.
+#include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/strings.hpp"
+#include "corpus_tools/tokens/unicode.hpp"
+#include "shardvec/corpus/symbols.hpp"
+
+namespace shardvec {
+namespace {
+
+// For text with no ASCII space, such as Chinese on one line. If nothing better is found the cut is inside a token, but
+// so far inside that both halves are too long and neither is kept.
+size_t cut_unspaced(std::string_view text) {
+  constexpr size_t kMargin = 2 * kMaxWordBytes;
+  if (text.size() < 4 * kMargin) return 0;
+  size_t at = text.size() / 2;
+  while (at < text.size() - kMargin) {
+    const char32_t code_point = next_code_point(text, at);
+    if (is_separator(code_point) || classify(code_point) == CharClass::terminal) break;
+  }
+  return at;
+}
+
+// Just before the last piece, so that neither a token nor a run of blank lines is divided.
+size_t cut_at_space(std::string_view text) {
+  size_t at = text.size();
+  while (at > 0 && is_blank(text[at - 1])) --at;
+  if (at == 0) return text.size();
+  while (at > 0 && !is_blank(text[at - 1])) --at;
+  if (at > 0) return at;
+  return is_blank(text.back()) ? trim(text).size() : cut_unspaced(text);
+}
+
+class Lines : public RecordFormat {
+ public:
+  size_t whole_records(std::string_view text) const override {
+    const size_t last = text.rfind('\n');
+    return last != kNowhere ? last + 1 : cut_at_space(text);
+  }
+
+  void extract(std::string_view /*text*/, Documents& documents) const override { documents.use_chunk_as_it_is(); }
+};
+
+class Paragraphs : public RecordFormat {
+ public:
+  size_t whole_records(std::string_view text) const override { return cut_at_space(text); }
+
+  void extract(std::string_view text, Documents& documents) const override {
+    documents.begin(text.substr(0, 0));
+    // The chunk may start and end in the middle of a line, so only a line between two line ends can be blank.
+    for (bool first = true; !text.empty(); first = false) {
+      const bool is_whole = !first && text.find('\n') != kNowhere;
+      const std::string_view line = take_until(text, '\n');
+      if (!trim(line).empty()) {
+        documents.add(line, true);
+      } else if (is_whole) {
+        documents.end();
+        documents.begin(text.substr(0, 0));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+FormatPointer line_format(bool join_lines) {
+  return join_lines ? FormatPointer(std::make_unique<Paragraphs>()) : std::make_unique<Lines>();
+}
+
+}  // namespace shardvec

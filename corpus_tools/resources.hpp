@@ -1,0 +1,19 @@
+// How --memory is shared out.
+#pragma once
+
+#include "shardvec/core/file.hpp"
+#include "shardvec/corpus_tools/pack_settings.hpp"
+
+namespace shardvec {
+
+struct Resources {
+  // Throws if the memory is too little to work in.
+  explicit Resources(const PackSettings& settings);
+
+  unsigned threads;  // fewer than asked for if their buffers would crowd out the table
+  uint64_t scratch_bytes;
+  uint64_t table_bytes;  // for whichever table the stage needs: of words, of sentences or of pairs
+  Path temp_dir;
+};
+
+}  // namespace shardvec

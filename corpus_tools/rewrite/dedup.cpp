@@ -1,0 +1,149 @@
+// Sentences are compared by a 128-bit hash. If the hashes do not fit in memory, the pack is scanned once for each share
+// of them.
+#include "corpus_tools/rewrite/dedup.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/matrix.hpp"
+
+namespace shardvec {
+namespace {
+
+using Hash = XXH128_hash_t;
+
+class HashSet {
+ public:
+  static uint64_t bytes_for(uint64_t hashes) { return (hashes + hashes / 2 + 1024) * sizeof(Hash); }
+
+  explicit HashSet(uint64_t hashes)
+      : buffer_(bytes_for(hashes)), slots_(reinterpret_cast<Hash*>(buffer_.data()), buffer_.size() / sizeof(Hash)) {}
+
+  void prefetch(Hash hash) const { __builtin_prefetch(&slots_[hash.low64 % slots_.size()]); }
+
+  bool insert(Hash hash) {
+    hash.high64 |= 1;  // zero marks a free slot
+    for (size_t index = hash.low64 % slots_.size();; index = index + 1 == slots_.size() ? 0 : index + 1) {
+      Hash& slot = slots_[index];
+      if (slot.high64 == hash.high64 && slot.low64 == hash.low64) return false;
+      if (slot.high64 != 0) continue;
+      if (++size_ == slots_.size()) fail("too many sentences share a hash; raise --memory");
+      slot = hash;
+      return true;
+    }
+  }
+
+ private:
+  PageBuffer buffer_;
+  std::span<Hash> slots_;
+  size_t size_ = 0;
+};
+
+struct HashedBlock {
+  std::vector<Hash> sentences;
+  // Of a sentence that goes on into the next block. Such a sentence starts its first block, so equal ones divide alike.
+  std::optional<Hash> unfinished;
+};
+
+void hash_block(std::span<const Symbol> symbols, HashedBlock& block) {
+  block.sentences.clear();
+  block.unfinished.reset();
+  size_t start = 0;
+  const auto hash_to = [&](size_t end) { return XXH3_128bits(symbols.data() + start, (end - start) * sizeof(Symbol)); };
+  for (size_t at = 0; at < symbols.size(); ++at) {
+    if (symbols[at] >= kFirstWord) continue;
+    block.sentences.push_back(hash_to(at));
+    start = at + 1;
+  }
+  if (start < symbols.size()) block.unfinished = hash_to(symbols.size());
+}
+
+Hash chained(const std::optional<Hash>& before, Hash hash) {
+  if (!before) return hash;
+  const std::array both = {*before, hash};
+  return XXH3_128bits(both.data(), sizeof both);
+}
+
+class WithoutRepeats : public Edit {
+ public:
+  WithoutRepeats(const Pack& pack, const Resources& resources, const ProgressCallback& progress)
+      : is_repeat_(pack.totals().sentences + 1) {
+    uint64_t sentences = 0;
+    for (const BlockInfo& block : pack.blocks()) {
+      first_sentence_.push_back(sentences);
+      sentences += block.symbols - block.tokens;
+    }
+    const uint64_t shares = divide_up(HashSet::bytes_for(sentences), resources.table_bytes);
+    BlockScanner scanner(pack, resources.threads);
+    for (uint64_t share = 0; share < shares; ++share) mark_repeats(scanner, share, shares, progress);
+  }
+
+  const Vocabulary& new_words() const override { return no_words_; }
+
+  void apply(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) const override {
+    symbols.clear();
+    uint64_t sentence = first_sentence_[block];
+    for (const Symbol symbol : scanner.read(block)) {
+      if (symbol < kFirstWord || !is_repeat_[sentence]) symbols.push_back(symbol);
+      if (symbol < kFirstWord) ++sentence;
+    }
+  }
+
+  void note_repeats(Notes& notes) const {
+    notes.add(Note::repeated_sentence, repeats_, [&] { return fmt::format("sentence {}", first_repeat_ + 1); });
+  }
+
+ private:
+  void mark_repeats(BlockScanner& scanner, uint64_t share, uint64_t shares, const ProgressCallback& progress) {
+    HashSet seen(is_repeat_.size() / shares);
+    std::vector<HashedBlock> blocks(scanner.batch_size());
+    uint64_t sentence = 0;
+    std::optional<Hash> unfinished;
+    const auto mark = [&](HashedBlock& block) {
+      constexpr size_t kAhead = 16;
+      std::vector<Hash>& hashes = block.sentences;
+      if (!hashes.empty()) hashes[0] = chained(std::exchange(unfinished, std::nullopt), hashes[0]);
+      if (block.unfinished) unfinished = chained(unfinished, *block.unfinished);
+      for (size_t at = 0; at < hashes.size(); ++at, ++sentence) {
+        if (at + kAhead < hashes.size()) seen.prefetch(hashes[at + kAhead]);
+        if ((hashes[at].high64 >> 1) % shares != share || seen.insert(hashes[at])) continue;
+        is_repeat_[sentence] = true;
+        first_repeat_ = std::min(first_repeat_, sentence);
+        ++repeats_;
+      }
+    };
+    scanner.scan(
+        fmt::format("finding repeats {}/{}", share + 1, shares), progress,
+        [&](size_t block, size_t slot) { hash_block(scanner.read(block), blocks[slot]); },
+        [&](size_t slots) {
+          for (HashedBlock& block : std::span(blocks).first(slots)) mark(block);
+          return true;
+        });
+  }
+
+  Vocabulary no_words_;
+  std::vector<uint64_t> first_sentence_;  // of each block
+  std::vector<bool> is_repeat_;
+  uint64_t repeats_ = 0;
+  uint64_t first_repeat_ = UINT64_MAX;
+};
+
+}  // namespace
+
+void write_without_repeats(const Pack& pack, std::string name, const File& output, const PackSettings& settings,
+                           PackAccount& account, Notes& notes, const ProgressCallback& progress) {
+  const Resources resources(settings);
+  const WithoutRepeats edit(pack, resources, progress);
+  edit.note_repeats(notes);
+  Rewrite rewrite = Rewrite::of(pack, edit);
+  rewrite.name = std::move(name);
+  rewrite.min_count = settings.min_count;
+  rewrite.recipe.min_count = std::max(rewrite.recipe.min_count, settings.min_count);
+  rewrite.recipe.dedup = true;
+  write_pack(rewrite, output, resources, account, notes, progress);
+}
+
+}  // namespace shardvec

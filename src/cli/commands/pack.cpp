@@ -1,0 +1,68 @@
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/pack_options.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/json.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+class PackCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("INPUT", inputs_, "Files, folders, archives, globs, or - for standard input").required();
+    options.add("output", output_, "FILE", "The pack to write").short_name('o');
+    options.add("min-count", settings_.min_count, "N", "Drop rarer words for good; training can drop them instead")
+        .range(1);
+    options.flag("preview", preview_, "Print the first sentences as tokenized, and write nothing");
+    options.add("preview-sentences", preview_sentences_, "N", "How many --preview prints").range(1);
+    options.flag("json", json_, "Print the account, or the preview, as JSON");
+    options.threads(settings_.threads);
+    declare_pack_options(options, settings_);
+  }
+
+  ExitStatus run(const Options& options) override {
+    if (preview_ || options.given("preview-sentences")) return preview();
+    if (output_.empty()) fail<UsageError>("--output is missing: name the pack to write with -o, or give --preview");
+    refuse_overwriting_text(output_, inputs_, settings_);
+    default_temp_dir(settings_, output_);
+    make_pack(output_, json_, [&](const File& file) { return pack_text(inputs_, file, settings_, show_progress()); });
+    return kDone;
+  }
+
+ private:
+  ExitStatus preview() const {
+    std::vector<PackNote> notes;
+    const std::vector<std::string> sentences = preview_text(inputs_, settings_, preview_sentences_, notes);
+    if (json_) {
+      print_json({{"sentences", sentences}});
+    } else {
+      for (const std::string& sentence : sentences) print(sentence + '\n');
+    }
+    flush_output();
+    log_notes(notes);
+    if (sentences.empty()) fail("no words were found; check that the input is not empty, and how it is read");
+    return kDone;
+  }
+
+  std::vector<std::string> inputs_;
+  std::string output_;
+  PackSettings settings_;
+  bool preview_ = false;
+  uint32_t preview_sentences_ = 20;
+  bool json_ = false;
+};
+
+const bool registered = register_command<PackCommand>({
+    .name = "pack",
+    .group = Group::corpus,
+    .summary = "Tokenize text into one packed corpus",
+    .description = "Reads plain text, JSON lines, CSV, WikiExtractor output and WET, compressed or in archives, in one "
+                   "pass and without unpacking anything to disk. The pack keeps every word, so one serves every "
+                   "training run.",
+    .example = "shardvec pack wiki/ books.tar.gz -o corpus.svp\n"
+               "shardvec pack comments.zst --text-field body --where subreddit=science --preview",
+});
+
+}  // namespace
+}  // namespace shardvec::cli
