@@ -39,9 +39,8 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   std::string_view values = take_line(rows);
   take_field(values);
   if (!std::ranges::all_of(values, is_printable)) return false;
-  const size_t fields = count_fields(values);
-  const bool is_long = values.size() >= 24;
-  return parse_number<double>(take_field(values)) && (plain || is_long || (dim > 1 && fields == dim));
+  const bool is_no_accident = values.size() >= (count_fields(values) == dim ? 4 : 24);
+  return parse_number<double>(take_field(values)) && (plain || is_no_accident);
 }
 
 [[noreturn]] void refuse_foreign(std::string_view start, const std::string& name) {

@@ -1,0 +1,29 @@
+// The first byte picks the reader: analogy questions, scored pairs or plain pairs.
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/vectors/word_sets.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace shardvec;
+  if (size == 0) return 0;
+  const std::string_view text(reinterpret_cast<const char*>(data) + 1, size - 1);
+  try {
+    if (data[0] % 3 == 0) {
+      const AnalogySet set = parse_analogies(text, "fuzz");
+      for (const AnalogyQuestion& question : set.questions) {
+        if (question.section >= set.sections.size() || question.words[3].empty()) std::abort();
+      }
+    } else {
+      const PairSet set = parse_pairs(text, "fuzz", data[0] % 3 == 1 ? PairScores::required : PairScores::ignored);
+      for (const WordPair& pair : set.pairs) {
+        if (pair.first.empty() || pair.second.empty() || !std::isfinite(pair.score)) std::abort();
+      }
+    }
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}
