@@ -24,6 +24,10 @@ constexpr std::array<Wording, kNoteKinds> kWordings = {{
     {"symbol_runs", "runs of only punctuation or symbols dropped", false},
     {"dropped_numbers", "numbers dropped", false},
     {"dropped_urls", "URLs dropped", false},
+    {"pruned_parts", "parts that lost words to their own --min-count (give it to merge instead)", true},
+    {"deduplicated_parts", "parts that had --dedup, though repeats between parts remain (give it to merge too)", true},
+    {"phrased_parts", "parts whose phrases were joined apart (run phrases after merge instead)", true},
+    {"unusable_phrases", "listed phrases that are not 2 to 16 words of the corpus", true},
     {"repeated_sentences", "repeated sentences dropped", false},
     {"rare_tokens", "tokens dropped by --min-count", false},
 }};

@@ -22,6 +22,10 @@ enum class Note {
   wordless_piece,
   dropped_number,
   dropped_url,
+  pruned_part,
+  deduplicated_part,
+  phrased_part,
+  unusable_phrase,
   repeated_sentence,
   rare_token,
 };

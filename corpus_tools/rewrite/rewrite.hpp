@@ -8,6 +8,9 @@
 
 namespace shardvec {
 
+// Whether a sentence fills the block, and goes on into the next.
+inline bool is_unfinished(const BlockInfo& block) { return block.symbols == block.tokens; }
+
 // Reads a pack's blocks on many threads, a batch at a time.
 class BlockScanner {
  public:

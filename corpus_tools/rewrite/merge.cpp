@@ -1,0 +1,60 @@
+#include "shardvec/corpus_tools/merge.hpp"
+
+#include "corpus_tools/rewrite/dedup.hpp"
+#include "corpus_tools/symbol_output.hpp"
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+namespace {
+
+Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes& notes) {
+  std::optional<Recipe> common;
+  for (const std::string& part : parts) {
+    const Recipe recipe = Recipe::parse(Pack(part).recipe());
+    if (!common) common = recipe;
+    if (recipe.tokenizer != common->tokenizer) {
+      fail("{} was tokenized as {}, but {} as {}; pack them with the same options", part,
+           Recipe{recipe.tokenizer}.json(), parts[0], Recipe{common->tokenizer}.json());
+    }
+    if (parts.size() == 1) break;
+    const auto name = [&] { return part; };
+    if (recipe.min_count > 1) notes.add(Note::pruned_part, 1, name);
+    if (recipe.dedup && !will_dedup) notes.add(Note::deduplicated_part, 1, name);
+    if (!recipe.phrases.empty()) notes.add(Note::phrased_part, 1, name);
+    common->min_count = std::max(common->min_count, recipe.min_count);
+    common->dedup = false;
+    if (common->phrases.empty()) common->phrases = recipe.phrases;
+  }
+  if (!common) fail<UsageError>("there is no pack to merge");
+  return *common;
+}
+
+}  // namespace
+
+PackAccount merge_packs(std::span<const std::string> parts, const File& output, const PackSettings& settings,
+                        const ProgressCallback& progress) {
+  const Stopwatch stopwatch;
+  const Resources resources(settings);
+  PackAccount account;
+  Notes notes;
+  Rewrite rewrite = {.name = name_inputs(parts),
+                     .packs = parts.size(),
+                     .open = [&](size_t part) { return std::make_shared<const Pack>(parts[part]); },
+                     .edit = nullptr,
+                     .recipe = common_recipe(parts, settings.dedup, notes),
+                     .min_count = 1};
+  if (settings.dedup) {
+    File whole = parts.size() == 1 ? File::open(parts[0]) : File::temporary(resources.temp_dir);
+    if (parts.size() > 1) write_pack(rewrite, whole, resources, account, notes, progress);
+    write_without_repeats(Pack(std::move(whole)), rewrite.name, output, settings, account, notes, progress);
+  } else {
+    rewrite.min_count = settings.min_count;
+    rewrite.recipe.min_count = std::max(rewrite.recipe.min_count, settings.min_count);
+    write_pack(rewrite, output, resources, account, notes, progress);
+  }
+  account.notes = notes.list();
+  account.seconds = stopwatch.seconds();
+  return account;
+}
+
+}  // namespace shardvec
