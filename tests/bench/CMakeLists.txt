@@ -1,0 +1,3 @@
+add_executable(zipf_corpus zipf_corpus.cpp)
+set_target_properties(zipf_corpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(zipf_corpus PRIVATE shardvec_core)
