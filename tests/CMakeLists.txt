@@ -25,6 +25,7 @@ foreach(module core corpus machine kernels corpus_tools train vectors job)
   endif()
 endforeach()
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 if(TARGET shardvec_library AND EXISTS ${PROJECT_SOURCE_DIR}/docs/example/main.cpp)
