@@ -78,6 +78,7 @@ void Chart::bar(double x, double y, std::string_view caption) {
 void Chart::dot(MapPoint point, double radius, size_t colour, std::string_view tooltip) {
   if (!is_finite(point)) return;
   const MapPoint at = to_pixels(point);
+  dots_.push_back({at.x - radius, at.y - kLineHeight / 2, 2 * radius});
   marks_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"><title>{}</title></circle>)", at.x, at.y,
                         radius, series_colour(colour), escape_html(tooltip));
 }
@@ -95,17 +96,18 @@ void Chart::label(MapPoint point, std::string_view text) {
   const MapPoint at = to_pixels(point);
   const double width = width_of(text);
   std::vector<Box> places;
-  for (const double lines : {0, -1, 1, -2, 2}) {
+  for (const double lines : {0.0, -0.7, 0.7, -1.4, 1.4}) {
     for (const double left : {at.x + 8, at.x - 8 - width}) {
       if (left >= 0 && left + width <= kWidth) places.push_back({left, at.y + (lines - 0.5) * kLineHeight, width});
     }
   }
   if (places.empty()) places.push_back({at.x + 8, at.y - kLineHeight / 2, width});
   const Box box = std::ranges::min(places, {}, [&](const Box& place) {
-    return std::ranges::count_if(labels_, [&](const Box& other) {
-      return std::abs(place.top - other.top) < kLineHeight && place.left < other.left + other.width &&
+    const auto touches = [&](const Box& other) {
+      return std::abs(place.top - other.top) < kLineHeight - 1 && place.left < other.left + other.width &&
              other.left < place.left + place.width;
-    });
+    };
+    return std::pair(std::ranges::count_if(labels_, touches), std::ranges::count_if(dots_, touches));
   });
   labels_.push_back(box);
   const bool on_left = box.left < at.x;

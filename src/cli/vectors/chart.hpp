@@ -31,7 +31,7 @@ class Chart {
   void bar(double x, double y, std::string_view caption);
   void dot(MapPoint point, double radius, size_t colour, std::string_view tooltip);
   void line(std::span<const MapPoint> points, size_t colour, double width);
-  // Beside the point, clear of earlier labels if it can be.
+  // Beside the point, clear of earlier labels and dots if it can be.
   void label(MapPoint point, std::string_view text);
 
   std::string svg(std::string_view description) const;
@@ -51,6 +51,7 @@ class Chart {
   double left_margin_;
   std::string marks_;
   std::vector<Box> labels_;
+  std::vector<Box> dots_;
 };
 
 std::string_view series_colour(size_t series);

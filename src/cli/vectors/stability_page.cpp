@@ -27,8 +27,10 @@ h2 { margin: 1.8em 0 .3em; font-size: 1.2em }
 .table { overflow-x: auto }
 table { border-collapse: collapse; margin: .6em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .2em 1.3em .2em 0; text-align: left; border-bottom: 1px solid #e3e7ec }
-.number { text-align: right }
+td { max-width: 15em; overflow-wrap: break-word }
+.number { text-align: right; white-space: nowrap }
 svg { width: 100%; font-size: 12px; fill: #1c2430; break-inside: avoid }
+text { stroke: #fff; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
 .axes { fill: #55606e }
 .grid { stroke: #e3e7ec }
 </style>
@@ -165,6 +167,7 @@ Json facts_of(const ComparedRun& run) {
     }
     for (const auto& item : value.items()) facts[prefix + item.key()] = item.value();
   }
+  for (const char* path : {"output", "report", "checkpoint", "config"}) facts.erase(path);
   return facts;
 }
 
