@@ -13,3 +13,8 @@ endforeach()
 
 add_executable(shardvec main.cpp)
 target_link_libraries(shardvec PRIVATE shardvec_cli)
+
+if(TARGET shardvec_cluster)
+  add_executable(shardvec-mpi main_mpi.cpp)
+  target_link_libraries(shardvec-mpi PRIVATE shardvec_cli shardvec_cluster)
+endif()

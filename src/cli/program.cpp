@@ -1,6 +1,7 @@
 #include "cli/program.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -12,6 +13,8 @@
 
 namespace shardvec::cli {
 namespace {
+
+Transport* given_transport = nullptr;
 
 const CommandInfo& find_command(const std::string& name) {
   std::vector<std::string> names;
@@ -33,11 +36,12 @@ ExitStatus run_command(const CommandInfo& info, std::vector<std::string> argumen
     fail<UsageError>("{}\nSee `shardvec {} --help`.", error.what(), info.name);
   }
   if (declared.help) {
-    print(command_help(info, declared.options));
+    if (program_transport().is_leader()) print(command_help(info, declared.options));
     return kDone;
   }
   if (declared.quiet) set_log_level(Level::warning);
   if (declared.verbose) set_log_level(Level::detail);
+  if (!program_transport().is_leader()) set_log_level(Level::error);
   return declared.command->run(declared.options);
 }
 
@@ -62,25 +66,43 @@ ExitStatus dispatch(const std::string& program, std::vector<std::string> argumen
   return kDone;
 }
 
+// The first rank to report ends the job. Most faults strike every rank alike, so the others give the leader time.
+ExitStatus report_failure(std::string_view message, ExitStatus status) {
+  const unsigned rank = program_transport().rank();
+  if (rank == 0) {
+    log_text(Level::error, message);
+  } else {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2000 + 100 * std::min(rank, 50U)));
+    log(Level::error, "rank {}: {}", rank, message);
+  }
+  return status;
+}
+
 }  // namespace
 
-ExitStatus run_program(int argc, char** argv) {
+Transport& program_transport() { return *given_transport; }
+
+ExitStatus run_program(int argc, char** argv, Transport& transport) {
+  given_transport = &transport;
   install_signal_handlers();
+  const std::string program = Path(argv[0]).filename();
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const bool trains = program == "word2vec" || (argc > 1 && (arguments[0] == "train" || arguments[0] == "word2vec"));
+  if (!transport.is_leader() && !trains) return kDone;
   try {
-    const ExitStatus status = dispatch(Path(argv[0]).filename(), {argv + 1, argv + argc});
+    const ExitStatus status = dispatch(program, arguments);
     flush_output();
     return status;
   } catch (const ClosedPipe& error) {
     log_text(Level::detail, error.what());
+    return kFailed;
   } catch (const UsageError& error) {
-    log_text(Level::error, error.what());
-    return kWrongUsage;
+    return report_failure(error.what(), kWrongUsage);
   } catch (const std::bad_alloc&) {
-    log_text(Level::error, "out of memory; give the job more");
+    return report_failure("out of memory; give the job more", kFailed);
   } catch (const std::exception& error) {
-    log_text(Level::error, error.what());
+    return report_failure(error.what(), kFailed);
   }
-  return kFailed;
 }
 
 }  // namespace shardvec::cli

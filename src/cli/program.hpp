@@ -2,10 +2,15 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "shardvec/train/transport.hpp"
 
 namespace shardvec::cli {
 
 // Reports any failure on standard error. A link named after one of the original tools runs that command.
-ExitStatus run_program(int argc, char** argv);
+// Of several ranks, only the leader logs, and the others take part only in training.
+ExitStatus run_program(int argc, char** argv, Transport& transport);
+
+// The one that run_program was given.
+Transport& program_transport();
 
 }  // namespace shardvec::cli

@@ -58,6 +58,12 @@ File File::open(const Path& path) {
   return file;
 }
 
+File File::open_or_create(const Path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_system(path.string(), "write it", errno);
+  return {descriptor, path.string()};
+}
+
 File File::temporary(const Path& folder) {
   std::string pattern = (folder / "shardvec-XXXXXX").string();
   const int descriptor = ::mkostemp(pattern.data(), O_CLOEXEC);
@@ -65,6 +71,12 @@ File File::temporary(const Path& folder) {
   File file(descriptor, "a temporary file in " + folder.string());
   if (::unlink(pattern.c_str()) != 0) fail_system(pattern, "remove it", errno);
   return file;
+}
+
+File File::duplicate(std::string name) const {
+  const int descriptor = ::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) fail_system(name_, "open it", errno);
+  return {descriptor, std::move(name)};
 }
 
 size_t File::read(std::span<char> buffer) const {

@@ -35,7 +35,7 @@ class StringSource : public ByteSource {
 
 class VectorReader {
  public:
-  VectorReader(ByteSource& source, const ReadSettings& settings) : source_(source), settings_(settings) {}
+  VectorReader(ByteSource& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
     // The header and the first row, or as much of a binary file as holds two newlines.
@@ -192,7 +192,7 @@ class VectorReader {
   }
 
   ByteSource& source_;
-  ReadSettings settings_;
+  VectorReadSettings settings_;
   std::string buffer_;
   std::string_view unread_;  // the end of buffer_
   size_t read_size_ = 16384;
@@ -207,13 +207,14 @@ class VectorReader {
 
 }  // namespace
 
-Vectors read_vectors(ByteSource& source, const ReadSettings& settings, ReadNotes* notes) {
+Vectors read_vectors(ByteSource& source, const VectorReadSettings& settings, ReadNotes* notes) {
   if (settings.limit == 0) fail<UsageError>("{}: the limit on rows must be 1 or more", source.name());
   ReadNotes unwanted;
   return VectorReader(source, settings).read(notes != nullptr ? *notes : unwanted);
 }
 
-Vectors read_vectors(std::string_view bytes, const std::string& name, const ReadSettings& settings, ReadNotes* notes) {
+Vectors read_vectors(std::string_view bytes, const std::string& name, const VectorReadSettings& settings,
+                     ReadNotes* notes) {
   StringSource source(bytes, name);
   return read_vectors(source, settings, notes);
 }

@@ -22,8 +22,13 @@ class File {
 
   // "-" is standard input. A folder is refused.
   static File open(const Path& path);
+  // For reading and writing. What it holds stays.
+  static File open_or_create(const Path& path);
   // Has no name in `folder`, so it vanishes however the process ends.
   static File temporary(const Path& folder);
+
+  // The same open file, under another name in messages.
+  File duplicate(std::string name) const;
 
   // Fills the buffer unless the file ends first, and returns the bytes read.
   size_t read(std::span<char> buffer) const;

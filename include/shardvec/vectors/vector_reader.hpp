@@ -7,7 +7,7 @@
 
 namespace shardvec {
 
-struct ReadSettings {
+struct VectorReadSettings {
   uint32_t limit = UINT32_MAX;         // rows after these are neither read nor checked
   uint64_t memory_bytes = UINT64_MAX;  // a larger matrix is refused before it is allocated
   unsigned threads = 1;
@@ -21,8 +21,8 @@ struct ReadNotes {
 };
 
 // There is at least one row, the words are valid and unique, and the values are finite. An error names the row.
-Vectors read_vectors(ByteSource& source, const ReadSettings& settings = {}, ReadNotes* notes = nullptr);
-Vectors read_vectors(std::string_view bytes, const std::string& name, const ReadSettings& settings = {},
+Vectors read_vectors(ByteSource& source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
+Vectors read_vectors(std::string_view bytes, const std::string& name, const VectorReadSettings& settings = {},
                      ReadNotes* notes = nullptr);
 
 }  // namespace shardvec

@@ -1,0 +1,55 @@
+// One step of logistic regression between input and output rows, for a batch of examples. Kernels see rows and a
+// learning rate, and nothing else.
+//
+// Rows may be updated by several threads at once without locks (Hogwild). That race is intended, and lives only here:
+// a change is added to what memory holds at that moment, so a collision loses at most one vector of one update.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace shardvec {
+
+enum class Precision { fp32, bf16 };
+
+// Aligned to a cache line, and padded with zeros to a whole number of them.
+using Row = std::byte*;
+
+// Each of inputs[first_input, last_input), except inputs[centre], predicts each of the outputs.
+struct Example {
+  uint32_t first_input;
+  uint32_t last_input;
+  uint32_t centre;
+  uint32_t first_output;
+  uint32_t output_count;
+  // Bit k is the right answer for output k. From the 64th on, it is 0.
+  uint64_t labels;
+};
+
+// Kernels prefetch this many outputs ahead, so that many valid rows must follow the last one used.
+inline constexpr size_t kOutputPadding = 32;
+
+struct Batch {
+  std::span<const Example> examples;
+  std::span<const Row> inputs;
+  std::span<const Row> outputs;
+  size_t dim = 0;
+  Precision precision = Precision::fp32;
+  float rate = 0;
+  // CBOW: the inputs' mean predicts, and its undivided change is added to each of them.
+  bool average_inputs = false;
+  // How far past the centre lies the first input that is not yet in cache.
+  uint32_t input_lead = 0;
+  // Seeds stochastic rounding.
+  uint32_t noise = 0;
+  // Room for two fp32 rows.
+  float* scratch = nullptr;
+};
+
+// Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.
+double update(const Batch& batch);
+// The same steps, written as the formula. fp32 only.
+double update_reference(const Batch& batch);
+
+}  // namespace shardvec

@@ -1,0 +1,97 @@
+// One worker's private state, and the three steps of a batch: plan it, bind its row numbers to memory, train it.
+#pragma once
+
+#include "shardvec/train/model.hpp"
+#include "shardvec/train/planner.hpp"
+
+namespace shardvec {
+
+struct Tally {
+  double loss = 0;
+  uint64_t predictions = 0;
+  uint64_t dot_products = 0;
+  uint64_t tokens = 0;
+
+  Tally& operator+=(const Tally& other);
+  // A multiply and an add for each dimension, in the dot product and in the step of each side.
+  double operations(size_t dim) const { return 6 * static_cast<double>(dim) * static_cast<double>(dot_products); }
+  double mean_loss() const { return predictions == 0 ? 0 : loss / static_cast<double>(predictions); }
+};
+
+[[noreturn]] void fail_diverged(const ModelSettings& settings);
+
+// Private copies of the most frequent rows, so that threads do not fight over their cache lines. A row is copied when
+// a batch first names it, and merged back when the batch ends.
+class HotRows {
+ public:
+  HotRows(const Table& shared, size_t count);
+
+  size_t count() const { return copies_.rows(); }
+  Row copy_of(uint32_t row);
+  void flush(Random& random);
+
+ private:
+  const Table& shared_;
+  Table copies_;
+  Table originals_;
+  std::vector<uint8_t> is_held_;
+  std::vector<uint32_t> held_;
+  Matrix scratch_;
+};
+
+// Aligned so that no two workers share a cache line, or the one that is prefetched with it.
+class alignas(2 * kCacheLine) Worker {
+ public:
+  Worker(const Task& task, const Model& model, const RunSettings& run, size_t hot_rows);
+
+  void load(uint64_t position);
+  const Planner& planner() const { return planner_; }
+  const Plan& plan(size_t end);
+  const Plan& current_plan() const { return plan_; }
+
+  // To the shared rows, and to this worker's copies of the hot ones.
+  void bind_shared();
+  // To wherever locate(row number) says.
+  template <class Locate>
+  void bind(Side side, Locate locate) {
+    const std::span<const uint32_t> numbers = plan_.rows[side];
+    Row* const rows = rows_[side].data();
+    for (size_t at = 0; at < numbers.size(); ++at) rows[at] = locate(numbers[at]);
+  }
+
+  // The rate is the schedule's, or that of `least_progress` if it is further on. Throws if training has diverged.
+  void train(double least_progress);
+  void flush_hot_rows();
+
+  // All three steps, up to that word of the block. Calls after_batch(plan) for each.
+  template <class AfterBatch>
+  void train_until(size_t end, double least_progress, AfterBatch after_batch) {
+    while (planner_.done() < end) {
+      plan(end);
+      bind_shared();
+      train(least_progress);
+      flush_hot_rows();
+      after_batch(plan_);
+    }
+  }
+
+  // Of the block in hand.
+  const Tally& tally() const { return tally_; }
+  uint32_t epoch() const { return task_.schedule.epoch_at(position_); }
+
+ private:
+  const Task& task_;
+  const Model& model_;
+  KernelChoice kernel_;
+  Planner planner_;
+  std::array<HotRows, 2> hot_rows_;
+  std::array<std::vector<Row>, 2> rows_;
+  Matrix scratch_;
+  Random rounding_{0};
+  Plan plan_;
+  uint64_t position_ = 0;
+  double progress_ = 0;
+  Tally tally_;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,116 @@
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/dry_run.hpp"
+#include "cli/pack_options.hpp"
+#include "cli/signals.hpp"
+#include "cli/train_options.hpp"
+#include "cli/train_outputs.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/json.hpp"
+#include "shardvec/job/report.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+class TrainCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("INPUT", inputs_, "A pack, or text as `pack` takes it").required();
+    names_.declare(options);
+    options.flag("dry-run", dry_run_, "Predict memory, output size and time from a short trial, and write nothing");
+    options.flag("json", json_, "Print the prediction, or the finished run's report, as JSON");
+    declare_model_options(options, request_.model);
+    options.add("ensemble", request_.ensemble, "N", "Average this many runs, with seeds from --seed up")
+        .range(1, 10000);
+
+    options.section("Words and starting vectors");
+    options.add("keep-words", request_.keep_words, "FILE", "Keep these words, one a line, whatever their count");
+    options.add("init", request_.init, "VECTORS", "Start the corpus's words from these vectors where it has them");
+    options.add("continue-from", request_.continue_from, "MODEL",
+                "Train on from a checkpoint or vectors, keeping all its words and adding the new ones");
+
+    options.section("Checkpoints");
+    options.add("checkpoint", request_.checkpoint, "DIR",
+                "Save here at intervals, at the end, and on SIGUSR1, SIGTERM and SIGINT; the same command resumes");
+    options.seconds("checkpoint-every", request_.checkpoint_every, "The interval");
+    options.seconds("time-limit", request_.time_limit, "Stop in time to save within this long, and exit with 75");
+    options.seconds("time-budget", request_.time_budget,
+                    "Hurry the learning rate if need be, and deliver finished vectors within this long");
+
+    declare_run_options(options, request_.run, instruction_set_);
+    first_pack_option_ = options.all().size();
+    declare_pack_options(options, pack_settings_);
+    pack_options_ = options.all().size() - first_pack_option_;
+  }
+
+  ExitStatus run(const Options& options) override {
+    JobHooks hooks = terminal_hooks();
+    const bool leads = hooks.transport->is_leader();
+    request_.wants_context = !names_.context.empty();
+    request_.validate(hooks.transport->ranks());
+    names_.settle_format(options);
+    choose_instruction_set(instruction_set_);
+    check_inputs(options);
+    std::optional<TrainOutputs> outputs;
+    if (leads && !dry_run_) outputs.emplace(names_);
+
+    const Pack pack(open_corpus(inputs_, pack_settings_, names_.vectors, request_.run.threads));
+    if (!request_.checkpoint.empty() && !dry_run_) hooks.stop = &catch_stop_signals();
+    TrainingJob job(pack, request_, hooks);
+    if (dry_run_) {
+      if (leads) print_prediction(job, names_.vector_bytes(job), json_);
+      return kDone;
+    }
+    if (outputs) outputs->require_room(job);
+    log_start(job);
+    std::optional<TrainResult> result = job.run();
+    if (!result) {
+      log_text(Level::info, "stopped early; run the same command again to resume");
+      return kStoppedEarly;
+    }
+    log_result(*result);
+    if (outputs) outputs->write(job, *result, options);
+    if (leads && json_) print_json(training_report(job, *result, options.values(), hooks.transport->ranks()));
+    return kDone;
+  }
+
+ private:
+  void check_inputs(const Options& options) const {
+    const bool packed = is_one_pack(inputs_);
+    std::vector<std::string> files = {request_.keep_words, request_.init, request_.continue_from};
+    if (packed) files.push_back(inputs_.front());
+    if (!request_.checkpoint.empty()) files.push_back(Checkpoint::file_in(request_.checkpoint));
+    for (const Path& output : names_.paths()) {
+      refuse_overwriting_input(output, files);
+      if (!packed) refuse_overwriting_text(output, inputs_, pack_settings_);
+    }
+    for (size_t index = 0; packed && index < pack_options_; ++index) {
+      const Option& option = options.all()[first_pack_option_ + index];
+      if (option.was_given)
+        log(Level::warning, "--{} has no effect, as {} is packed already", option.name, inputs_.front());
+    }
+  }
+
+  std::vector<std::string> inputs_;
+  OutputNames names_;
+  TrainRequest request_;
+  PackSettings pack_settings_;
+  std::string instruction_set_;
+  bool dry_run_ = false;
+  bool json_ = false;
+  size_t first_pack_option_ = 0;
+  size_t pack_options_ = 0;
+};
+
+const bool registered = register_command<TrainCommand>({
+    .name = "train",
+    .group = Group::training,
+    .summary = "Train word vectors from a pack or from text",
+    .description = "Text is packed into a temporary file first. To train on a corpus more than once, run `pack` and "
+                   "train on the result.",
+    .example = "shardvec train corpus.svp -o vectors.bin\n"
+               "shardvec train news.jsonl.zst -o vectors.vec --dim 100 --checkpoint state --report run.json",
+});
+
+}  // namespace
+}  // namespace shardvec::cli

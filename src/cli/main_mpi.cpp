@@ -1,0 +1,11 @@
+#include "cli/program.hpp"
+#include "shardvec/cluster/mpi_transport.hpp"
+
+int main(int argc, char** argv) {
+  using namespace shardvec;
+  MpiTransport transport(argc, argv);
+  const cli::ExitStatus status = cli::run_program(argc, argv, transport);
+  // The other ranks may be waiting for this one, and would wait until the job's time ran out.
+  if (transport.ranks() > 1 && status != cli::kDone && status != cli::kStoppedEarly) MpiTransport::abort(status);
+  return status;
+}

@@ -1,0 +1,55 @@
+#include "shardvec/job/earlier_model.hpp"
+
+#include "shardvec/core/bytes.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/job/load_vectors.hpp"
+#include "shardvec/train/checkpoint.hpp"
+
+namespace shardvec {
+
+EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads)
+    : name_(path.string()), vectors_(load_vectors(path, {.threads = threads})) {
+  if (vectors_.matrix.dim() != settings.dim) {
+    fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_.matrix.dim(),
+         settings.dim);
+  }
+  if (settings.negative == 0 || !Checkpoint::is_checkpoint(path)) return;
+  // A tree's rows are no use to another corpus, which has another tree.
+  const Checkpoint checkpoint(path);
+  if (checkpoint.has_context_vectors()) {
+    context_ = checkpoint.load(kOutputSide).into_matrix(checkpoint.rows(kOutputSide) / checkpoint.rows(kInputSide));
+  }
+}
+
+uint64_t EarlierModel::bytes() const {
+  return (vectors_.matrix.rows() + context_.rows()) * vectors_.matrix.stride() * sizeof(float);
+}
+
+uint64_t EarlierModel::checksum() const {
+  return shardvec::checksum(
+      as_bytes(std::span(vectors_.matrix.data(), vectors_.matrix.rows() * vectors_.matrix.stride())));
+}
+
+uint32_t EarlierModel::shared_words(const Lexicon& lexicon) const {
+  const WordIndex index(words());
+  uint32_t shared = 0;
+  for (uint32_t row = 0; row < lexicon.words.size() && lexicon.words.count(row) > 0; ++row) {
+    if (index.find(lexicon.words.word(row))) ++shared;
+  }
+  if (shared == 0) fail("{}: it shares no word with the corpus; check that both were tokenized alike", name_);
+  return shared;
+}
+
+void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const ModelSettings& settings) const {
+  const WordIndex index(words());
+  Random rounding(settings.seed);
+  for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
+    const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
+    if (!earlier) continue;
+    model[kInputSide].set(row, vectors_.matrix.row(*earlier), rounding);
+    if (context_.rows() > 0)
+      model[kOutputSide].set(size_t{row} * settings.outputs_per_word(), context_.row(*earlier), rounding);
+  }
+}
+
+}  // namespace shardvec

@@ -1,0 +1,79 @@
+#include "shardvec/job/report.hpp"
+
+#include "shardvec/core/bytes.hpp"
+#include "shardvec/core/json.hpp"
+#include "shardvec/core/version.hpp"
+#include "shardvec/kernels/instruction_set.hpp"
+#include "shardvec/machine/limits.hpp"
+
+namespace shardvec {
+
+Json hardware_report(const Topology& topology, unsigned threads) {
+  return {{"cpu", topology.model},
+          {"cpus", topology.cpus.size()},
+          {"cores", topology.core_count()},
+          {"numa_nodes", topology.nodes().size()},
+          {"memory_bytes", job_limits().memory_bytes},
+          {"threads", threads},
+          {"instruction_set", current_instruction_set()}};
+}
+
+Json training_report(const TrainingJob& job, const TrainResult& result, Json settings, unsigned ranks) {
+  const TrainRequest& request = job.request();
+  const RunRecord& record = result.record;
+  const PackTotals& totals = job.pack().totals();
+  const Tally total = record.state.total();
+  settings["alpha"] = request.model.start_rate();
+  settings["min_alpha"] = request.model.lowest_rate();
+  settings["hot_rows"] = request.model.deterministic ? 0 : request.run.hot_row_count();
+  settings["instruction_set"] = current_instruction_set();
+
+  Json losses = Json::array();
+  for (const Tally& epoch : record.state.epochs) {
+    if (epoch.predictions > 0) losses.push_back(epoch.mean_loss());
+  }
+  Json report = {{"version", version()},
+                 {"words_per_second", static_cast<double>(total.tokens) / record.seconds},
+                 {"train_seconds", record.seconds},
+                 {"tokens_read", total.tokens},
+                 {"loss", losses},
+                 {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},
+                 {"vocabulary", job.lexicon().words.size()},
+                 {"resumes", record.resumes},
+                 {"ranks", ranks},
+                 {"peak_memory_bytes", peak_resident_bytes()},
+                 {"model_bytes", model_bytes(request.model, job.lexicon().words.size())},
+                 {"settings", std::move(settings)},
+                 {"corpus",
+                  {{"file", job.pack().name()},
+                   {"checksum", checksum_text(totals.checksum)},
+                   {"tokens", totals.tokens},
+                   {"sentences", totals.sentences},
+                   {"documents", totals.documents},
+                   {"vocabulary", totals.words},
+                   {"recipe", recipe_json(job.pack())}}},
+                 {"hardware", hardware_report(job.topology(), request.run.threads)}};
+  report["hardware"]["pinned"] = result.pinned;
+  report["hardware"]["huge_page_bytes"] = result.huge_page_bytes;
+  if (ranks > 1 && result.tokens_since_resume > 0) {
+    report["bytes_exchanged_per_token"] =
+        static_cast<double>(result.bytes_exchanged) / static_cast<double>(result.tokens_since_resume);
+  }
+  if (request.model.deterministic) {
+    report["result_depends_on"] = {{"version", version()},
+                                   {"instruction_set", current_instruction_set()},
+                                   {"logical_workers", request.model.logical_workers}};
+  }
+  return report;
+}
+
+Json recipe_json(const Pack& pack) {
+  // Deep nesting would overflow the stack when the value is copied or printed.
+  constexpr int kDeepest = 16;
+  const Json recipe = Json::parse(
+      pack.recipe(), [](int depth, Json::parse_event_t, Json&) { return depth < kDeepest; }, false);
+  if (!recipe.is_object()) fail_damaged(pack.name(), "its recipe is not a JSON object");
+  return recipe;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,30 @@
+#include "shardvec/job/request.hpp"
+
+#include "shardvec/core/error.hpp"
+
+namespace shardvec {
+
+void TrainRequest::validate(unsigned ranks) const {
+  model.validate();
+  const auto refuse_if = [](bool wrong, std::string_view message) {
+    if (wrong) throw UsageError(std::string(message));
+  };
+  refuse_if(run.threads == 0 || ensemble == 0, "--threads and --ensemble must be 1 or more");
+  refuse_if(run.kernel == KernelChoice::reference && model.precision != Precision::fp32,
+            "--kernel reference needs --precision fp32; drop one of them");
+  refuse_if(!init.empty() && !continue_from.empty(),
+            "--init and --continue-from both give the starting vectors; drop one");
+  refuse_if(
+      wants_context && (ensemble > 1 || model.negative == 0),
+      "context vectors come from one run of negative sampling; drop --save-context, or --ensemble and --negative 0");
+  refuse_if(time_limit > 0 && checkpoint.empty(),
+            "--time-limit stops with a checkpoint, so it needs --checkpoint DIR; to get vectors in that time, use "
+            "--time-budget");
+  refuse_if(time_budget > 0 && model.deterministic,
+            "--time-budget follows the clock, so it cannot be --deterministic; drop one");
+  refuse_if(ranks > 1 && model.deterministic,
+            "--deterministic runs in one process; launch one rank, with as many threads as you like");
+  refuse_if(ranks > 1 && model.precision != Precision::fp32, "several ranks need --precision fp32; drop the option");
+}
+
+}  // namespace shardvec

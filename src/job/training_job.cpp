@@ -1,0 +1,238 @@
+#include "shardvec/job/training_job.hpp"
+
+#include <algorithm>
+
+#include "shardvec/core/bytes.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/text.hpp"
+#include "shardvec/corpus_tools/input.hpp"
+#include "shardvec/corpus_tools/normalize.hpp"
+#include "shardvec/kernels/instruction_set.hpp"
+#include "shardvec/machine/limits.hpp"
+#include "shardvec/vectors/ensemble.hpp"
+
+namespace shardvec {
+namespace {
+
+void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const std::string& file,
+                     const JobHooks& hooks) {
+  const WordIndex index(chosen);
+  std::vector<std::string_view> missing;
+  for (uint32_t row = 0; row < wanted.size(); ++row) {
+    if (!index.find(wanted.word(row))) missing.push_back(wanted.word(row));
+  }
+  if (missing.empty()) return;
+  hooks.notify(Notice::warning,
+               fmt::format("{}: {} of its {} words are not in the corpus and get no vector, the first being '{}'; "
+                           "`shardvec vocab --words` lists them",
+                           file, missing.size(), wanted.size(), missing.front()));
+}
+
+void require_agreement(Transport& transport, uint64_t value, std::string_view complaint) {
+  const std::vector<double> values = transport.gather(static_cast<double>(value >> 11));
+  if (std::ranges::min(values) != std::ranges::max(values)) throw Error(std::string(complaint));
+}
+
+}  // namespace
+
+TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
+    : pack_(pack), request_(request), hooks_(hooks), transport_(*hooks.transport), topology_(Topology::of_this_job()) {
+  request.validate(transport_.ranks());
+  const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
+  if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
+  choose_lexicon();
+  if (earlier_) {
+    hooks.notify(Notice::info, fmt::format("{} of the corpus's words start from {}",
+                                           format_count(earlier_->shared_words(lexicon_)), earlier));
+  }
+}
+
+void TrainingJob::choose_lexicon() {
+  if (request_.fixed_words) {
+    lexicon_ = adopt_words(pack_, *request_.fixed_words);
+    return;
+  }
+  Vocabulary keep;
+  if (!request_.keep_words.empty()) {
+    for (const std::string& word : read_word_list(request_.keep_words)) keep.add(normalize_word(word, pack_.recipe()));
+  }
+  lexicon_ = choose_words(pack_, {.min_count = request_.model.min_count,
+                                  .max_words = request_.model.max_vocab.value_or(kMaxWords),
+                                  .keep = keep.empty() ? nullptr : &keep,
+                                  .inherit = request_.continue_from.empty() ? nullptr : &earlier_->words()});
+  if (!keep.empty()) warn_of_missing(keep, lexicon_.words, request_.keep_words, hooks_);
+}
+
+uint64_t TrainingJob::checkpoint_bytes() const {
+  const uint64_t words = lexicon_.words.size();
+  const uint64_t sum = request_.ensemble > 1 ? words * Table::row_bytes_for(request_.model.dim, Precision::fp32) : 0;
+  return model_bytes(request_.model, words) + sum + lexicon_.words.letter_bytes() + 8 * words;
+}
+
+uint64_t TrainingJob::memory_bytes() const {
+  constexpr uint64_t kProgramBytes = uint64_t{40} << 20;
+  const uint64_t words = lexicon_.words.size();
+  return kProgramBytes + checkpoint_bytes() + 24 * words + (earlier_ ? earlier_->bytes() : 0) +
+         trainer_bytes(request_.model, request_.run, words, transport_.ranks());
+}
+
+uint64_t TrainingJob::words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.ensemble; }
+
+double TrainingJob::trial(double seconds) const {
+  const RunSettings& run = request_.run;
+  const PinnedThreads pinned(topology_, run.threads, run.pinning);
+  const Task task(pack_, lexicon_, request_.model);
+  const Model model = starting_model(request_.model, lexicon_.words.size(), topology_, run.threads);
+  TrainState state{.epochs = std::vector<Tally>(request_.model.epochs)};
+  const Stopwatch stopwatch;
+  make_trainer(task, model, run, single_rank())->run(state, {.should_pause = [&] {
+                                                       return stopwatch.seconds() >= seconds;
+                                                     }});
+  return static_cast<double>(state.total().tokens) / stopwatch.seconds();
+}
+
+Identity TrainingJob::identity() const {
+  uint64_t words = checksum(as_bytes(lexicon_.words.counts()));
+  for (uint32_t row = 0; row < lexicon_.words.size(); ++row) words = checksum(lexicon_.words.word(row), words);
+  Identity identity = identity_of(request_.model);
+  identity.emplace_back("--ensemble", std::to_string(request_.ensemble));
+  if (request_.model.deterministic) identity.emplace_back("--instruction-set", current_instruction_set());
+  if (earlier_) identity.emplace_back("the starting vectors' checksum", checksum_text(earlier_->checksum()));
+  identity.emplace_back("the corpus's checksum", checksum_text(pack_.totals().checksum));
+  identity.emplace_back("the vocabulary's checksum", checksum_text(words));
+  return identity;
+}
+
+void TrainingJob::resume(Model& model) {
+  const Checkpoint checkpoint(folder_->file());
+  checkpoint.require_identity(record_.identity);
+  const RunRecord& saved = checkpoint.record();
+  model = starting_model(request_.model, lexicon_.words.size(), topology_, request_.run.threads);
+  for (const Side side : kSides) checkpoint.load(side, model[side]);
+  if (transport_.is_leader()) sum_ = checkpoint.load_sum();
+  if (saved.positions != record_.positions || saved.state.epochs.size() != request_.model.epochs ||
+      saved.member >= request_.ensemble) {
+    fail_damaged(checkpoint.name(), "its progress and its settings disagree");
+  }
+  record_ = saved;
+  ++record_.resumes;
+  hooks_.notify(Notice::info, fmt::format("resuming from {} at {:.1f}%", checkpoint.name(),
+                                          100 * record_.share_done(record_.state.position) / request_.ensemble));
+}
+
+std::optional<TrainResult> TrainingJob::run() {
+  const JobLimits& limits = job_limits();
+  if (memory_bytes() > limits.memory_bytes) {
+    fail(
+        "{}: {} words at {} dimensions need {}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or ask "
+        "for more memory",
+        pack_.name(), format_count(lexicon_.words.size()), request_.model.dim, format_bytes(memory_bytes()),
+        limits.memory_from, format_bytes(limits.memory_bytes));
+  }
+  const unsigned threads = request_.run.threads;
+  const PinnedThreads pinned(topology_, threads, request_.run.pinning);
+  record_.identity = identity();
+  record_.positions = Schedule(request_.model, pack_.blocks().size()).positions();
+  record_.state.epochs.resize(request_.model.epochs);
+  Model model;
+  if (!request_.checkpoint.empty()) {
+    folder_.emplace(request_, hooks_, checkpoint_bytes());
+    if (folder_->has_checkpoint()) resume(model);
+  }
+  uint64_t start = mix_bits(record_.state.position + record_.member * record_.positions);
+  for (const auto& entry : record_.identity) start = checksum(entry.second, start);
+  require_agreement(
+      transport_, start,
+      "the ranks see different corpora, settings or checkpoints; put the files where every node can read them");
+
+  TrainResult result{.pinned = pinned.active()};
+  const uint64_t tokens_before = record_.state.total().tokens;
+  for (ModelSettings settings = request_.model;; ++record_.member, record_.state.position = 0) {
+    settings.seed = request_.model.seed + record_.member;
+    if (record_.state.position == 0) {
+      model = {};
+      model = starting_model(settings, lexicon_.words.size(), topology_, threads);
+      if (earlier_) earlier_->copy_into(model, lexicon_, settings);
+    }
+    if (request_.ensemble == 1) earlier_.reset();
+    result.huge_page_bytes = huge_page_bytes();
+    if (!train_member(settings, model)) return std::nullopt;
+    if (request_.ensemble == 1) break;
+    model[kOutputSide] = {};
+    if (transport_.is_leader()) {
+      Matrix vectors = std::move(model[kInputSide]).into_matrix();
+      if (sum_.rows() == 0) sum_ = Matrix(vectors.rows(), vectors.dim());
+      add_aligned(sum_, vectors, threads);
+    }
+    if (record_.member + 1 == request_.ensemble) break;
+  }
+  if (request_.ensemble > 1) {
+    normalize_rows(sum_, threads);
+    result.vectors = std::move(sum_);
+  } else {
+    if (request_.wants_context) result.outputs = std::move(model[kOutputSide]);
+    model[kOutputSide] = {};
+    result.vectors = std::move(model[kInputSide]).into_matrix();
+  }
+  result.record = record_;
+  result.tokens_since_resume = record_.state.total().tokens - tokens_before;
+  for (const double bytes : transport_.gather(static_cast<double>(transport_.bytes_sent()))) {
+    result.bytes_exchanged += static_cast<uint64_t>(bytes);
+  }
+  return result;
+}
+
+// What a time budget leaves for training, once this process's set-up and the writing of its results are taken off.
+double TrainingJob::seconds_for_training() const {
+  constexpr double kSlowBytesPerSecond = 200e6;
+  const double writing = static_cast<double>(checkpoint_bytes()) / kSlowBytesPerSecond * (folder_ ? 2 : 1);
+  const double spent_otherwise = request_.clock.seconds() - trained_here_;
+  return std::max(request_.time_budget - spent_otherwise - std::min(writing + 0.2, request_.time_budget / 2), 1e-3);
+}
+
+bool TrainingJob::train_member(const ModelSettings& settings, const Model& model) {
+  Stopwatch stopwatch;
+  const Task task(pack_, lexicon_, settings);
+  const std::unique_ptr<Trainer> trainer = make_trainer(task, model, request_.run, transport_);
+  double allowed_seconds = 0;
+  TrainControl control;
+  control.least_progress = [&] {
+    if (request_.time_budget == 0) return 0.0;
+    return std::clamp((record_.seconds + stopwatch.seconds()) / allowed_seconds * request_.ensemble - record_.member,
+                      0.0, 1.0);
+  };
+  control.should_pause = [&] {
+    return control.least_progress() >= 1 || (folder_ && (folder_->must_stop() || folder_->save_is_due()));
+  };
+  control.observe = [&](uint64_t position, const Tally& recent) {
+    if (!hooks_.progress) return;
+    const double done = record_.share_done(position) / request_.ensemble * static_cast<double>(words_to_train());
+    hooks_.progress({"training", "words", static_cast<uint64_t>(done), words_to_train(), recent.mean_loss()});
+  };
+
+  TrainState& state = record_.state;
+  while (state.position < record_.positions) {
+    allowed_seconds = seconds_for_training();
+    trainer->run(state, control);
+    if (transport_.any(control.least_progress() >= 1) && state.position < record_.positions) {
+      hooks_.notify(Notice::info,
+                    fmt::format("--time-budget allowed {:.2f} of {} epochs",
+                                static_cast<double>(state.position) / static_cast<double>(pack_.blocks().size()),
+                                settings.epochs));
+      state.position = record_.positions;
+    }
+    record_.seconds += stopwatch.seconds();
+    trained_here_ += stopwatch.seconds();
+    if (!is_finite(model[kInputSide], request_.run.threads) || !is_finite(model[kOutputSide], request_.run.threads))
+      fail_diverged(settings);
+    if (!folder_) continue;
+    const bool finished = state.position == record_.positions && record_.member + 1 == request_.ensemble;
+    const bool stopping = transport_.any(folder_->must_stop()) && !finished;
+    folder_->save(record_, lexicon_.words, model, sum_, stopping);
+    if (stopping) return false;
+    stopwatch = {};
+  }
+  return true;
+}
+
+}  // namespace shardvec

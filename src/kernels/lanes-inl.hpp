@@ -1,0 +1,163 @@
+// The vector arithmetic of the update: storage formats, sums across lanes, and the logistic loss.
+// Highway compiles this once for each instruction set, hence the toggling guard.
+#if defined(SHARDVEC_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHARDVEC_LANES_INL
+#undef SHARDVEC_LANES_INL
+#else
+#define SHARDVEC_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "shardvec/core/random.hpp"
+#include "shardvec/kernels/update.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace shardvec::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+using Words = hn::RebindToUnsigned<Floats>;
+using FloatVector = hn::Vec<Floats>;
+using WordVector = hn::Vec<Words>;
+constexpr size_t kLanes = hn::MaxLanes(Floats());
+
+HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
+HWY_INLINE WordVector splat_bits(uint32_t value) { return hn::Set(Words(), value); }
+
+struct Fp32Storage {
+  static constexpr size_t kValueBytes = 4;
+
+  HWY_INLINE explicit Fp32Storage(uint32_t /*seed*/) {}
+  HWY_INLINE static FloatVector load(Row row, size_t at) {
+    return hn::Load(Floats(), reinterpret_cast<float*>(row) + at);
+  }
+  HWY_INLINE static void store(FloatVector values, Row row, size_t at) {
+    hn::Store(values, Floats(), reinterpret_cast<float*>(row) + at);
+  }
+  HWY_INLINE void stir() {}
+};
+
+// The upper half of each float. Most steps are smaller than its last bit, so rounding must be stochastic: noise is
+// added to the lower half before it is cut off, which is right on average.
+class Bf16Storage {
+ public:
+  static constexpr size_t kValueBytes = 2;
+
+  HWY_INLINE explicit Bf16Storage(uint32_t seed) {
+    HWY_ALIGN std::array<uint32_t, kLanes> seeds{};
+    Random random(seed);
+    for (uint32_t& lane : seeds) lane = static_cast<uint32_t>(random.next()) | 1;
+    state_ = hn::Load(Words(), seeds.data());
+  }
+
+  HWY_INLINE static FloatVector load(Row row, size_t at) {
+    const auto halves = hn::Load(Halves(), reinterpret_cast<uint16_t*>(row) + at);
+    return hn::BitCast(Floats(), hn::ShiftLeft<16>(hn::PromoteTo(Words(), halves)));
+  }
+
+  HWY_INLINE void store(FloatVector values, Row row, size_t at) const {
+    const WordVector rounded = hn::ShiftRight<16>(hn::Add(hn::BitCast(Words(), values), hn::ShiftRight<16>(state_)));
+    hn::Store(hn::TruncateTo(Halves(), rounded), Halves(), reinterpret_cast<uint16_t*>(row) + at);
+  }
+
+  // xorshift32 in every lane.
+  HWY_INLINE void stir() {
+    state_ = hn::Xor(state_, hn::ShiftLeft<13>(state_));
+    state_ = hn::Xor(state_, hn::ShiftRight<17>(state_));
+    state_ = hn::Xor(state_, hn::ShiftLeft<5>(state_));
+  }
+
+ private:
+  using Halves = hn::Rebind<uint16_t, Floats>;
+  WordVector state_;
+};
+
+// Lane n of the result is the sum of all lanes of vectors[kFirst + n]; lanes past kCount hold copies.
+// Folding vectors in pairs takes far fewer shuffles than summing each alone.
+template <size_t kFirst, size_t kCount, size_t kWidth = kLanes, class Vector>
+HWY_INLINE Vector lane_sums(const Vector* vectors) {
+  if constexpr (kWidth == 1) {
+    return vectors[kFirst];
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    const Vector low = lane_sums<kFirst, kCount, kWidth / 2>(vectors);
+    Vector high = low;
+    if constexpr (kFirst + kWidth / 2 < kCount) high = lane_sums<kFirst + kWidth / 2, kCount, kWidth / 2>(vectors);
+    return hn::Add(hn::ConcatEven(Floats(), high, low), hn::ConcatOdd(Floats(), high, low));
+#endif
+  }
+}
+
+// For |x| < 80, within 4e-6: a power of two, times a Taylor series in what is left.
+HWY_INLINE FloatVector exponential(FloatVector x) {
+  // Adding this leaves the nearest integer in the low bits.
+  const FloatVector rounder = splat(0x1.8p23F);
+  const FloatVector shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), rounder);
+  const FloatVector rest = hn::NegMulAdd(hn::Sub(shifted, rounder), splat(std::numbers::ln2_v<float>), x);
+  const FloatVector square = hn::Mul(rest, rest);
+  const FloatVector high = hn::MulAdd(hn::MulAdd(rest, splat(1.0F / 120), splat(1.0F / 24)), square,
+                                      hn::MulAdd(rest, splat(1.0F / 6), splat(0.5F)));
+  const FloatVector series = hn::MulAdd(high, square, hn::Add(rest, splat(1)));
+  return hn::BitCast(Floats(), hn::Add(hn::BitCast(Words(), series), hn::ShiftLeft<23>(hn::BitCast(Words(), shifted))));
+}
+
+// Turns dot products into steps, and keeps their exact loss without taking a logarithm for each: the terms 1 + e^z
+// are multiplied together, with the exponents counted apart.
+class Logistic {
+ public:
+  HWY_INLINE explicit Logistic(float rate) : rate_(splat(rate)) {}
+
+  // rate x (label - sigmoid(dot)). Bit n of `labels` is lane n's, and only the first `used` lanes count.
+  HWY_INLINE FloatVector steps(FloatVector dots, uint32_t labels, size_t used) {
+    HWY_ALIGN static constexpr std::array<uint32_t, 16> kLaneBits = {1,   2,   4,    8,    16,   32,   64,    128,
+                                                                     256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const auto positive =
+        hn::RebindMask(Floats(), hn::TestBit(splat_bits(labels), hn::Load(Words(), kLaneBits.data())));
+    const FloatVector wrongness = hn::IfThenElse(positive, hn::Neg(dots), dots);
+    const FloatVector capped = hn::Min(wrongness, splat(kLargestLogit));
+    const FloatVector odds = exponential(hn::Max(capped, splat(-kLargestLogit)));
+    const FloatVector total = hn::Add(odds, splat(1));
+
+    excess_ = hn::Add(excess_, hn::IfThenElseZero(hn::FirstN(Floats(), used), hn::Sub(wrongness, capped)));
+    const WordVector product =
+        hn::BitCast(Words(), hn::Mul(mantissas_, hn::IfThenElse(hn::FirstN(Floats(), used), total, splat(1))));
+    exponents_ = hn::Add(exponents_, hn::Sub(hn::ShiftRight<23>(product), splat_bits(127)));
+    mantissas_ = hn::BitCast(Floats(), hn::Or(hn::And(product, splat_bits(0x007fffff)), splat_bits(0x3f800000)));
+
+    return hn::Div(hn::Mul(odds, hn::IfThenElse(positive, rate_, hn::Neg(rate_))), total);
+  }
+
+  HWY_INLINE double loss() const {
+    HWY_ALIGN std::array<float, kLanes> mantissas{};
+    HWY_ALIGN std::array<float, kLanes> excess{};
+    HWY_ALIGN std::array<uint32_t, kLanes> exponents{};
+    hn::Store(mantissas_, Floats(), mantissas.data());
+    hn::Store(excess_, Floats(), excess.data());
+    hn::Store(exponents_, Words(), exponents.data());
+    double sum = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      sum += std::log(double{mantissas[lane]}) + exponents[lane] * std::numbers::ln2 + excess[lane];
+    }
+    return sum;
+  }
+
+ private:
+  static constexpr float kLargestLogit = 30;
+
+  FloatVector rate_;
+  FloatVector mantissas_ = splat(1);
+  // Loss beyond the cap. It also carries any NaN or infinity, which the cap would hide.
+  FloatVector excess_ = splat(0);
+  WordVector exponents_ = splat_bits(0);
+};
+
+}  // namespace shardvec::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

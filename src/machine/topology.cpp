@@ -1,0 +1,136 @@
+#include "shardvec/machine/topology.hpp"
+
+#include <hwloc.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/parallel.hpp"
+
+namespace shardvec {
+namespace {
+
+using Hardware = std::unique_ptr<hwloc_topology, decltype(&hwloc_topology_destroy)>;
+using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+
+Bitmap bitmap_of(std::span<const unsigned> members) {
+  Bitmap bitmap(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  if (!bitmap) throw std::bad_alloc();
+  for (const unsigned member : members) hwloc_bitmap_set(bitmap.get(), member);
+  return bitmap;
+}
+
+Hardware load_hardware(const char* description) {
+  hwloc_topology_t raw = nullptr;
+  if (hwloc_topology_init(&raw) != 0) throw std::bad_alloc();
+  Hardware hardware(raw, hwloc_topology_destroy);
+  if ((description != nullptr && hwloc_topology_set_synthetic(raw, description) != 0) ||
+      hwloc_topology_load(raw) != 0) {
+    fail("hwloc cannot read the topology of {}", description != nullptr ? description : "this machine");
+  }
+  return hardware;
+}
+
+hwloc_topology_t this_machine() {
+  static const Hardware hardware = load_hardware(nullptr);
+  return hardware.get();
+}
+
+Topology describe(hwloc_topology_t hardware, hwloc_const_bitmap_t allowed) {
+  Topology topology;
+  hwloc_obj_t unit = nullptr;
+  while ((unit = hwloc_get_next_obj_by_type(hardware, HWLOC_OBJ_PU, unit)) != nullptr) {
+    if (hwloc_bitmap_iszero(allowed) == 0 && hwloc_bitmap_isset(allowed, unit->os_index) == 0) continue;
+    const hwloc_obj* core = hwloc_get_ancestor_obj_by_type(hardware, HWLOC_OBJ_CORE, unit);
+    topology.cpus.push_back({.id = unit->os_index,
+                             .core = (core != nullptr ? core : unit)->logical_index,
+                             .node = static_cast<unsigned>(std::max(hwloc_bitmap_first(unit->nodeset), 0))});
+  }
+  hwloc_obj_t package = hwloc_get_obj_by_type(hardware, HWLOC_OBJ_PACKAGE, 0);
+  const char* model = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
+  topology.model = model != nullptr ? model : "unknown";
+  return topology;
+}
+
+// Binding is only ever an optimisation, so a refusal is no error.
+void bind_this_thread(std::span<const unsigned> cpus) {
+  hwloc_set_cpubind(this_machine(), bitmap_of(cpus).get(), HWLOC_CPUBIND_THREAD);
+}
+
+}  // namespace
+
+Topology Topology::of_this_job() {
+  // Where OpenMP binds, it has narrowed this thread's mask already, and its places are the job's CPUs.
+  std::vector<unsigned> in_places;
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cpus(static_cast<size_t>(omp_get_place_num_procs(place)));
+    omp_get_place_proc_ids(place, cpus.data());
+    in_places.insert(in_places.end(), cpus.begin(), cpus.end());
+  }
+  const Bitmap allowed = bitmap_of(in_places);
+  if (in_places.empty()) hwloc_get_cpubind(this_machine(), allowed.get(), HWLOC_CPUBIND_THREAD);
+  return describe(this_machine(), allowed.get());
+}
+
+Topology Topology::synthetic(const std::string& description, std::span<const unsigned> allowed) {
+  return describe(load_hardware(description.c_str()).get(), bitmap_of(allowed).get());
+}
+
+size_t Topology::core_count() const {
+  std::set<unsigned> cores;
+  for (const Cpu& cpu : cpus) cores.insert(cpu.core);
+  return cores.size();
+}
+
+std::vector<unsigned> Topology::nodes() const {
+  std::set<unsigned> found;
+  for (const Cpu& cpu : cpus) found.insert(cpu.node);
+  return {found.begin(), found.end()};
+}
+
+std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, Pinning pinning, bool openmp_binds) {
+  if (pinning == Pinning::off || openmp_binds || threads > topology.cpus.size()) return {};
+  if (pinning == Pinning::automatic && threads < topology.core_count()) return {};
+  std::map<unsigned, unsigned> seen_in_core;
+  std::map<std::pair<unsigned, unsigned>, unsigned> seen_in_node;
+  std::set<std::tuple<unsigned, unsigned, unsigned, unsigned>> ranked;
+  for (const Cpu& cpu : topology.cpus) {
+    const unsigned sibling = seen_in_core[cpu.core]++;
+    ranked.emplace(sibling, seen_in_node[{cpu.node, sibling}]++, cpu.node, cpu.id);
+  }
+  std::vector<unsigned> plan;
+  for (const auto& entry : ranked) {
+    if (plan.size() < threads) plan.push_back(std::get<3>(entry));
+  }
+  return plan;
+}
+
+PinnedThreads::PinnedThreads(const Topology& topology, unsigned threads, Pinning pinning) {
+  const bool openmp_binds = omp_get_proc_bind() != omp_proc_bind_false || std::getenv("OMP_PROC_BIND") != nullptr;
+  const std::vector<unsigned> plan = plan_pinning(topology, threads, pinning, openmp_binds);
+  if (plan.empty()) return;
+  for (const Cpu& cpu : topology.cpus) all_cpus_.push_back(cpu.id);
+  threads_ = threads;
+#pragma omp parallel num_threads(threads_)
+  bind_this_thread(std::span(plan).subspan(thread_number(), 1));
+}
+
+PinnedThreads::~PinnedThreads() {
+  if (!active()) return;
+#pragma omp parallel num_threads(threads_)
+  bind_this_thread(all_cpus_);
+}
+
+bool interleave(const PageBuffer& buffer, const Topology& topology) {
+  const std::vector<unsigned> nodes = topology.nodes();
+  return nodes.size() > 1 &&
+         hwloc_set_area_membind(this_machine(), buffer.data(), buffer.size(), bitmap_of(nodes).get(),
+                                HWLOC_MEMBIND_INTERLEAVE, HWLOC_MEMBIND_BYNODESET) == 0;
+}
+
+}  // namespace shardvec

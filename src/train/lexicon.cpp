@@ -1,0 +1,85 @@
+#include "shardvec/train/lexicon.hpp"
+
+#include <algorithm>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/core/text.hpp"
+
+namespace shardvec {
+namespace {
+
+void map_id(Lexicon& lexicon, uint32_t id, uint32_t row) {
+  lexicon.row_of_rest.resize(id - lexicon.ranked, Lexicon::kNoRow);
+  lexicon.row_of_rest.push_back(row);
+}
+
+[[noreturn]] void refuse_choice(const Pack& pack, const WordChoice& choice, uint32_t chosen) {
+  const Vocabulary top = pack.vocabulary(1, 2);
+  if (top.size() < 2) {
+    fail(
+        "{}: training needs two distinct words, and the corpus has {}; check the input, and any --min-count it was "
+        "packed with",
+        pack.name(), top.size());
+  }
+  if (choice.max_words < 2)
+    fail<UsageError>("--max-vocab is {}, but training needs two words; raise it", choice.max_words);
+  fail("{}: {} reaches --min-count {}, and training needs two; lower --min-count to {} or less, or add text",
+       pack.name(), chosen == 0 ? "no word" : "only one word", choice.min_count, format_count(top.count(1)));
+}
+
+}  // namespace
+
+Lexicon choose_words(const Pack& pack, const WordChoice& choice) {
+  const Vocabulary none;
+  const Vocabulary& inherited = choice.inherit != nullptr ? *choice.inherit : none;
+  const WordIndex keep(choice.keep != nullptr ? *choice.keep : none);
+  const WordIndex inherit(inherited);
+  std::vector<bool> in_corpus(inherited.size());
+
+  Lexicon lexicon;
+  uint32_t id = 0;
+  pack.for_each_word([&](std::string_view word, uint64_t count) {
+    const bool ranks = count >= choice.min_count && id < choice.max_words;
+    const std::optional<uint32_t> inherited_row = inherit.find(word);
+    if (inherited_row) in_corpus[*inherited_row] = true;
+    if (ranks || inherited_row || keep.find(word)) {
+      if (ranks) {
+        ++lexicon.ranked;
+      } else {
+        map_id(lexicon, id, lexicon.words.size());
+      }
+      lexicon.words.add(word, count);
+      lexicon.tokens += count;
+    }
+    ++id;
+    return ranks || choice.keep != nullptr || choice.inherit != nullptr;
+  });
+  if (lexicon.words.size() < 2) refuse_choice(pack, choice, lexicon.words.size());
+  for (uint32_t row = 0; row < inherited.size(); ++row) {
+    if (!in_corpus[row] && inherit.find(inherited.word(row)) == row) lexicon.words.add(inherited.word(row), 0);
+  }
+  return lexicon;
+}
+
+Lexicon adopt_words(const Pack& pack, Vocabulary words) {
+  Lexicon lexicon;
+  lexicon.words = std::move(words);
+  const WordIndex index(lexicon.words);
+  uint32_t id = 0;
+  uint32_t found = 0;
+  pack.for_each_word([&](std::string_view word, uint64_t count) {
+    if (const std::optional<uint32_t> row = index.find(word)) {
+      map_id(lexicon, id, *row);
+      lexicon.tokens += count;
+      ++found;
+    }
+    ++id;
+    return true;
+  });
+  if (found < 2)
+    fail("{}: the corpus has {} of the vocabulary's words, and training needs two; check that they belong together",
+         pack.name(), found);
+  return lexicon;
+}
+
+}  // namespace shardvec

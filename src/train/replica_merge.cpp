@@ -1,0 +1,206 @@
+#include "shardvec/train/replica_merge.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "shardvec/core/parallel.hpp"
+#include "shardvec/kernels/merge.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kRowsPerJob = 64;
+
+// In both tables together, for one owner.
+size_t most_due_rows(uint64_t rows, size_t frequent_rows, unsigned ranks) {
+  size_t due = divide_up(std::min<uint64_t>(rows, frequent_rows), ranks);
+  for (uint64_t tier = frequent_rows; tier < rows; tier *= 2) due += divide_up(frequent_rows / 2, ranks);
+  return 2 * due;
+}
+
+size_t message_bytes(size_t due, size_t rows, size_t row_bytes) { return round_up(due, kCacheLine) + rows * row_bytes; }
+
+}  // namespace
+
+void ReplicaMerge::Message::assign_slots(size_t due) {
+  flagged = static_cast<size_t>(std::count(flags(), flags() + due, 1));
+  slots.resize(due);
+  std::array<uint32_t, 2> next = {static_cast<uint32_t>(flagged), 0};
+  for (size_t index = 0; index < due; ++index) slots[index] = next[flags()[index] == 1 ? 1 : 0]++;
+}
+
+ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows)
+    : model_(model),
+      transport_(transport),
+      threads_(threads),
+      frequent_rows_(frequent_rows),
+      row_bytes_(model[kInputSide].row_bytes()),
+      due_(transport.ranks()),
+      snapshots_(transport.ranks()),
+      received_(transport.ranks()),
+      scratch_(threads, model[kInputSide].dim()) {
+  const unsigned ranks = transport.ranks();
+  for (const Side side : kSides) {
+    const Table& table = model[side];
+    touched_[side] = std::vector<std::atomic<bool>>(table.rows());
+    agreed_[side] = Table(divide_up(table.rows(), ranks), table.dim(), Precision::fp32);
+    for (size_t row = transport.rank(); row < table.rows(); row += ranks) {
+      std::memcpy(agreed_[side].row(row / ranks), table.row(row), row_bytes_);
+    }
+  }
+  const size_t most_due = most_due_rows(model[kOutputSide].rows(), frequent_rows, ranks);
+  const size_t bytes = message_bytes(most_due, most_due, row_bytes_);
+  for (Message& message : snapshots_) message.buffer = PageBuffer(bytes);
+  for (Message& message : received_) message.buffer = PageBuffer(bytes);
+  reply_.buffer = PageBuffer(bytes);
+}
+
+uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks) {
+  return (2 * divide_up(rows, ranks) + (2 * ranks + 1) * most_due_rows(rows, kFrequentRows, ranks)) * row_bytes +
+         2 * rows;
+}
+
+void ReplicaMerge::note_touched(Side side, std::span<const uint32_t> rows) {
+  std::atomic<bool>* const touched = touched_[side].data();
+  for (const uint32_t row : rows) {
+    // Writing only the first time keeps the flags' cache lines shared.
+    if (!touched[row].load(std::memory_order_relaxed)) touched[row].store(true, std::memory_order_relaxed);
+  }
+}
+
+void ReplicaMerge::advance() {
+  if (stage_ == Stage::to_owners) {
+    merge_and_reply();
+    return;
+  }
+  if (stage_ == Stage::from_owners) apply_replies();
+  choose_due_rows();
+  send_to_owners();
+}
+
+void ReplicaMerge::settle() {
+  for (size_t begin = 0;; begin += frequent_rows_) {
+    if (stage_ == Stage::to_owners) merge_and_reply();
+    if (stage_ == Stage::from_owners) apply_replies();
+    if (begin >= model_[kOutputSide].rows()) return;
+    for (const Side side : kSides) add_due(side, begin, begin + frequent_rows_);
+    send_to_owners();
+  }
+}
+
+void ReplicaMerge::add_due(Side side, size_t begin, size_t end) {
+  for (size_t row = begin; row < std::min(end, model_[side].rows()); ++row) {
+    due_[row % due_.size()].push_back({side, static_cast<uint32_t>(row)});
+  }
+}
+
+void ReplicaMerge::choose_due_rows() {
+  const size_t slice = frequent_rows_ / 2;
+  for (const Side side : kSides) {
+    add_due(side, 0, frequent_rows_);
+    for (size_t tier = frequent_rows_; tier < model_[side].rows(); tier *= 2) {
+      const size_t begin = tier + exchanges_ % (tier / slice) * slice;
+      add_due(side, begin, begin + slice);
+    }
+  }
+  ++exchanges_;
+}
+
+float* ReplicaMerge::row_in(const Message& message, size_t owner, size_t index) const {
+  return reinterpret_cast<float*>(message.buffer.data() +
+                                  message_bytes(due_[owner].size(), message.slots[index], row_bytes_));
+}
+
+std::string_view ReplicaMerge::wire_bytes(const Message& message, size_t owner) const {
+  return {reinterpret_cast<const char*>(message.buffer.data()),
+          message_bytes(due_[owner].size(), message.flagged, row_bytes_)};
+}
+
+void ReplicaMerge::start_transfer(const std::vector<std::string_view>& outgoing) {
+  std::vector<std::span<char>> incoming;
+  for (const Message& message : received_)
+    incoming.emplace_back(reinterpret_cast<char*>(message.buffer.data()), message.buffer.size());
+  transport_.start(outgoing, incoming);
+}
+
+// Calls work(owner, index) for the due rows of owners from `first` up to `last`.
+template <class Work>
+void ReplicaMerge::for_each_due_row(size_t first, size_t last, Work work) {
+  const size_t longest = std::ranges::max_element(due_, {}, &std::vector<DueRow>::size)->size();
+  const size_t jobs_each = divide_up(longest, kRowsPerJob);
+  parallel_for((last - first) * jobs_each, threads_, [&](size_t job) {
+    const size_t owner = first + job / jobs_each;
+    const size_t begin = job % jobs_each * kRowsPerJob;
+    for (size_t index = begin; index < std::min(begin + kRowsPerJob, due_[owner].size()); ++index) work(owner, index);
+  });
+}
+
+void ReplicaMerge::send_to_owners() {
+  std::vector<std::string_view> outgoing;
+  for (size_t owner = 0; owner < due_.size(); ++owner) {
+    Message& snapshot = snapshots_[owner];
+    for (size_t index = 0; index < due_[owner].size(); ++index) {
+      std::atomic<bool>& touched = touched_[due_[owner][index].side][due_[owner][index].row];
+      snapshot.flags()[index] = touched.load(std::memory_order_relaxed) ? 1 : 0;
+      touched.store(false, std::memory_order_relaxed);
+    }
+    snapshot.assign_slots(due_[owner].size());
+    outgoing.push_back(wire_bytes(snapshot, owner));
+  }
+  for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
+    const auto [side, row] = due_[owner][index];
+    std::memcpy(row_in(snapshots_[owner], owner, index), model_[side].row(row), row_bytes_);
+  });
+  start_transfer(outgoing);
+  stage_ = Stage::to_owners;
+}
+
+void ReplicaMerge::merge_and_reply() {
+  transport_.finish();
+  const size_t self = transport_.rank();
+  const size_t due = due_[self].size();
+  std::vector<const Message*> offers;
+  std::fill_n(reply_.flags(), due, 0);
+  for (size_t rank = 0; rank < due_.size(); ++rank) {
+    Message& offer = rank == self ? snapshots_[self] : received_[rank];
+    offer.assign_slots(due);
+    for (size_t index = 0; index < due; ++index) reply_.flags()[index] |= offer.flags()[index];
+    offers.push_back(&offer);
+  }
+  reply_.assign_slots(due);
+  for_each_due_row(self, self + 1, [&](size_t, size_t index) {
+    thread_local std::vector<const float*> copies;
+    copies.clear();
+    for (const Message* offer : offers) {
+      if (offer->flags()[index] == 1) copies.push_back(row_in(*offer, self, index));
+    }
+    if (copies.empty()) return;
+    const auto [side, row] = due_[self][index];
+    float* const agreed = agreed_[side].floats(row / due_.size());
+    merge_copies(agreed, copies, scratch_.stride(), scratch_.row(thread_number()).data());
+    std::memcpy(row_in(reply_, self, index), agreed, row_bytes_);
+  });
+  start_transfer(std::vector(due_.size(), wire_bytes(reply_, self)));
+  stage_ = Stage::from_owners;
+}
+
+void ReplicaMerge::apply_replies() {
+  transport_.finish();
+  const auto reply_of = [&](size_t owner) -> Message& {
+    return owner == transport_.rank() ? reply_ : received_[owner];
+  };
+  for (size_t owner = 0; owner < due_.size(); ++owner) reply_of(owner).assign_slots(due_[owner].size());
+  for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
+    if (reply_of(owner).flags()[index] != 1) return;
+    const auto [side, row] = due_[owner][index];
+    float* const replica = model_[side].floats(row);
+    const float* const agreed = row_in(reply_of(owner), owner, index);
+    const float* const sent = row_in(snapshots_[owner], owner, index);
+    // In this order, a row that has not moved since it was sent becomes the agreed one exactly.
+    for (size_t at = 0; at < row_bytes_ / sizeof(float); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);
+  });
+  for (std::vector<DueRow>& rows : due_) rows.clear();
+  stage_ = Stage::idle;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,121 @@
+// Each thread of each rank takes one block a step. Within a rank they train lock-free, and they meet only to move the
+// exchange of rows along, whose messages travel while they train.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "shardvec/core/parallel.hpp"
+#include "shardvec/train/replica_merge.hpp"
+#include "shardvec/train/trainer.hpp"
+
+namespace shardvec {
+namespace {
+
+// A vote makes every rank wait for the slowest, so it is not held at every step.
+constexpr uint64_t kStepsPerVote = 8;
+
+// Quality follows how many exchanges a run has, far more than how long each is.
+double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks) {
+  constexpr double kExchangesPerRun = 600;
+  constexpr double kFewestTokens = 1000;
+  if (run.merge_every) return static_cast<double>(*run.merge_every);
+  const double tokens = static_cast<double>(task.pack.totals().tokens) * task.settings.epochs;
+  return std::max(kFewestTokens, tokens / ranks / kExchangesPerRun);
+}
+
+class ReplicaTrainer : public Trainer {
+ public:
+  ReplicaTrainer(const Task& task, const Model& model, const RunSettings& run, Transport& transport)
+      : task_(task),
+        transport_(transport),
+        merge_(model, transport, run.threads, getenv("FREQ") ? atoi(getenv("FREQ")) : 2048),
+        workers_(run.threads) {
+    parallel_for(run.threads, run.threads, [&](size_t lane) {
+      workers_[lane] = std::make_unique<Worker>(task, model, run, run.hot_row_count());
+    });
+    const std::vector<double> threads = transport.gather(run.threads);
+    first_lane_ = static_cast<uint64_t>(std::accumulate(threads.begin(), threads.begin() + transport.rank(), 0.0));
+    lanes_ = static_cast<uint64_t>(std::accumulate(threads.begin(), threads.end(), 0.0));
+
+    const double block_tokens =
+        static_cast<double>(task.pack.totals().tokens) / static_cast<double>(task.pack.blocks().size());
+    const double step_tokens = block_tokens * static_cast<double>(lanes_) / transport.ranks();
+    const double advances_per_step = 2 * step_tokens / tokens_between_merges(task, run, transport.ranks());
+    // At least eight, so that advances can fall near where they are wanted.
+    slices_ = static_cast<uint64_t>(std::clamp(std::ceil(advances_per_step), 1.0, std::max(1.0, block_tokens)));
+    slices_ *= divide_up(8, slices_);
+    slices_per_advance_ =
+        static_cast<uint64_t>(std::max(1.0, std::round(static_cast<double>(slices_) / advances_per_step)));
+  }
+
+  void run(TrainState& state, const TrainControl& control) override {
+    const uint64_t positions = task_.schedule.positions();
+    std::vector<Tally> tallies(state.epochs.size());
+    for (uint64_t step = 1; state.position < positions; ++step) {
+      const uint64_t first = std::min(state.position + first_lane_, positions);
+      const auto active = std::span(workers_).first(std::min<uint64_t>(workers_.size(), positions - first));
+      train_blocks(active, first, control.least_progress());
+      for (const auto& worker : active) tallies[worker->epoch()] += worker->tally();
+      state.position = std::min(state.position + lanes_, positions);
+      if (!active.empty()) control.observe(state.position, active.front()->tally());
+      if (step % kStepsPerVote == 0 && transport_.any(control.should_pause())) break;
+    }
+    merge_.settle();
+    add_over_ranks(tallies, state.epochs);
+  }
+
+ private:
+  void train_blocks(std::span<std::unique_ptr<Worker>> active, uint64_t first_position, double least_progress) {
+    for (uint64_t done = 0; done < slices_;) {
+      const uint64_t until = std::min(slices_, done + slices_per_advance_ - slices_since_advance_);
+      parallel_for(active.size(), static_cast<unsigned>(workers_.size()), [&](size_t lane) {
+        Worker& worker = *active[lane];
+        if (done == 0) {
+          worker.planner().read_ahead(first_position + lane + kReadAheadTurns * lanes_);
+          worker.load(first_position + lane);
+        }
+        worker.train_until(worker.planner().size() * until / slices_, least_progress, [&](const Plan& plan) {
+          for (const Side side : kSides) merge_.note_touched(side, plan.rows[side]);
+          if (thread_number() == 0) transport_.poll();
+        });
+      });
+      slices_since_advance_ = (slices_since_advance_ + until - done) % slices_per_advance_;
+      if (slices_since_advance_ == 0) merge_.advance();
+      done = until;
+    }
+  }
+
+  void add_over_ranks(const std::vector<Tally>& mine, std::vector<Tally>& totals) {
+    std::vector<double> values;
+    for (const Tally& tally : mine) {
+      values.push_back(tally.loss);
+      for (const uint64_t count : {tally.predictions, tally.dot_products, tally.tokens})
+        values.push_back(static_cast<double>(count));
+    }
+    transport_.sum(values);
+    for (size_t epoch = 0; epoch < totals.size(); ++epoch) {
+      const auto count = [&](size_t field) { return static_cast<uint64_t>(values[4 * epoch + field]); };
+      totals[epoch] += {values[4 * epoch], count(1), count(2), count(3)};
+    }
+  }
+
+  const Task& task_;
+  Transport& transport_;
+  ReplicaMerge merge_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  uint64_t first_lane_ = 0;
+  uint64_t lanes_ = 0;
+  // Every block is cut into the same number of slices, so that all ranks advance the exchange equally often.
+  uint64_t slices_ = 1;
+  uint64_t slices_per_advance_ = 1;
+  uint64_t slices_since_advance_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_replica_trainer(const Task& task, const Model& model, const RunSettings& run,
+                                              Transport& transport) {
+  return std::make_unique<ReplicaTrainer>(task, model, run, transport);
+}
+
+}  // namespace shardvec

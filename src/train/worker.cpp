@@ -1,0 +1,122 @@
+#include "shardvec/train/worker.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/kernels/merge.hpp"
+
+namespace shardvec {
+namespace {
+
+// Guessing at even odds costs 0.69 a dot product, and a sound run only falls from there.
+constexpr double kDivergedLoss = 8;
+
+}  // namespace
+
+Tally& Tally::operator+=(const Tally& other) {
+  loss += other.loss;
+  predictions += other.predictions;
+  dot_products += other.dot_products;
+  tokens += other.tokens;
+  return *this;
+}
+
+HotRows::HotRows(const Table& shared, size_t count)
+    : shared_(shared),
+      copies_(std::min(count, shared.rows()), shared.dim(), shared.precision()),
+      originals_(copies_.rows(), shared.dim(), shared.precision()),
+      is_held_(copies_.rows()),
+      scratch_(4, shared.dim()) {
+  held_.reserve(copies_.rows());
+}
+
+Row HotRows::copy_of(uint32_t row) {
+  if (is_held_[row] == 0) {
+    is_held_[row] = 1;
+    held_.push_back(row);
+    std::memcpy(originals_.row(row), shared_.row(row), shared_.row_bytes());
+    std::memcpy(copies_.row(row), originals_.row(row), shared_.row_bytes());
+  }
+  return copies_.row(row);
+}
+
+// Every thread pushes a hot row the same way from the same stale start, so adding their changes up would overshoot.
+// The shared row is merged as one more copy instead.
+void HotRows::flush(Random& random) {
+  const std::array<const float*, 2> versions = {scratch_.row(1).data(), scratch_.row(2).data()};
+  for (const uint32_t row : held_) {
+    originals_.get(row, scratch_.row(0));
+    copies_.get(row, scratch_.row(2));
+    shared_.get(row, scratch_.row(1));
+    merge_copies(scratch_.row(0).data(), versions, scratch_.stride(), scratch_.row(3).data());
+    shared_.set(row, scratch_.row(0), random);
+    is_held_[row] = 0;
+  }
+  held_.clear();
+}
+
+Worker::Worker(const Task& task, const Model& model, const RunSettings& run, size_t hot_rows)
+    : task_(task),
+      model_(model),
+      kernel_(run.kernel),
+      planner_(task, run.io),
+      hot_rows_{HotRows(model[kInputSide], hot_rows), HotRows(model[kOutputSide], hot_rows)},
+      scratch_(2, task.settings.dim) {
+  for (const Side side : kSides) rows_[side].resize(planner_.most_rows(side));
+}
+
+void Worker::load(uint64_t position) {
+  position_ = position;
+  rounding_ = Random(task_.settings.seed, Purpose::rounding, position);
+  tally_ = {.tokens = planner_.load(position)};
+}
+
+const Plan& Worker::plan(size_t end) {
+  const double within =
+      static_cast<double>(planner_.done()) / static_cast<double>(std::max<size_t>(planner_.size(), 1));
+  progress_ = (static_cast<double>(position_) + within) / static_cast<double>(task_.schedule.positions());
+  plan_ = planner_.plan(end);
+  return plan_;
+}
+
+void Worker::bind_shared() {
+  for (const Side side : kSides) {
+    HotRows& hot = hot_rows_[side];
+    const auto shared = [first = model_[side].row(0), bytes = model_[side].row_bytes()](uint32_t row) {
+      return first + row * bytes;
+    };
+    if (hot.count() == 0) {
+      bind(side, shared);
+    } else {
+      bind(side, [&, count = hot.count()](uint32_t row) { return row < count ? hot.copy_of(row) : shared(row); });
+    }
+  }
+}
+
+void Worker::train(double least_progress) {
+  const ModelSettings& settings = task_.settings;
+  const Batch batch{.examples = plan_.examples,
+                    .inputs = std::span(rows_[kInputSide]).first(plan_.rows[kInputSide].size()),
+                    .outputs = std::span(rows_[kOutputSide]).first(plan_.rows[kOutputSide].size()),
+                    .dim = settings.dim,
+                    .precision = settings.precision,
+                    .rate = task_.schedule.rate_at(std::max(progress_, least_progress)),
+                    .average_inputs = settings.architecture == Architecture::cbow,
+                    .input_lead = settings.window + 2,
+                    .noise = static_cast<uint32_t>(rounding_.next()),
+                    .scratch = scratch_.data()};
+  const double loss = kernel_ == KernelChoice::tuned ? update(batch) : update_reference(batch);
+  tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};
+  if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);
+}
+
+void Worker::flush_hot_rows() {
+  for (HotRows& hot : hot_rows_) hot.flush(rounding_);
+}
+
+void fail_diverged(const ModelSettings& settings) {
+  fail("training diverged, so no vectors were written; lower --alpha from {}", settings.start_rate());
+}
+
+}  // namespace shardvec
