@@ -86,6 +86,10 @@ VectorLayout detect_layout(std::string_view start, const std::string& name) {
             start.size() - rest.size()};
   }
   if (!parse_number<double>(second) || fields - 1 > kMaxVectorDim) refuse_foreign(start, name);
+  // Otherwise each row's first value would pass for its word.
+  if (line.starts_with('\t') && parse_number<double>(first) && !is_digits(first)) {
+    fail("{}: holds values without words, as for the Embedding Projector; use its .bin or .vec file", name);
+  }
   return {VectorFormat::glove, std::nullopt, fields - 1, mark_bytes};
 }
 

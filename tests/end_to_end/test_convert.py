@@ -143,6 +143,7 @@ DAMAGED = {
     "empty": (b"", "is empty"),
     "a corpus": (b"the cat sat on the mat\n", "not a vector file"),
     "a gensim pickle": (b"\x80\x04\x95" + bytes(40), "save_word2vec_format"),
+    "values alone": (b"0.5\t1\t2\n-0.5\t3\t4\n", "values without words"),
     "no rows": (b"0 3\n", "header claims 0 rows"),
     "absurd rows": (b"99999999999999999999 3\na 1 2 3\n", "header claims"),
     "absurd dimension": (b"1 4000000000\na 1 2 3\n", "header claims"),

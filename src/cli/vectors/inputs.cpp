@@ -70,6 +70,7 @@ std::vector<std::string> read_words(const std::string& path) {
 }
 
 std::optional<uint32_t> WordFinder::find(const std::string& typed) {
+  if (const std::optional<uint32_t> row = index_.find(typed)) return row;
   for (const std::string& spelling : spellings_to_try(typed)) {
     if (const std::optional<uint32_t> row = index_.find(spelling)) return row;
   }
