@@ -1,2 +1,1 @@
-shardvec_module(job PUBLIC shardvec_vectors shardvec_machine $<TARGET_NAME_IF_EXISTS:shardvec_corpus_tools>
-                $<TARGET_NAME_IF_EXISTS:shardvec_train>)
+shardvec_module(job PUBLIC shardvec_vectors shardvec_machine shardvec_corpus_tools shardvec_train)

@@ -9,7 +9,9 @@ def test_the_demo_without_a_dictionary(shardvec):
     environment = {**os.environ, "SHARDVEC_DEMO_DICTIONARY": "absent"}
     output = subprocess.check_output([DEMO / "demo.sh", shardvec.path, "demo"], env=environment, text=True)
     assert "the text is generated" in output
-    assert all(word in output for word in ("queen", "cello", "zinc", "plum"))
+    neighbours = {line.split()[2] for line in output.splitlines() if line.startswith("violin ")}
+    assert len(neighbours) == 10
+    assert neighbours <= set("cello flute harp piano trumpet oboe guitar organ horn viola clarinet".split())
 
 
 def test_dictionary_markup_is_removed():

@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Makes first inputs with the built program, then runs each named fuzz target, or all of them, for some seconds.
+set -euo pipefail
+usage="usage: fuzz.sh BUILD_FOLDER SECONDS [TARGET...]"
+build=$(realpath "${1:?$usage}") seconds=${2:?$usage}
+shift 2
+targets=("$@")
+((${#targets[@]} > 0)) || mapfile -t targets < <(basename -a -s .cpp "$(dirname "$0")"/*_fuzz.cpp)
+
+shardvec() { "$build/shardvec" "$@" --quiet; }
+
+text() {
+  printf '%s\n' "Dr. Müller didn't pay 3.14 for the well-known café. The cat sat on the mat!" \
+    "See https://example.org/a?b=1, or the dog’s bowl." "" "猫はマットの上に座った。 แมวนั่งบนเสื่อ ΟΔΟΣ İ"
+}
+
+# with_settings BYTES...: many targets take their settings from the first bytes, so each input is put after each BYTES.
+with_settings() {
+  local file bytes
+  for file in *; do
+    for bytes; do { printf %b "$bytes" && cat "$file"; } >"$file.${bytes//\\/}"; done
+    rm "$file"
+  done
+}
+
+seed_pack() {
+  text | shardvec pack - -o words.svp
+  seq 600 | shardvec pack - -o numbers.svp --tokenizer whitespace
+}
+
+train() { text | shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
+
+seed_checkpoint() {
+  local name extra
+  for extra in --model=skipgram --hs --precision=bf16; do
+    name=${extra#--}
+    train -o unused.bin --epochs 100000 --checkpoint saved --time-limit 0.01s "$extra" || (($? == 75))
+    mv saved/checkpoint.svc "$name.svc"
+    rm -r saved
+  done
+}
+
+seed_vector_file() {
+  train -o vectors.bin
+  for ending in vec glove; do shardvec convert vectors.bin "vectors.$ending"; done
+}
+
+seed_word_sets() {
+  printf ': capitals\nathens greece oslo norway\n: family\nboy girl king queen\n' >analogies
+  printf '# rated\ncat\tdog\t7.5\ncup\tmug\t9\n' >tabs
+  printf 'word1,word2,score\r\n"a,b",dog,7.5\r\ncup,mug,9\r\n' >commas
+  with_settings '\x00' '\x01' '\x02'
+}
+
+seed_tokenizer() {
+  text >unicode
+  printf "%s" "don't-3,000.5(e.g.)me@example.org" >ascii
+  with_settings '\x00' '\x01' '\x2d' '\x51'
+}
+
+seed_records() {
+  text >lines
+  text | iconv -f UTF-8 -t UTF-16 >utf16
+  printf '%s\n' '{"id": 1, "text": "a \u00e9 b", "a": {"b": ["c"]}}' '{"id": 2, "text": "d\ne"}' >json
+  printf 'id,text\r\n1,"a, ""b""\nc"\r\n2,d\r\n' >csv
+  printf '<doc id="1" url="u" title="T">\nT\n\nSome &amp; text.\n</doc>\n' >wikiextractor
+  printf 'WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 9\r\n\r\nsome text\r\n\r\n' >wet
+  gzip --keep json
+  tar czf archive csv lines
+  with_settings '\x00\x00' '\x00\xe1' '\x01\x02' '\x02\x01' '\x03\x19' '\x04\x00' '\x05\x00'
+}
+
+for target in "${targets[@]}"; do
+  folder=$build/fuzz/$target
+  rm -rf "$folder/seeds"
+  mkdir -p "$folder/seeds" "$folder/found"
+  cd "$folder/seeds"
+  "seed_${target%_fuzz}"
+  cd ..
+  if "$build/tests/fuzz/$target" found seeds -max_total_time="$seconds" -timeout=20 -max_len=16384 >log 2>&1; then
+    echo "$target: $(tail -n 1 log)"
+  else
+    tail -n 60 log
+    echo "$target: failed; the input and the log are in $folder" >&2
+    exit 1
+  fi
+done
