@@ -94,7 +94,11 @@ class Page(HTMLParser):
 def test_the_page_is_self_contained_and_escaped(shardvec):
     files, _ = make_runs(2)
     for seed in (1, 2):
-        report = {"loss": [3.5, 2 + seed / 8], "settings": {"window": 17, "seed": 40 + seed}, "corpus": {"file": "<b>"}}
+        report = {
+            "loss": [3.5, 2 + seed / 8],
+            "settings": {"window": 17, "tokenizer": "idle", "seed": 40 + seed},
+            "corpus": {"file": "<b>"},
+        }
         Path(f"run{seed}.json").write_text(json.dumps(report))
     Path("words").write_text(f"{WORDS[5]}\nw1\nw2\n")
     Path("set").write_text(f"w1 w2 1\nw1 w4 2\nw2 {WORDS[5]} 3\n")
@@ -105,6 +109,7 @@ def test_the_page_is_self_contained_and_escaped(shardvec):
     assert not {"script", "b", "link", "img"} & set(names)
     assert not any({"src", "href"} & set(attributes) for _, attributes in page.tags)
     assert {WORDS[5], "<b>", "17", "41", "42", "run2.bin: 2.2500"} <= set(page.texts)
+    assert "idle" not in page.texts
     assert "is not a report" in shardvec("stability", *files, *["--train-report", "set"] * 2, status=1).stderr
 
 

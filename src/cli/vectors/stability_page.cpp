@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/pack_options.hpp"
 #include "cli/vectors/chart.hpp"
 #include "cli/vectors/stability_report.hpp"
 #include "shardvec/core/text.hpp"
@@ -25,9 +26,9 @@ h2 { margin: 1.8em 0 .3em; font-size: 1.2em }
 .note { color: #55606e; font-size: .92em }
 .key { margin-right: 1.2em; display: inline-block }
 .table { overflow-x: auto }
-table { border-collapse: collapse; margin: .6em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
-th, td { padding: .2em 1.3em .2em 0; text-align: left; border-bottom: 1px solid #e3e7ec }
-td { max-width: 15em; overflow-wrap: break-word }
+table { font-size: 14px; border-collapse: collapse; margin: .6em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+th, td { padding: .2em .9em .2em 0; text-align: left; border-bottom: 1px solid #e3e7ec }
+td { max-width: 14em; overflow-wrap: break-word }
 .number { text-align: right; white-space: nowrap }
 svg { width: 100%; font-size: 12px; fill: #1c2430; break-inside: avoid }
 text { stroke: #fff; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
@@ -153,6 +154,20 @@ std::string map_section(const StabilityReport& report, std::span<const MappedWor
                  chart.svg("The words in a plane"));
 }
 
+// Paths and logging have no bearing on the result. The options for text are idle when training from a pack, and would
+// contradict the corpus's recipe, which says how it was really tokenized.
+std::vector<std::string> settings_left_out() {
+  std::vector<std::string> names = {"output",           "format",  "report",  "save_counts", "save_context",
+                                    "save_classes",     "classes", "dry_run", "json",        "checkpoint",
+                                    "checkpoint_every", "config",  "quiet",   "verbose",     "help"};
+  Options options;
+  PackSettings settings;
+  declare_pack_options(options, settings);
+  const Json text_options = options.values();
+  for (const auto& item : text_options.items()) names.push_back(item.key());
+  return names;
+}
+
 // The values of a report that a methods section needs, by name.
 Json facts_of(const ComparedRun& run) {
   Json facts = {{"vectors", run.file}, {"words", run.words}, {"dimensions", run.dim}};
@@ -167,7 +182,7 @@ Json facts_of(const ComparedRun& run) {
     }
     for (const auto& item : value.items()) facts[prefix + item.key()] = item.value();
   }
-  for (const char* path : {"output", "report", "checkpoint", "config"}) facts.erase(path);
+  for (const std::string& name : settings_left_out()) facts.erase(name);
   return facts;
 }
 
