@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "shardvec/corpus/pack.hpp"
+#include "cli/unpacking.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -13,24 +13,7 @@ class UnpackCommand : public Command {
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    const Pack pack(path_);
-    const Vocabulary vocabulary = pack.vocabulary();
-    BlockReader reader(pack);
-    std::string text;
-    bool in_sentence = false;
-    for (size_t block = 0; block < pack.blocks().size(); ++block) {
-      text.clear();
-      for (const Symbol symbol : reader.read(block)) {
-        if (symbol >= kFirstWord) {
-          if (in_sentence) text += ' ';
-          text += vocabulary.word(symbol - kFirstWord);
-        } else {
-          text += symbol == kEndOfDocument && mark_documents_ ? "\n\n" : "\n";
-        }
-        in_sentence = symbol >= kFirstWord;
-      }
-      print(text);
-    }
+    unpack(Pack(path_), mark_documents_, print);
     return kDone;
   }
 
