@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_library(test_support STATIC support/fixtures.cpp)
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC SHARDVEC_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
 # Test bodies gain nothing from optimisation, and compile several times faster without it.
 target_compile_options(test_support PUBLIC -O0)
