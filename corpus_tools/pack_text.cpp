@@ -96,7 +96,7 @@ PackAccount pack_text(std::span<const std::string> inputs, const File& output, c
   PackAccount account;
   Notes notes;
   if (settings.dedup) {
-    File whole = File::temporary(Resources(settings).temp_dir);
+    File whole = File::temporary(temp_dir_of(settings));
     pack_all_sentences(inputs, reader, whole, settings, 1, account, notes, progress);
     write_without_repeats(Pack(std::move(whole)), name_inputs(inputs), output, settings, account, notes, progress);
   } else {

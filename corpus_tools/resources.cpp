@@ -17,15 +17,15 @@ constexpr uint64_t kThreadBytes = 10 * kMiB;
 // Offsets into the table's letters are 32 bits, and each thread needs slack among them.
 constexpr uint64_t kMostThreads = 512;
 
-Path temp_dir_for(const PackSettings& settings) {
+}  // namespace
+
+Path temp_dir_of(const PackSettings& settings) {
   if (!settings.temp_dir.empty()) return settings.temp_dir;
   const char* folder = std::getenv("TMPDIR");
   return folder != nullptr && *folder != '\0' ? folder : "/tmp";
 }
 
-}  // namespace
-
-Resources::Resources(const PackSettings& settings) : temp_dir(temp_dir_for(settings)) {
+Resources::Resources(const PackSettings& settings) : temp_dir(temp_dir_of(settings)) {
   const uint64_t memory = settings.memory_bytes;
   if (memory < kLeastMemory) {
     fail<UsageError>("--memory is {}, which is too little; give a size with its unit, such as 2G",

@@ -71,7 +71,7 @@ Header read_header(std::string_view text, CsvDialect dialect, bool no_header) {
 
 class Rows : public RecordFormat {
  public:
-  Rows(const std::string& name, const Header& header, Fields& fields)
+  Rows(const std::string& name, const Header& header, bool short_rows, Fields& fields)
       : fields_(fields), dialect_(header.dialect), header_row_(header.row), columns_(header.names.size()) {
     if (columns_ == 1) dialect_.separator = '\n';
     for (size_t index = 0; index < fields.text_fields().size(); ++index) {
@@ -90,14 +90,9 @@ class Rows : public RecordFormat {
       fail<Unreadable>("{}: --where needs the column '{}', but the columns are [{}]", name, field,
                        fmt::join(header.names, ", "));
     }
-    fewest_cells_ = std::ranges::max(text_columns_) + 1;
-    for (const auto& [field, column] : filter_columns_) fewest_cells_ = std::max(fewest_cells_, column + 1);
-    // A short row may be half of one with an unquoted line break, unless the file leaves out empty cells as a rule.
-    if (header.rows_alike == header.rows_sampled) {
-      const auto last_named =
-          std::find_if(header.names.rbegin(), header.names.rend(), [](auto& key) { return !key.empty(); });
-      fewest_cells_ = std::max(fewest_cells_, static_cast<size_t>(header.names.rend() - last_named));
-    }
+    // Unless the user vouches for it, a short row may be half of one that has an unquoted line break.
+    fewest_cells_ = short_rows ? 0 : columns_;
+    while (fewest_cells_ > 0 && header.names[fewest_cells_ - 1].empty()) --fewest_cells_;
   }
 
   size_t whole_records(std::string_view text) const override {
@@ -127,8 +122,9 @@ class Rows : public RecordFormat {
     if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // where files were joined
     if (columns_ > 1 && line == header_row_) return documents.note(Note::heading_row, line);
     if (row.filled_size() > columns_ || row.size() < fewest_cells_) {
+      const char* hint = row.size() < columns_ ? " (if rows leave out their empty cells, give --short-rows)" : "";
       return documents.malformed(
-          line, fmt::format("the row has {} cells, but the table has {} columns", row.size(), columns_));
+          line, fmt::format("the table has {} columns, but this row has {}{}", columns_, row.size(), hint));
     }
     const bool is_wanted = fields_.accepts([&](const std::string& field) {
       std::string value = row.cell(std::ranges::find(filter_columns_, field, &NamedColumn::first)->second);
@@ -137,7 +133,10 @@ class Rows : public RecordFormat {
     });
     if (!is_wanted) return documents.note(Note::filtered_record, line);
     documents.begin(line);
-    for (const size_t column : text_columns_) documents.add(row.cell(column));
+    for (const size_t column : text_columns_) {
+      documents.add(row.cell(column));
+      documents.end_sentence();
+    }
     documents.end();
   }
 
@@ -188,7 +187,8 @@ Table find_table(const std::string& name, std::string_view head, bool is_table, 
     }
   }
   if (best) {
-    return {std::make_unique<Rows>(name, *best, fields), head.size() - best->rest.size(), best->title_rows};
+    return {std::make_unique<Rows>(name, *best, settings.short_rows, fields), head.size() - best->rest.size(),
+            best->title_rows};
   }
   if (best_without_text && is_expected) {
     fail<Unreadable>(

@@ -46,6 +46,7 @@ void CsvRow::take(std::string_view& text, CsvDialect dialect) {
 }
 
 std::string CsvRow::cell(size_t index) const {
+  if (index >= cells_.size()) return {};
   std::string_view rest = cells_[index].text;
   if (!cells_[index].is_quoted) return std::string(trim(rest));
   std::string text;

@@ -18,6 +18,7 @@ class CsvRow {
   void take(std::string_view& text, CsvDialect dialect);
 
   size_t size() const { return cells_.size(); }
+  // Empty past the last one.
   std::string cell(size_t index) const;
   // Up to the last cell that is not blank.
   size_t filled_size() const;

@@ -1,6 +1,7 @@
 #include "corpus_tools/records/documents.hpp"
 
 #include "corpus_tools/input/encoding.hpp"
+#include "corpus_tools/records/markup.hpp"
 #include "corpus_tools/strings.hpp"
 #include "corpus_tools/tokens/word_splitter.hpp"
 #include "shardvec/core/text.hpp"
@@ -34,12 +35,19 @@ std::string Documents::place_of_text(size_t offset) const {
   return place(records_.at(count_lines(std::string_view(*text_).substr(0, offset))));
 }
 
+void Documents::use_chunk_as_it_is() {
+  text_ = &chunk_->text;
+  if (settings_.strip_markup) *text_ = without_markup(*text_);
+}
+
 void Documents::begin(std::string_view record) {
   if (record.size() > settings_.max_record_bytes) fail_large_record(place(record), settings_.max_record_bytes);
   records_.push_back(record);
 }
 
-void Documents::add(std::string_view text, bool continues) {
+void Documents::add(std::string_view text, bool has_markup) {
+  std::string plain;
+  if (has_markup || settings_.strip_markup) text = plain = without_markup(text);
   if (settings_.join_lines) {
     add_joined(text);
   } else {
@@ -47,8 +55,9 @@ void Documents::add(std::string_view text, bool continues) {
     extracted_.append(text);
     for (char& letter : std::span(extracted_).subspan(start)) letter = letter == '\n' ? kSentenceMark : letter;
   }
-  if (!continues) extracted_ += kSentenceMark;
 }
+
+void Documents::end_sentence() { extracted_ += kSentenceMark; }
 
 void Documents::add_joined(std::string_view text) {
   while (!text.empty()) {
@@ -56,7 +65,7 @@ void Documents::add_joined(std::string_view text) {
     const size_t start = extracted_.size();
     extracted_.append(line);
     for (char& letter : std::span(extracted_).subspan(start)) letter = letter == '\r' ? ' ' : letter;
-    extracted_ += line.empty() ? kSentenceMark : ' ';
+    extracted_ += line.empty() && !text.empty() ? kSentenceMark : ' ';
   }
 }
 

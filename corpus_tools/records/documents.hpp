@@ -26,10 +26,10 @@ class Documents {
   std::string place_of_text(size_t offset) const;
 
   // The rest is for formats. A `record` is a part of the chunk's text.
-  void use_chunk_as_it_is() { text_ = &chunk_->text; }
+  void use_chunk_as_it_is();
   void begin(std::string_view record);
-  // Ends a sentence, unless `continues`.
-  void add(std::string_view text, bool continues = false);
+  void add(std::string_view text, bool has_markup = false);
+  void end_sentence();
   void end();
   void note(Note note, std::string_view record);
   // Throws, unless --skip-bad was given.

@@ -54,7 +54,4 @@ struct Table {
 Table find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
                  Fields& fields, Notes& notes);
 
-// Drops tags and decodes entities, as WikiExtractor leaves both behind.
-std::string without_markup(std::string_view text);
-
 }  // namespace shardvec

@@ -89,7 +89,8 @@ void list_fields(dom::element element, const std::string& path, std::string& lis
 
 bool is_from_wikiextractor(dom::element record) {
   std::string_view url;
-  return record["url"].get(url) == simdjson::SUCCESS && url.find("?curid=") != kNowhere;
+  if (record["url"].get(url) != simdjson::SUCCESS) return false;
+  return url.find("?curid=") != kNowhere || record["revid"].error() == simdjson::SUCCESS;
 }
 
 class JsonLines : public RecordFormat {
@@ -153,8 +154,8 @@ class JsonLines : public RecordFormat {
         has_text = true;
         fields_.saw_text_field(index);
         std::string_view text;
-        if (value.get(text) != simdjson::SUCCESS) return documents.add(text_of(value));
-        has_markup ? documents.add(without_markup(text)) : documents.add(text);
+        value.get(text) == simdjson::SUCCESS ? documents.add(text, has_markup) : documents.add(text_of(value));
+        documents.end_sentence();
       };
       visit_field(record, fields_.text_fields()[index], add);
     }

@@ -20,12 +20,12 @@ size_t cut_unspaced(std::string_view text) {
   return at;
 }
 
-// Just before the last piece, so that neither a token nor a run of blank lines is divided.
+// Just before the last piece, so that no token, colour code or run of blank lines is divided.
 size_t cut_at_space(std::string_view text) {
   size_t at = text.size();
   while (at > 0 && is_blank(text[at - 1])) --at;
   if (at == 0) return text.size();
-  while (at > 0 && !is_blank(text[at - 1])) --at;
+  while (at > 0 && (!is_blank(text[at - 1]) || text[at - 1] == '\x1b')) --at;
   if (at > 0) return at;
   return is_blank(text.back()) ? trim(text).size() : cut_unspaced(text);
 }
@@ -51,7 +51,7 @@ class Paragraphs : public RecordFormat {
       const bool is_whole = !first && text.find('\n') != kNowhere;
       const std::string_view line = take_until(text, '\n');
       if (!trim(line).empty()) {
-        documents.add(line, true);
+        documents.add(line);
       } else if (is_whole) {
         documents.end();
         documents.begin(text.substr(0, 0));

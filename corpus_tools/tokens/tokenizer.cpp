@@ -58,6 +58,14 @@ BlockMasks classify_block(const char* block) {
   return masks;
 }
 
+// Logs and copied terminal output would otherwise give words such as "32merror".
+void blank_colour_codes(std::string& text) {
+  for (size_t at = 0; (at = text.find("\x1b[", at)) != kNowhere; ++at) {
+    const size_t last = text.find_first_not_of("0123456789;", at + 2);
+    if (last != kNowhere && is_letter(text[last])) std::fill_n(text.data() + at, last + 1 - at, ' ');
+  }
+}
+
 }  // namespace
 
 Tokenizer::Tokenizer(const TokenizerSettings& settings, Sink sink, Report report)
@@ -169,6 +177,7 @@ void Tokenizer::tokenize(std::string& text) {
   const size_t size = text.size();
   text.append(kBlockBytes + kTokenPadding, ' ');
   if (settings_.kind == TokenizerKind::words) {
+    blank_colour_codes(text);
     scan<TokenizerKind::words>(text, size);
   } else {
     scan<TokenizerKind::whitespace>(text, size);

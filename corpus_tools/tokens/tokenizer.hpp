@@ -24,7 +24,7 @@ class Tokenizer {
 
   Tokenizer(const TokenizerSettings& settings, Sink sink, Report report);
 
-  // The text is valid UTF-8, in which kDocumentMark and kSentenceMark are ends. It is padded during the call.
+  // The text is valid UTF-8, in which kDocumentMark and kSentenceMark are ends. Only they are sure not to change.
   void tokenize(std::string& text);
 
  private:

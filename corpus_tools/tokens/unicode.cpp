@@ -10,6 +10,7 @@
 
 #include "corpus_tools/input/encoding.hpp"
 #include "shardvec/core/error.hpp"
+#include "shardvec/corpus/symbols.hpp"
 
 namespace shardvec {
 namespace {
@@ -78,10 +79,14 @@ char32_t next_code_point(std::string_view text, size_t& at) {
 
 std::string standard_form(std::string_view text) {
   std::string plain;
+  size_t marks = 0;
   for (size_t at = 0; at < text.size();) {
     const size_t start = at;
     const char32_t code_point = next_code_point(text, at);
     const auto letter = static_cast<UChar32>(code_point);
+    // Ordering marks takes quadratic time, and a word with this many is too long to keep anyway.
+    if (u_getCombiningClass(letter) != 0 && ++marks > kMaxWordBytes) continue;
+    if (u_isbase(letter) != 0) marks = 0;
     if (kApostrophes.find(code_point) != kApostrophes.npos) {
       plain += '\'';
     } else if (kHyphens.find(code_point) != kHyphens.npos) {

@@ -108,8 +108,8 @@ std::string_view find_url(std::string_view piece) {
       if (depth < 0 || static_cast<uint8_t>(letter) >= 0x7f || std::string_view("<>[]\"`'").find(letter) != kNowhere)
         break;
     }
-    const std::string_view url = piece.substr(start, end - start);
-    return url.substr(0, url.find_last_not_of(".,;:!?") + 1);
+    end = piece.find_last_not_of(".,;:!?", end - 1) + 1;
+    if (end - start > kShortest) return piece.substr(start, end - start);
   }
   return {};
 }

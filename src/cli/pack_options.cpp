@@ -25,8 +25,10 @@ void declare_pack_options(Options& options, PackSettings& settings) {
   options.add("encoding", read.encoding, "NAME", "The text's encoding, such as windows-1251 or gbk")
       .default_is("UTF-8, or as a byte order mark says");
   options.flag("join-lines", read.join_lines, "Join hard-wrapped lines; a blank line ends a paragraph");
+  options.flag("strip-markup", read.strip_markup, "Drop HTML tags and decode entities such as &amp;");
   options.flag("no-header", read.no_header, "Tables have no header row; their columns are named 1, 2, 3...");
   options.flag("no-quotes", read.no_quotes, "Quotation marks in tables are ordinary text");
+  options.flag("short-rows", read.short_rows, "Rows of tables may leave out their last cells");
   options.flag("skip-bad", read.skip_bad, "Skip and count malformed records, rather than stop");
   options.bytes("max-record", read.max_record_bytes, "The largest record; a plain line has no limit");
 

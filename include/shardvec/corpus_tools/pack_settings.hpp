@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "shardvec/core/file.hpp"
+
 namespace shardvec {
 
 enum class TokenizerKind { words, whitespace };
@@ -29,8 +31,10 @@ struct ReadSettings {
   std::vector<std::string> include;      // globs for files in folders and archives
   std::vector<std::string> exclude;
   bool join_lines = false;
+  bool strip_markup = false;
   bool no_header = false;
   bool no_quotes = false;
+  bool short_rows = false;
   bool skip_bad = false;
   uint64_t max_record_bytes = uint64_t{64} << 20;
 };
@@ -46,5 +50,7 @@ struct PackSettings {
   uint64_t memory_bytes = uint64_t{2} << 30;
   std::string temp_dir;  // empty: $TMPDIR, or else /tmp
 };
+
+Path temp_dir_of(const PackSettings& settings);
 
 }  // namespace shardvec
