@@ -1,0 +1,62 @@
+#include <map>
+
+#include "corpus_tools/counting/word_counter.hpp"
+#include "corpus_tools/tokens/tokenizer.hpp"
+#include "shardvec/core/atomic_file.hpp"
+#include "shardvec/core/random.hpp"
+#include "shardvec/corpus_tools/pack_text.hpp"
+#include "support/testing.hpp"
+
+using namespace shardvec;
+
+TEST_CASE("counts pass 32 bits") {
+  const test::TempFolder folder;
+  PackSettings settings;
+  settings.temp_dir = folder.path();
+  WordCounter counter{Resources(settings)};
+  const std::string padded = "word" + std::string(kTokenPadding, ' ');
+  const std::vector<std::string_view> tokens = {std::string_view(padded).substr(0, 4)};
+  const std::vector<uint64_t> counts = {UINT32_MAX};
+  counter.add(0, 0, tokens, counts);
+  counter.add(0, 0, tokens, counts);
+  counter.add(0, 0, tokens);
+  counter.close_chunk(0);
+  const RankingTotals totals = counter.rank(1);
+  CHECK(totals.words == 1);
+  CHECK(totals.tokens == 2 * uint64_t{UINT32_MAX} + 1);
+}
+
+TEST_CASE("random text comes back from its pack, with exact counts, whatever the threads and memory") {
+  const uint64_t seed = GENERATE(1U, 2U, 3U);
+  Random random(seed);
+  std::string text;
+  std::map<std::string, uint64_t, std::less<>> counts;
+  for (int token = 0; token < 120000; ++token) {
+    // Shared starts of every length, on both sides of the longest word that a table slot holds.
+    const std::string word = std::string(random.below(14), 'p') + std::to_string(random.below(1U << random.below(22)));
+    ++counts[word];
+    text += word + (random.below(seed == 1 ? 50000 : 10) == 0 ? '\n' : ' ');
+  }
+  text.back() = '\n';
+  const test::TempFolder folder;
+  const std::vector<std::string> inputs = {folder.write("text", text)};
+  const auto pack_with = [&](const char* name, uint32_t threads, uint64_t memory) {
+    PackSettings settings;
+    settings.threads = threads;
+    settings.memory_bytes = memory;
+    settings.temp_dir = folder.path();
+    AtomicFile output(folder / name);
+    const PackAccount account = pack_text(inputs, output.file(), settings, {});
+    output.commit();
+    return account;
+  };
+  CHECK(pack_with("roomy", 5, 1 << 30).spills == 0);
+  CHECK(pack_with("tight", 1, 1 << 20).spills > 0);
+  CHECK((read_whole_file(folder / "roomy") == read_whole_file(folder / "tight")));
+
+  const Pack pack(folder / "tight");
+  CHECK((test::pack_text(pack) == text));
+  std::map<std::string, uint64_t, std::less<>> found;
+  pack.for_each_word([&](std::string_view word, uint64_t count) { return found.emplace(word, count).second; });
+  CHECK((found == counts));
+}

@@ -1,0 +1,163 @@
+"""The formats that divide a file into documents."""
+
+import csv
+import gzip
+import html
+import io
+import json
+import textwrap
+
+import pytest
+from corpora import pack, random_lines, refusal, sentences, wet_record, write
+
+DOCUMENTS = ['She said, "Café & crème; 1 < 2." Then 𝒳 left!', *random_lines(3, 9000, longest=30)]
+
+
+def table(rows, **dialect):
+    buffer = io.StringIO()
+    csv.writer(buffer, **dialect).writerows(rows)
+    return buffer.getvalue()
+
+
+def json_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+ROWS = [("id", "text", "note"), *((index, text, "two\nlines") for index, text in enumerate(DOCUMENTS))]
+FORMATS = {
+    "c4.json.gz": (lambda: gzip.compress(json_lines({"text": text} for text in DOCUMENTS).encode(), 1), []),
+    "nested": (lambda: json_lines({"a": [{"b": text}]} for text in DOCUMENTS), ["--text-field", "a.b"]),
+    "comma.csv": (lambda: table(ROWS), []),
+    "comma-unnamed": (lambda: table(ROWS), []),
+    "titled.csv": (lambda: "Survey, 2020\r\n;;\r\n" + table(ROWS, delimiter=";") + ";;\r\n", []),
+    "excel.txt": (lambda: table(ROWS, delimiter="\t").encode("utf-16"), ["--text-field", "TEXT"]),
+    "one-column.csv": (lambda: table([row[1]] for row in ROWS), []),
+    "headless.csv": (lambda: table(ROWS[1:], quoting=csv.QUOTE_ALL), ["--no-header", "--text-field", "2"]),
+    "gutenberg.txt": (
+        lambda: "\ufeff" + "\r\n\r\n".join("\r\n".join(textwrap.wrap(text, 30)) for text in DOCUMENTS),
+        ["--join-lines"],
+    ),
+    "wiki_00": (
+        lambda: "".join(f'<doc id="1" title="A &amp; B">\nA &amp; B\n\n{html.escape(t)}\n</doc>\n' for t in DOCUMENTS),
+        [],
+    ),
+    "wiki_01": (lambda: json_lines({"url": "w?curid=1", "text": html.escape(text)} for text in DOCUMENTS), []),
+    "crawl.wet.gz": (
+        lambda: b"".join(gzip.compress(r, 1) for r in [wet_record("a: b", "warcinfo"), *map(wet_record, DOCUMENTS)]),
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_pack_of_the_plain_text(shardvec, name):
+    content, options = FORMATS[name]
+    write(name, content())
+    for tokenizer in ("words", "whitespace"):
+        expected = pack(shardvec, write("plain", "\n".join(DOCUMENTS)), "--tokenizer", tokenizer)
+        assert expected["documents"] == len(DOCUMENTS)
+        assert pack(shardvec, name, *options, "--tokenizer", tokenizer)["content"] == expected["content"]
+
+
+def test_a_record_is_one_document_however_many_lines_and_fields(shardvec):
+    posts = [
+        {"subreddit": "a", "title": "One", "selftext": "two\nthree"},
+        {"subreddit": "b", "title": "Four", "selftext": None},
+        {"subreddit": "c", "title": "Five", "selftext": "[deleted]"},
+        {"subreddit": "a", "title": "Six", "selftext": "[deleted]"},
+    ]
+    options = [write("RS", json_lines(posts)), "--text-field", "title", "--text-field", "selftext"]
+    options += ["--where", "subreddit=a", "--where", "subreddit=b", "--where", "selftext!=[deleted]"]
+    assert pack(shardvec, *options)["notes"]["filtered_records"] == {"count": 2, "first": "RS:3"}
+    assert shardvec("unpack", "out.svp", "--documents").stdout == "one\ntwo\nthree\n\nfour\n\n"
+
+
+def test_filters_on_tables_and_wet(shardvec):
+    assert sentences(shardvec, write("a.csv", "Lang,text\nen,one\nde,eins\n"), "--where", "lang=de") == ["eins"]
+    write("a.wet", wet_record("one") + wet_record("WARC/1.0\r\neins", language="deu"))
+    assert sentences(shardvec, "a.wet", "--where", "WARC-Identified-Content-Language=deu") == ["warc 1.0", "eins"]
+    assert "--where" in refusal(shardvec, write("a.txt", "plain\n"), "--where", "lang=de")
+
+
+def test_a_field_that_never_occurs_lists_those_that_do(shardvec):
+    message = refusal(shardvec, write("oscar", json_lines([{"content": "a", "meta": {"id": 1}}])))
+    assert "[content, meta.id]" in message
+    assert "--text-field" in message
+    assert "[id, body]" in refusal(shardvec, write("a.csv", "id,body\n1,a\n"))
+    assert "[id, body]" in refusal(shardvec, "-", "--text-field", "bdoy", stdin="id;body\n1;a\n")
+    notes = pack(shardvec, "oscar", "--text-field", "content", "--text-field", "titel")["notes"]
+    assert notes["unseen_fields"]["first"] == "titel"
+
+
+def test_a_table_read_as_lines_is_pointed_out_and_prose_is_not(shardvec):
+    assert "tables_read_as_lines" in pack(shardvec, "-", stdin="id,body\n" + "1,a b\n" * 5)["notes"]
+    assert sentences(shardvec, "-", stdin="some, text, here\nand, more, there\n") == [
+        "some text here",
+        "and more there",
+    ]
+
+
+GOOD_JSON = json_lines([{"text": "good " * 20}] * 5000)
+GOOD_ROWS = "id,text\n" + '1,"good\ngood"\n' * 30000
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "bad", "after"),
+    [
+        ("a.jsonl", GOOD_JSON, '{"text": "bad\n', GOOD_JSON),
+        ("a.jsonl", GOOD_JSON, '["bad"]\n', ""),
+        ("a.jsonl", GOOD_JSON, '{"text":' + "[" * 5000 + "]" * 5000 + "}\n", ""),
+        ("a.csv", GOOD_ROWS, "1,bad,bad\n", "2,good\n"),
+        ("a.csv", GOOD_ROWS, "bad\n", "2,good\n"),
+        ("a.csv", GOOD_ROWS, '1,"bad\n', '2,good\n3,"good"\n'),
+        ("wiki", '<doc id="1">\ngood\n</doc>\n', '<doc id="2">\nbad\n', '<doc id="3">\ngood\n</doc>\n'),
+        ("wet", wet_record("good").decode(), wet_record("bad bad bad").decode()[:-8], ""),
+    ],
+    ids=range(8),
+)
+def test_a_malformed_record_names_its_line_or_is_skipped_alone(shardvec, name, before, bad, after):
+    place = f"{name}:{len(before.splitlines()) + 1}: "
+    write(name, before + bad + after)
+    message = refusal(shardvec, name, "--threads", 4)
+    assert place in message
+    assert "--skip-bad" in message
+    account = pack(shardvec, name, "--skip-bad")
+    assert account["notes"]["malformed_records"]["count"] == 1
+    assert account["notes"]["malformed_records"]["first"].startswith(place)
+    assert (account["vocabulary"], account["tokens"]) == (1, (before + after).count("good"))
+
+
+def test_json_as_python_writes_it(shardvec):
+    records = [{"text": "half \ud83d pair"}, {"score": float("nan"), "id": 10**30, "text": "NaN"}, {"id": 3}]
+    notes = pack(shardvec, write("a", json_lines(records)))["notes"]
+    assert shardvec("unpack", "out.svp").stdout == "half pair\nnan\n"
+    assert notes["mended_records"] == {"count": 2, "first": "a:1"}
+    assert notes["records_without_text"] == {"count": 1, "first": "a:3"}
+
+
+def test_tweets_with_bare_quotes(shardvec):
+    write("a.tsv", 'id\ttext\n1\t"Hi" she said\n2\t"open\n')
+    assert "--no-quotes" in refusal(shardvec, "a.tsv")
+    assert sentences(shardvec, "a.tsv", "--no-quotes") == ["hi she said", "open"]
+
+
+def test_a_short_row_is_not_guessed_at(shardvec):
+    assert "a.csv:2" in refusal(shardvec, write("a.csv", "id,text,year\n1,broken\nline,2020\n"))
+    assert "--short-rows" in refusal(shardvec, write("a.csv", "id,text,note\n1,one\n2\n3,<b>three</b>,x\n"))
+    assert sentences(shardvec, "a.csv", "--short-rows", "--strip-markup") == ["one", "three"]
+
+
+def test_wikiextractor_leftovers(shardvec):
+    body = (
+        "H&lt;sub&gt;2&lt;/sub&gt;O&lt;br&gt;caf&amp;eacute;&amp;nbsp;&#x41; &lt;templatestyles src=&quot;a&quot;/&gt;b"
+    )
+    assert sentences(shardvec, write("wiki", f'<doc id="1" title="T">\n{body}\n</doc>\n')) == ["h2o café a b"]
+
+
+@pytest.mark.parametrize("words", [2000, 400000])
+def test_a_record_past_the_limit_is_refused(shardvec, words):
+    write("a.jsonl", json_lines([{"text": "small"}, {"text": "word " * words}]))
+    message = refusal(shardvec, "a.jsonl", "--max-record", "4K")
+    assert "a.jsonl:2" in message
+    assert "--max-record" in message
+    assert pack(shardvec, "a.jsonl")["tokens"] == words + 1

@@ -1,0 +1,136 @@
+"""Containers, codecs, encodings, and what is not text."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+from pathlib import Path
+
+import pytest
+from corpora import counts, pack, random_lines, refusal, sentences, tar_of, write, zip_of, zstd_of
+
+FIRST = ("Café society isn’t dead. Dr. No paid 3.14!\n" + "\n".join(random_lines(1, 9000)) + "\n").encode()
+SECOND = ("\n".join(random_lines(2, 9000)) + "\n").encode()
+TEXT = FIRST + SECOND
+MEMBERS = {"corpus/a.txt": FIRST, "corpus/ü.txt": SECOND}
+CONTAINERS = {
+    "gzip": lambda: gzip.compress(TEXT, 1),
+    "gzip of two members": lambda: gzip.compress(FIRST, 1) + gzip.compress(SECOND, 1),
+    "bzip2 of two streams": lambda: bz2.compress(FIRST, 1) + bz2.compress(SECOND, 1),
+    "xz of two streams": lambda: lzma.compress(FIRST, preset=0) + lzma.compress(SECOND, preset=0),
+    "zstd of two frames": lambda: zstd_of(FIRST) + zstd_of(SECOND),
+    "zstd with a 2 GiB window": lambda: zstd_of(TEXT, window_log=31),
+    "tar": lambda: tar_of(MEMBERS),
+    "tar.gz": lambda: gzip.compress(tar_of(MEMBERS), 1),
+    "tar.zst of gzip": lambda: zstd_of(tar_of({name: gzip.compress(text, 1) for name, text in MEMBERS.items()})),
+    "zip": lambda: zip_of(MEMBERS),
+    "stored zip in a zip": lambda: zip_of({"inner.zip": zip_of(MEMBERS, zipfile.ZIP_STORED)}),
+}
+SAVED_OTHERWISE = {
+    "BOM and CRLF": lambda: b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
+    "CR": lambda: TEXT.replace(b"\n", b"\r"),
+    "no last line end": lambda: TEXT[:-1],
+    "blank lines": lambda: b"\n" + TEXT.replace(b"\n", b"\n \n"),
+    **{name: lambda name=name: TEXT.decode().encode(name) for name in ("utf-16", "utf-16-be", "utf-32", "cp1252")},
+}
+
+
+@pytest.mark.parametrize("form", [*CONTAINERS, *SAVED_OTHERWISE])
+def test_every_form_gives_the_same_pack_from_a_misnamed_file_or_a_pipe(shardvec, form):
+    expected = pack(shardvec, write("plain.txt", TEXT))["content"]
+    content = {**CONTAINERS, **SAVED_OTHERWISE}[form]()
+    assert pack(shardvec, write("input.txt", content))["content"] == expected
+    assert pack(shardvec, "-", stdin=content)["content"] == expected
+
+
+@pytest.mark.parametrize("form", CONTAINERS)
+def test_a_truncated_container_is_an_error_that_names_it(shardvec, form):
+    content = CONTAINERS[form]()
+    for kept in (len(content) // 4, len(content) * 3 // 4):
+        message = refusal(shardvec, write("cut.data", content[:kept]), "--skip-bad")
+        assert "cut.data" in message
+        assert "truncated" in message
+
+
+@pytest.mark.parametrize("form", ["gzip", "tar.gz", "bzip2 of two streams", "xz of two streams"])
+def test_damage_to_the_last_bytes_is_found(shardvec, form):
+    content = bytearray(CONTAINERS[form]())
+    assert "truncated" in refusal(shardvec, write("cut.data", content[:-2]))
+    content[-3] ^= 0x10
+    assert "damaged" in refusal(shardvec, write("flipped.data", content))
+
+
+def test_a_tar_cut_between_members_is_truncated(shardvec):
+    assert "truncated" in refusal(shardvec, write("cut.tar", tar_of({"a": b"one\n", "b": b"two\n"})[:1024]))
+
+
+def test_folders_globs_and_dev_stdin(shardvec):
+    expected = pack(shardvec, "/dev/stdin", stdin=TEXT)["content"]
+    write("corpus/AA/wiki_00.bz2", bz2.compress(FIRST, 1))
+    write("corpus/AB/wiki_00", SECOND[:-1])
+    write("corpus/AB/wiki_01", b"")
+    assert pack(shardvec, "corpus/*/wiki*")["content"] == expected
+    Path("corpus/AB/loop").symlink_to("..")
+    for _ in range(2):
+        assert pack(shardvec, "corpus", output="corpus/out.svp")["content"] == expected
+    assert "would replace" in shardvec("pack", "corpus", "-o", "corpus/AB/wiki_00", status=2).stderr
+
+
+def test_members_are_picked_by_glob(shardvec):
+    members = {"lm/train/news-1": b"one\n", "lm/heldout/news-1": b"two\n", "lm/README": b"three\n", "lm/.x": b"no\n"}
+    write("lm.tgz", tar_of(members, "w:gz"))
+    assert sentences(shardvec, "lm.tgz", "--include", "train/*") == ["one"]
+    assert sentences(shardvec, "lm.tgz", "--exclude", "README") == ["one", "two"]
+    assert "--include" in refusal(shardvec, "lm.tgz", "--include", "nothing")
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (b"PAR1\x15\x04 column", "Parquet"),
+        (b"%PDF-1.7\n1 0 obj", "pdftotext"),
+        (bz2.compress(b'<mediawiki xmlns="x">\n<page>'), "WikiExtractor"),
+        (b"<!DOCTYPE html>\n<p>Not found", "HTML"),
+        (b'[\n {"text": "a"}\n]', "jq"),
+        (b'{\n "text": "a"\n}', "jq"),
+        (zip_of({"[Content_Types].xml": "<Types/>", "xl/a.xml": "<a/>"}), "spreadsheet"),
+        (b"WARC/1.0\r\nWARC-Type: response\r\n", "WET"),
+        (bytes(range(256)) * 8, "binary"),
+        (bytes(4000), "binary"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_text_is_refused_if_named_and_skipped_if_found(shardvec, content, advice):
+    assert advice in refusal(shardvec, write("folder/stray", content))
+    write("folder/text", "only this\n")
+    note = pack(shardvec, "folder")["notes"]["unreadable_files"]
+    assert note["count"] == 1
+    assert note["first"].startswith("folder/stray")
+    assert counts(shardvec) == {"only": 1, "this": 1}
+
+
+def test_a_pack_among_text_gets_advice(shardvec):
+    pack(shardvec, write("a.txt", "one\n"))
+    assert "shardvec merge" in refusal(shardvec, "a.txt", "out.svp")
+
+
+def test_bytes_that_are_not_utf8_become_distinct_valid_words_and_are_counted(shardvec):
+    account = pack(shardvec, write("a.txt", b"fine\nab\xff ab\xfe \xed\xa0\x80x ab\xc3"), "--tokenizer", "whitespace")
+    assert account["notes"]["repaired_bytes"] == {"count": 6, "first": "a.txt:2"}
+    assert {"abÿ", "abþ", "abÃ"} < counts(shardvec).keys()
+    assert "--encoding" in shardvec("pack", "a.txt", "-o", "out.svp", "--quiet").stderr
+
+
+def test_a_named_encoding(shardvec):
+    write("a.txt", "Привет, мир\n".encode("cp1251"))
+    assert sentences(shardvec, "a.txt", "--encoding", "windows-1251") == ["привет мир"]
+    assert "--encoding" in refusal(shardvec, "a.txt", "--encoding", "klingon", status=2)
+    assert "--encoding" in refusal(shardvec, write("odd.txt", "a b\n".encode("utf-16")[:-1]))
+
+
+def test_missing_and_empty_inputs(shardvec):
+    write("empty.txt", "")
+    assert "absent.txt" in refusal(shardvec, "empty.txt", "absent.txt")
+    assert "no file matches" in refusal(shardvec, "*.absent")
+    for content in (b"", b" \n\n", gzip.compress(b""), bz2.compress(b""), lzma.compress(b"")):
+        assert "empty.txt: no words" in refusal(shardvec, write("empty.txt", content))

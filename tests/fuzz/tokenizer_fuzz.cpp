@@ -1,0 +1,32 @@
+// Any bytes give valid tokens, the same wherever the text lies in its buffer. The first byte picks the settings.
+#include <cstdlib>
+
+#include "corpus_tools/input/encoding.hpp"
+#include "corpus_tools/strings.hpp"
+#include "corpus_tools/tokens/tokenizer.hpp"
+#include "shardvec/corpus/symbols.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace shardvec;
+  if (size == 0) return 0;
+  const TokenizerSettings settings = {.kind = (data[0] & 3) == 0 ? TokenizerKind::whitespace : TokenizerKind::words,
+                                      .keep_case = (data[0] & 4) != 0,
+                                      .numbers = static_cast<Treatment>((data[0] >> 3) % 3),
+                                      .urls = static_cast<Treatment>((data[0] >> 5) % 3)};
+  const std::string text(reinterpret_cast<const char*>(data) + 1, size - 1);
+  const std::vector<std::string> words = split_into_words(text, settings);
+  for (std::string word : words) {
+    if (word.empty() || word.size() > kMaxWordBytes || repair_utf8(word).count > 0) std::abort();
+    for (size_t at = 0; at < word.size();) {
+      if (is_separator(next_code_point(word, at))) std::abort();
+    }
+  }
+  if (split_into_words(std::string(1 + size % 63, ' ') + text, settings) != words) std::abort();
+
+  if (std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter < 0x7f; }) && !text.empty()) {
+    WordSplitter splitter(settings);
+    const SplitPiece fast = splitter.split_ascii(text);
+    if (fast != splitter.split_unicode(text)) std::abort();
+  }
+  return 0;
+}
