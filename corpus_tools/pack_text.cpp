@@ -92,7 +92,7 @@ PackAccount pack_text(std::span<const std::string> inputs, const File& output, c
                       const ProgressCallback& progress) {
   const Stopwatch stopwatch;
   check_tokenizer(settings.tokenizer);
-  ChunkReader reader(inputs, settings.read, &output);
+  ChunkReader reader(inputs, settings.read, &output, Resources(settings).threads);
   PackAccount account;
   Notes notes;
   if (settings.dedup) {

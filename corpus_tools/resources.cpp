@@ -13,7 +13,7 @@ constexpr uint64_t kMiB = 1 << 20;
 constexpr uint64_t kLeastMemory = kMiB;
 // The program with its libraries, and each thread's buffers.
 constexpr uint64_t kFixedBytes = 20 * kMiB;
-constexpr uint64_t kThreadBytes = 10 * kMiB;
+constexpr uint64_t kThreadBytes = 16 * kMiB;
 // Offsets into the table's letters are 32 bits, and each thread needs slack among them.
 constexpr uint64_t kMostThreads = 512;
 

@@ -8,8 +8,8 @@ namespace shardvec {
 
 std::optional<Extent> Scratch::keep_in_memory(std::string_view bytes) {
   const uint64_t offset = memory_used_.fetch_add(round_up(bytes.size(), sizeof(Symbol)));
-  if (offset + bytes.size() >= memory_.size()) return std::nullopt;
-  std::memcpy(memory_.data() + offset, bytes.data(), bytes.size());
+  if (offset + bytes.size() >= memory_bytes_) return std::nullopt;
+  std::memcpy(memory_.get() + offset, bytes.data(), bytes.size());
   const auto size = static_cast<uint32_t>(bytes.size());
   return Extent{offset, size, size, true};
 }
@@ -46,7 +46,7 @@ Extent Scratch::put_symbols(std::span<const Symbol> symbols) {
 }
 
 std::string_view Scratch::take_bytes(const Extent& extent, std::string& buffer) const {
-  if (extent.in_memory) return {reinterpret_cast<const char*>(memory_.data() + extent.offset), extent.plain_bytes};
+  if (extent.in_memory) return {memory_.get() + extent.offset, extent.plain_bytes};
   thread_local Decompressor decompressor;
   ByteReader reader = read(extent);
   buffer.resize(extent.plain_bytes);
@@ -55,7 +55,7 @@ std::string_view Scratch::take_bytes(const Extent& extent, std::string& buffer) 
 
 std::span<const Symbol> Scratch::take_symbols(const Extent& extent) const {
   if (extent.in_memory) {
-    return {reinterpret_cast<const Symbol*>(memory_.data() + extent.offset), extent.plain_bytes / sizeof(Symbol)};
+    return {reinterpret_cast<const Symbol*>(memory_.get() + extent.offset), extent.plain_bytes / sizeof(Symbol)};
   }
   thread_local BlockDecoder decoder;
   const std::span<const Symbol> symbols = decoder.decode(read(extent));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,7 +22,10 @@ struct Extent {
 
 class Scratch {
  public:
-  Scratch(const Path& folder, size_t memory_bytes) : file_(File::temporary(folder)), memory_(memory_bytes) {}
+  Scratch(const Path& folder, size_t memory_bytes)
+      : file_(File::temporary(folder)),
+        memory_(std::make_unique_for_overwrite<char[]>(memory_bytes)),
+        memory_bytes_(memory_bytes) {}
 
   Extent put_bytes(std::string_view bytes);
   // At most kMaxBlockSymbols.
@@ -39,7 +43,9 @@ class Scratch {
   ByteReader read(const Extent& extent) const;
 
   File file_;
-  PageBuffer memory_;
+  // In ordinary pages: it is written once, in order, and fresh huge pages can cost more than they save.
+  std::unique_ptr<char[]> memory_;
+  size_t memory_bytes_;
   std::atomic<uint64_t> memory_used_ = 0;
   std::atomic<uint64_t> file_used_ = 0;
 };

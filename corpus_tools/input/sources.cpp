@@ -49,8 +49,9 @@ bool is_office_document(Stream& stream) {
 
 }  // namespace
 
-Sources::Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes, const File* output)
-    : settings_(settings), notes_(notes), output_(output) {
+Sources::Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes, const File* output,
+                 unsigned threads)
+    : settings_(settings), notes_(notes), output_(output), threads_(threads) {
   for (const std::string& input : inputs) add_input(input);
 }
 
@@ -106,7 +107,7 @@ void Sources::add_file(const Path& path, bool was_named) {
   }
   has_pipe_ |= !regular;
   total_bytes_ += static_cast<uint64_t>(status.st_size);
-  files_.push_back({path, was_named});
+  files_.push_back({path, was_named, regular ? static_cast<uint64_t>(status.st_size) : 0});
 }
 
 std::vector<std::string> Sources::paths() const {
@@ -133,8 +134,14 @@ std::optional<Source> Sources::next_unopened() {
     notes_.add(Note::excluded_file, 1, [&] { return member.stream->name(); });
   }
   if (next_file_ == files_.size()) return std::nullopt;
+  while (read_ahead_.size() < threads_ && next_file_ + read_ahead_.size() < files_.size()) {
+    const Entry& coming = files_[next_file_ + read_ahead_.size()];
+    read_ahead_.add(coming.path, threads_ > 1 && coming.bytes > 0 && coming.bytes <= ReadAhead::kMaxFileBytes);
+  }
   const Entry& file = files_[next_file_++];
-  return Source{open_stream(file.path, &bytes_read_), file.path, file.was_named};
+  StreamPointer decoded = read_ahead_.take();
+  if (decoded) bytes_read_ += file.bytes;
+  return Source{decoded ? std::move(decoded) : open_stream(file.path, &bytes_read_), file.path, file.was_named};
 }
 
 std::optional<Source> Sources::next() {

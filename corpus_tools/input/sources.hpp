@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "corpus_tools/input/archive.hpp"
+#include "corpus_tools/input/read_ahead.hpp"
 #include "corpus_tools/notes.hpp"
 
 namespace shardvec {
@@ -17,8 +18,8 @@ struct Source {
 class Sources {
  public:
   // Fails now if an input is missing. `output`, if given, is never read, though it may lie in an input folder.
-  Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes,
-          const File* output = nullptr);
+  Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes, const File* output = nullptr,
+          unsigned threads = 1);
 
   // The last source must have been destroyed.
   std::optional<Source> next();
@@ -32,6 +33,7 @@ class Sources {
   struct Entry {
     std::string path;
     bool was_named;
+    uint64_t bytes;  // 0 for a pipe
   };
 
   void add_input(const std::string& input);
@@ -44,6 +46,8 @@ class Sources {
   const ReadSettings& settings_;
   Notes& notes_;
   const File* output_;
+  unsigned threads_;
+  ReadAhead read_ahead_;
   std::vector<Entry> files_;
   size_t next_file_ = 0;
   std::vector<std::unique_ptr<Archive>> archives_;  // outermost first

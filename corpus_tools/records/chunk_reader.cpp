@@ -5,8 +5,9 @@
 
 namespace shardvec {
 
-ChunkReader::ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output)
-    : settings_(settings), fields_(settings), sources_(inputs, settings, notes_, output) {
+ChunkReader::ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output,
+                         unsigned threads)
+    : settings_(settings), fields_(settings), sources_(inputs, settings, notes_, output, threads) {
   check_encoding(settings.encoding);
 }
 

@@ -12,7 +12,8 @@ class ChunkReader {
   // Small enough to stay in cache from reading to counting.
   static constexpr size_t kChunkBytes = size_t{256} << 10;
 
-  ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output = nullptr);
+  ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output = nullptr,
+              unsigned threads = 1);
 
   // Reuses the chunk's memory. False at the end.
   bool next(Chunk& chunk);

@@ -76,6 +76,15 @@ def test_folders_globs_and_dev_stdin(shardvec):
     assert "would replace" in shardvec("pack", "corpus", "-o", "corpus/AB/wiki_00", status=2).stderr
 
 
+def test_files_decoded_ahead_keep_their_order_and_their_faults(shardvec):
+    parts = [f"part{index}\n".encode() * (600000 if index == 3 else 9) for index in range(9)]
+    for index, part in enumerate(parts):
+        write(f"corpus/{index}.xz", lzma.compress(part, preset=0))
+    assert pack(shardvec, "corpus", "--threads", 4)["content"] == pack(shardvec, "-", stdin=b"".join(parts))["content"]
+    write("corpus/5.xz", lzma.compress(parts[5])[:-9])
+    assert "5.xz: the xz data is truncated" in refusal(shardvec, "corpus", "--threads", 4)
+
+
 def test_members_are_picked_by_glob(shardvec):
     members = {"lm/train/news-1": b"one\n", "lm/heldout/news-1": b"two\n", "lm/README": b"three\n", "lm/.x": b"no\n"}
     write("lm.tgz", tar_of(members, "w:gz"))

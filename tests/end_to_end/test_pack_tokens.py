@@ -67,7 +67,7 @@ def test_counts_are_exact_in_little_memory_and_the_bytes_never_change(shardvec):
     assert roomy["spills"] == 0
     assert shardvec("vocab", "out.svp", "--limit", 2).stdout == "thin 24000\njunk0x0 1\n"
     assert roomy["vocabulary"] == 1200001
-    for threads, memory in ((1, "8M"), (3, "96M")):
+    for threads, memory in ((1, "8M"), (3, "100M")):
         tight = pack(shardvec, "a.txt", "--threads", threads, "--memory", memory)
         assert tight["spills"] > 0
         assert tight["content"] == roomy["content"]
