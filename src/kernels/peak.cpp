@@ -18,7 +18,7 @@ double multiply_adds(uint64_t rounds) {
   // Volatile at both ends, so that the compiler can neither fold the work nor drop it.
   volatile float opaque = 0.5F;
   const FloatVector factor = splat(opaque);
-  std::array<FloatVector, kChains> chains;
+  FloatVector chains[kChains];
   for (FloatVector& chain : chains) chain = hn::Iota(Floats(), static_cast<float>(opaque));
   for (uint64_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 24
