@@ -92,6 +92,12 @@ std::string to_text(const std::vector<std::string>& values) { return fmt::format
 
 }  // namespace
 
+std::string Option::key() const {
+  std::string text = name;
+  std::ranges::replace(text, '-', '_');
+  return text;
+}
+
 Option& Option::short_name(char short_letter) {
   letter = short_letter;
   return *this;
@@ -208,10 +214,7 @@ void Options::check_required() const {
 Json Options::values() const {
   Json values = Json::object();
   for (const Option& option : options_) {
-    if (option.is_positional) continue;
-    std::string key = option.name;
-    std::ranges::replace(key, '-', '_');
-    values[key] = option.value();
+    if (!option.is_positional) values[option.key()] = option.value();
   }
   return values;
 }

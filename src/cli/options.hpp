@@ -33,6 +33,9 @@ struct Option {
   std::function<void(const Option&, const std::string&)> store;
   std::function<Json()> value;
 
+  // The name with underscores.
+  std::string key() const;
+
   Option& short_name(char short_letter);
   Option& required();
   Option& range(double low, double high = std::numeric_limits<double>::infinity());
@@ -80,7 +83,7 @@ class Options {
 
   const std::deque<Option>& all() const { return options_; }
   bool given(std::string_view name) const;
-  // Every named option's value, keyed by its name with underscores.
+  // Every named option's value, by its key.
   Json values() const;
 
  private:

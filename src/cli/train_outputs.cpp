@@ -65,7 +65,7 @@ void TrainOutputs::require_room(const TrainingJob& job) const {
   }
 }
 
-void TrainOutputs::write(const TrainingJob& job, TrainResult& result, const Options& options) {
+void TrainOutputs::write(const TrainingJob& job, TrainResult& result, const Json& settings) {
   const Vocabulary& words = job.lexicon().words;
   const TrainRequest& request = job.request();
   const unsigned threads = request.run.threads;
@@ -76,7 +76,7 @@ void TrainOutputs::write(const TrainingJob& job, TrainResult& result, const Opti
   if (context_)
     context_->write(words, std::move(result.outputs).into_matrix(request.model.outputs_per_word()), threads);
   if (report_) {
-    report_->write(json_text(training_report(job, result, options.values(), program_transport().ranks())));
+    report_->write(json_text(training_report(job, result, settings, program_transport().ranks())));
     report_->commit();
   }
   log(Level::info, "wrote {}", names_.vectors);

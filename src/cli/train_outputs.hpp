@@ -30,7 +30,7 @@ class TrainOutputs {
 
   void require_room(const TrainingJob& job) const;
   // The report goes last, so that it marks a finished run.
-  void write(const TrainingJob& job, TrainResult& result, const Options& options);
+  void write(const TrainingJob& job, TrainResult& result, const Json& settings);
 
  private:
   const OutputNames& names_;

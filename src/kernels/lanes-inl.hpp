@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -78,21 +79,54 @@ class Bf16Storage {
   WordVector state_;
 };
 
+#if HWY_TARGET == HWY_SCALAR
+
+template <size_t kFirst, size_t kCount>
+HWY_INLINE FloatVector lane_sums(const FloatVector* vectors) {
+  return vectors[kFirst];
+}
+
+#else
+
+// Within each block of four lanes, the sums of four vectors. Shuffles that stay inside a block are the cheap ones.
+template <size_t kFirst, size_t kCount>
+HWY_INLINE FloatVector block_sums(const FloatVector* vectors) {
+  const hn::Repartition<uint64_t, Floats> pairs;
+  const auto fold = [&](size_t index) HWY_ATTR {
+    const FloatVector left = vectors[index];
+    const FloatVector right = vectors[std::min(index + 1, kCount - 1)];
+    return hn::BitCast(pairs,
+                       hn::Add(hn::InterleaveLower(Floats(), left, right), hn::InterleaveUpper(Floats(), left, right)));
+  };
+  const auto low = fold(kFirst);
+  const auto high = fold(kFirst + 2 < kCount ? kFirst + 2 : kFirst);
+  return hn::Add(hn::BitCast(Floats(), hn::InterleaveLower(pairs, low, high)),
+                 hn::BitCast(Floats(), hn::InterleaveUpper(pairs, low, high)));
+}
+
+// The lower half is `low` with its halves added, and the upper half is `high` likewise.
+HWY_INLINE FloatVector fold_halves(FloatVector low, FloatVector high) {
+  return hn::Add(hn::ConcatLowerLower(Floats(), high, low), hn::ConcatUpperUpper(Floats(), high, low));
+}
+
 // Lane n of the result is the sum of all lanes of vectors[kFirst + n]; lanes past kCount hold copies.
-// Folding vectors in pairs takes far fewer shuffles than summing each alone.
-template <size_t kFirst, size_t kCount, size_t kWidth = kLanes, class Vector>
-HWY_INLINE Vector lane_sums(const Vector* vectors) {
-  if constexpr (kWidth == 1) {
-    return vectors[kFirst];
+// Folding vectors together takes far fewer shuffles than summing each alone.
+template <size_t kFirst, size_t kCount>
+HWY_INLINE FloatVector lane_sums(const FloatVector* vectors) {
+  constexpr auto kStart = [](size_t block) { return kFirst + 4 * block < kCount ? kFirst + 4 * block : kFirst; };
+  const FloatVector first = block_sums<kFirst, kCount>(vectors);
+  if constexpr (kLanes == 4) {
+    return first;
+  } else if constexpr (kLanes == 8) {
+    return fold_halves(first, block_sums<kStart(1), kCount>(vectors));
   } else {
-#if HWY_TARGET != HWY_SCALAR
-    const Vector low = lane_sums<kFirst, kCount, kWidth / 2>(vectors);
-    Vector high = low;
-    if constexpr (kFirst + kWidth / 2 < kCount) high = lane_sums<kFirst + kWidth / 2, kCount, kWidth / 2>(vectors);
-    return hn::Add(hn::ConcatEven(Floats(), high, low), hn::ConcatOdd(Floats(), high, low));
-#endif
+    const FloatVector even = fold_halves(first, block_sums<kStart(2), kCount>(vectors));
+    const FloatVector odd = fold_halves(block_sums<kStart(1), kCount>(vectors), block_sums<kStart(3), kCount>(vectors));
+    return hn::Add(hn::OddEvenBlocks(odd, even), hn::SwapAdjacentBlocks(hn::OddEvenBlocks(even, odd)));
   }
 }
+
+#endif
 
 // For |x| < 80, within 4e-6: a power of two, times a Taylor series in what is left.
 HWY_INLINE FloatVector exponential(FloatVector x) {

@@ -49,7 +49,7 @@ struct Batch {
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.
 double update(const Batch& batch);
-// The same steps, written as the formula. fp32 only.
+// Written as the formula, one whole example at a time. `update` differs only at second order in the rate. fp32 only.
 double update_reference(const Batch& batch);
 
 }  // namespace shardvec

@@ -38,9 +38,9 @@ class TrainCommand : public Command {
                     "Hurry the learning rate if need be, and deliver finished vectors within this long");
 
     declare_run_options(options, request_.run, instruction_set_);
-    first_pack_option_ = options.all().size();
+    text_options_.begin = options.all().size();
     declare_pack_options(options, pack_settings_);
-    pack_options_ = options.all().size() - first_pack_option_;
+    text_options_.end = options.all().size();
   }
 
   ExitStatus run(const Options& options) override {
@@ -69,12 +69,20 @@ class TrainCommand : public Command {
       return kStoppedEarly;
     }
     log_result(*result);
-    if (outputs) outputs->write(job, *result, options);
-    if (leads && json_) print_json(training_report(job, *result, options.values(), hooks.transport->ranks()));
+    if (outputs) outputs->write(job, *result, settings(options));
+    if (leads && json_) print_json(training_report(job, *result, settings(options), hooks.transport->ranks()));
     return kDone;
   }
 
  private:
+  // A pack's own recipe says how it was made, and the options for text would only contradict it.
+  Json settings(const Options& options) const {
+    Json values = options.values();
+    for (size_t index = text_options_.begin; is_one_pack(inputs_) && index < text_options_.end; ++index)
+      values.erase(options.all()[index].key());
+    return values;
+  }
+
   void check_inputs(const Options& options) const {
     const bool packed = is_one_pack(inputs_);
     std::vector<std::string> files = {request_.keep_words, request_.init, request_.continue_from};
@@ -84,8 +92,8 @@ class TrainCommand : public Command {
       refuse_overwriting_input(output, files);
       if (!packed) refuse_overwriting_text(output, inputs_, pack_settings_);
     }
-    for (size_t index = 0; packed && index < pack_options_; ++index) {
-      const Option& option = options.all()[first_pack_option_ + index];
+    for (size_t index = text_options_.begin; packed && index < text_options_.end; ++index) {
+      const Option& option = options.all()[index];
       if (option.was_given)
         log(Level::warning, "--{} has no effect, as {} is packed already", option.name, inputs_.front());
     }
@@ -98,8 +106,11 @@ class TrainCommand : public Command {
   std::string instruction_set_;
   bool dry_run_ = false;
   bool json_ = false;
-  size_t first_pack_option_ = 0;
-  size_t pack_options_ = 0;
+  // Those that say how text is packed, as places in Options::all().
+  struct {
+    size_t begin = 0;
+    size_t end = 0;
+  } text_options_;
 };
 
 const bool registered = register_command<TrainCommand>({

@@ -1,0 +1,173 @@
+// The three stages of a tile, unrolled for each of its shapes so that everything they reuse stays in registers.
+// Highway compiles this once for each instruction set, hence the toggling guard.
+#if defined(SHARDVEC_TILE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHARDVEC_TILE_INL
+#undef SHARDVEC_TILE_INL
+#else
+#define SHARDVEC_TILE_INL
+#endif
+
+#include "lanes-inl.hpp"
+#include "processor.hpp"
+#include "shardvec/core/matrix.hpp"
+
+#define SHARDVEC_UNROLLED _Pragma("GCC unroll 32")
+
+HWY_BEFORE_NAMESPACE();
+namespace shardvec::HWY_NAMESPACE {
+
+constexpr size_t kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM ? 32 : 16;
+constexpr size_t kTileOutputs = 6;
+// A tile's dot products, its inputs and one output must fit in the registers.
+constexpr size_t kTileInputs = (kRegisters - 1) / (kTileOutputs + 1);
+// About two windows: time enough for a row to arrive from memory, and not so long that it leaves the L1 cache again.
+constexpr size_t kOutputLead = 12;
+static_assert(kOutputLead + kTileOutputs <= kOutputPadding);
+
+struct Tile {
+  // By input, then output. They are dot products until find_steps has run.
+  HWY_ALIGN std::array<float, round_up(kTileInputs* kTileOutputs, kLanes)> steps;
+  std::array<Row, kTileInputs> inputs;
+  const Row* outputs;
+  uint32_t labels;
+  // If set, this tile prefetches it, and the outputs kOutputLead further on.
+  Row upcoming_input;
+};
+
+// Input and Output are how the rows are stored.
+template <class Input, class Output>
+struct SweepState {
+  HWY_INLINE explicit SweepState(const Batch& batch)
+      : logistic(batch.rate),
+        input_storage(batch.noise),
+        output_storage(batch.noise + 1),
+        width(round_up(batch.dim, kLanes)) {}
+
+  Logistic logistic;
+  Input input_storage;
+  Output output_storage;
+  size_t width;
+  bool prefetches_for_writing = can_prefetch_for_writing();
+};
+
+// GCC would rather load a vector again for each use, and loads are what these loops have least of.
+HWY_INLINE FloatVector in_register(FloatVector value) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  asm("" : "+v"(value.raw));
+#endif
+  return value;
+}
+
+template <size_t kFirst, size_t kCount>
+HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
+  hn::Store(lane_sums<kFirst, kCount>(vectors), Floats(), sums + kFirst);
+  if constexpr (kFirst + kLanes < kCount) store_sums<kFirst + kLanes, kCount>(vectors, sums);
+}
+
+template <size_t kInputs, size_t kOutputs, class Input, class Output>
+void find_dots(const SweepState<Input, Output>& state, Tile& tile) {
+  std::array<FloatVector, kInputs * kOutputs> dots;
+  SHARDVEC_UNROLLED
+  for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
+  size_t at = 0;
+  do {
+    std::array<FloatVector, kInputs> inputs;
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(tile.inputs[i], at));
+    SHARDVEC_UNROLLED
+    for (size_t o = 0; o < kOutputs; ++o) {
+      const FloatVector output = in_register(Output::load(tile.outputs[o], at));
+      SHARDVEC_UNROLLED
+      for (size_t i = 0; i < kInputs; ++i)
+        dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
+    }
+    at += kLanes;
+  } while (at < state.width);
+  store_sums<0, kInputs * kOutputs>(dots.data(), tile.steps.data());
+}
+
+template <size_t kInputs, size_t kOutputs>
+void find_steps(Logistic& logistic, Tile& tile) {
+  constexpr size_t kPairs = kInputs * kOutputs;
+  uint32_t labels = 0;
+  SHARDVEC_UNROLLED
+  for (size_t i = 0; i < kInputs; ++i) labels |= tile.labels << (i * kOutputs);
+  SHARDVEC_UNROLLED
+  for (size_t first = 0; first < kPairs; first += kLanes) {
+    float* const values = &tile.steps[first];
+    hn::Store(logistic.steps(hn::Load(Floats(), values), labels >> first, std::min(kLanes, kPairs - first)), Floats(),
+              values);
+  }
+}
+
+template <bool kForWriting, size_t kOutputs>
+HWY_INLINE void prefetch_tile(Row input, const Row* outputs, size_t offset) {
+  prefetch<kForWriting>(input + offset);
+  SHARDVEC_UNROLLED
+  for (size_t o = 0; o < kOutputs; ++o) prefetch<kForWriting>(outputs[o] + offset);
+}
+
+template <size_t kInputs, size_t kOutputs, class Input, class Output>
+void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
+  // Locals, because a vector store might alias anything else.
+  Input input_storage = state.input_storage;
+  Output output_storage = state.output_storage;
+  const size_t width = state.width;
+  const bool for_writing = state.prefetches_for_writing;
+  const Row upcoming_input = tile.upcoming_input;
+  const Row* const upcoming_outputs = tile.outputs + kOutputLead;
+  std::array<Row, kInputs> input_rows;
+  std::array<Row, kOutputs> output_rows;
+  SHARDVEC_UNROLLED
+  for (size_t i = 0; i < kInputs; ++i) input_rows[i] = tile.inputs[i];
+  SHARDVEC_UNROLLED
+  for (size_t o = 0; o < kOutputs; ++o) output_rows[o] = tile.outputs[o];
+  // Steps beyond the spare registers are broadcast from memory each time.
+  constexpr size_t kHeld = std::min(kInputs * kOutputs, kRegisters - 2 * kInputs - 3);
+  std::array<FloatVector, kHeld> held;
+  SHARDVEC_UNROLLED
+  for (size_t pair = 0; pair < kHeld; ++pair) held[pair] = splat(tile.steps[pair]);
+
+  size_t at = 0;
+  do {
+    const size_t offset = at * Output::kValueBytes;
+    if (upcoming_input != nullptr && (kLanes * Output::kValueBytes == kCacheLine || offset % kCacheLine == 0)) {
+      if (HWY_LIKELY(for_writing)) {
+        prefetch_tile<true, kOutputs>(upcoming_input, upcoming_outputs, offset);
+      } else {
+        prefetch_tile<false, kOutputs>(upcoming_input, upcoming_outputs, offset);
+      }
+    }
+    input_storage.stir();
+    output_storage.stir();
+    std::array<FloatVector, kInputs> inputs;
+    std::array<FloatVector, kInputs> changes;
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(input_rows[i], at));
+    SHARDVEC_UNROLLED
+    for (size_t o = 0; o < kOutputs; ++o) {
+      const FloatVector output = in_register(Output::load(output_rows[o], at));
+      FloatVector moved = output;
+      SHARDVEC_UNROLLED
+      for (size_t i = 0; i < kInputs; ++i) {
+        const size_t pair = i * kOutputs + o;
+        const FloatVector step = pair < kHeld ? held[pair] : splat(tile.steps[pair]);
+        changes[i] = o == 0 ? hn::Mul(step, output) : hn::MulAdd(step, output, changes[i]);
+        moved = hn::MulAdd(step, inputs[i], moved);
+      }
+      output_storage.store(moved, output_rows[o], at);
+    }
+    // Loaded again, so that a word which comes twice in the tile gets both changes.
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i)
+      input_storage.store(hn::Add(Input::load(input_rows[i], at), changes[i]), input_rows[i], at);
+    at += kLanes;
+  } while (at < width);
+  state.input_storage = input_storage;
+  state.output_storage = output_storage;
+}
+
+}  // namespace shardvec::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
