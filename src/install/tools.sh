@@ -87,7 +87,8 @@ are already there, set SHARDVEC_TOOLS=system. See docs/install.md."
 use_conda_folder() {
   export PATH=$CONDA_FOLDER/bin:$PATH CC=$CONDA_FOLDER/bin/cc CXX=$CONDA_FOLDER/bin/c++
   export CMAKE_PREFIX_PATH=$CONDA_FOLDER PKG_CONFIG_PATH=$CONDA_FOLDER/lib/pkgconfig
-  export LDFLAGS="-Wl,-rpath,$CONDA_FOLDER/lib ${LDFLAGS:-}"
+  # This linker does not search the system's folders for what the site's MPI needs; the loader does.
+  export LDFLAGS="-Wl,-rpath,$CONDA_FOLDER/lib -Wl,--allow-shlib-undefined ${LDFLAGS:-}"
 }
 
 # provide GROUP...: installs the build's packages and the groups', and sets TOOLS to where they came from.
