@@ -21,10 +21,18 @@ Extent Scratch::write(std::string stored, size_t plain_bytes) {
   return {offset, static_cast<uint32_t>(stored.size()), static_cast<uint32_t>(plain_bytes), false};
 }
 
-ByteReader Scratch::read(const Extent& extent) const {
+ByteReader Scratch::take(const Extent& extent) const {
   thread_local std::string stored;
   stored.resize(extent.stored_bytes);
   file_.read_at(extent.offset, stored);
+  // Whole pages only, since a part of one would have to be rewritten as zeros.
+  constexpr uint64_t kPage = 4096;
+  const uint64_t begin = round_up(extent.offset, kPage);
+  const uint64_t end = (extent.offset + extent.stored_bytes) / kPage * kPage;
+  if (begin < end) {
+    ::fallocate(file_.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
+                static_cast<off_t>(end - begin));
+  }
   ByteReader reader(stored, name());
   const std::string_view bytes = reader.take(stored.size() - sizeof(uint64_t));
   reader.require(reader.get<uint64_t>() == checksum(bytes), "it does not hold what was written to it");
@@ -48,7 +56,7 @@ Extent Scratch::put_symbols(std::span<const Symbol> symbols) {
 std::string_view Scratch::take_bytes(const Extent& extent, std::string& buffer) const {
   if (extent.in_memory) return {memory_.get() + extent.offset, extent.plain_bytes};
   thread_local Decompressor decompressor;
-  ByteReader reader = read(extent);
+  ByteReader reader = take(extent);
   buffer.resize(extent.plain_bytes);
   return std::string_view(buffer).substr(0, decompressor.take_frame(reader, buffer));
 }
@@ -58,16 +66,7 @@ std::span<const Symbol> Scratch::take_symbols(const Extent& extent) const {
     return {reinterpret_cast<const Symbol*>(memory_.get() + extent.offset), extent.plain_bytes / sizeof(Symbol)};
   }
   thread_local BlockDecoder decoder;
-  const std::span<const Symbol> symbols = decoder.decode(read(extent));
-  // Whole pages only, since a part of one would have to be rewritten as zeros.
-  constexpr uint64_t kPage = 4096;
-  const uint64_t begin = round_up(extent.offset, kPage);
-  const uint64_t end = (extent.offset + extent.stored_bytes) / kPage * kPage;
-  if (begin < end) {
-    ::fallocate(file_.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
-                static_cast<off_t>(end - begin));
-  }
-  return symbols;
+  return decoder.decode(take(extent));
 }
 
 void Tape::close_piece() {

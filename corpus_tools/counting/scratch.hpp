@@ -31,8 +31,9 @@ class Scratch {
   // At most kMaxBlockSymbols.
   Extent put_symbols(std::span<const Symbol> symbols);
 
+  // Both give the disk space back, where the file system can.
   std::string_view take_bytes(const Extent& extent, std::string& buffer) const;
-  // Valid until this thread's next call. Gives the disk space back, where the file system can.
+  // Valid until this thread's next call.
   std::span<const Symbol> take_symbols(const Extent& extent) const;
 
   const std::string& name() const { return file_.name(); }
@@ -40,7 +41,7 @@ class Scratch {
  private:
   std::optional<Extent> keep_in_memory(std::string_view bytes);
   Extent write(std::string stored, size_t plain_bytes);
-  ByteReader read(const Extent& extent) const;
+  ByteReader take(const Extent& extent) const;
 
   File file_;
   // In ordinary pages: it is written once, in order, and fresh huge pages can cost more than they save.
@@ -53,11 +54,12 @@ class Scratch {
 // Small records in scratch space, read back in the order written. Belongs to one thread at a time.
 class Tape {
  public:
-  explicit Tape(Scratch& scratch) : scratch_(&scratch) {}
+  // Larger pieces give more of their disk space back, but one is in memory for each tape in use.
+  explicit Tape(Scratch& scratch, size_t piece_bytes = 15 << 10) : scratch_(&scratch), piece_bytes_(piece_bytes) {}
 
   // Append one record to what this returns.
   std::string& add_record() {
-    if (open_.size() >= kPieceBytes) close_piece();
+    if (open_.size() >= piece_bytes_) close_piece();
     return open_;
   }
   // Frees the memory that writing uses.
@@ -67,12 +69,11 @@ class Tape {
   ByteReader* next_record() { return reader_ && reader_->remaining() > 0 ? &*reader_ : next_piece(); }
 
  private:
-  static constexpr size_t kPieceBytes = 15 << 10;
-
   void close_piece();
   ByteReader* next_piece();
 
   Scratch* scratch_;
+  size_t piece_bytes_;
   std::vector<Extent> pieces_;
   std::string open_;
   size_t pieces_read_ = 0;

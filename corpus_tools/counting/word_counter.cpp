@@ -78,7 +78,8 @@ void WordCounter::spill(unsigned threads) {
       table_->counts()[id] += std::exchange(lane.hot_counts[id], 0);
     }
   }
-  runs_.push_back({Tape(scratch_), table_->size()});
+  // All runs are read at once, so their pieces shrink as they grow many.
+  runs_.push_back({Tape(scratch_, std::max<size_t>((4 << 20) / (runs_.size() + 32), 8 << 10)), table_->size()});
   table_->write_sorted(runs_.back().words, threads);
 }
 
