@@ -180,7 +180,9 @@ Table find_table(const std::string& name, std::string_view head, bool is_table, 
       rest = header.rest;
       const bool has_text =
           std::ranges::any_of(fields.text_fields(), [&](auto& field) { return header.column(field) != kNowhere; });
-      if (!is_table && !(is_expected && has_text) && !looks_like_header(header)) continue;
+      // A word of prose may happen to be the field's name.
+      const bool is_named = is_expected && has_text && (titles == 0 || header.is_regular());
+      if (!is_table && !is_named && !looks_like_header(header)) continue;
       std::optional<Header>& holder = has_text ? best : best_without_text;
       if (!holder || header.merit() > holder->merit()) holder = header;
       if (has_text && header.names.size() > 1) break;

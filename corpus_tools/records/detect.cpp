@@ -18,8 +18,6 @@ struct Signature {
 
 constexpr auto kBinarySignatures = std::to_array<Signature>({
     {kPackKind.magic, "it is already a pack; give it alone to `train`, or join packs with `shardvec merge`"},
-    {"PAR1\x15", "it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in"},
-    {"PAR1\0"sv, "it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in"},
     {"ARROW1\0"sv, "it is an Arrow table; export the text as JSON lines, and pipe that in"},
     {"%PDF-", "it is a PDF; extract its text first, for example with pdftotext"},
     {"PK\3\4", "it is a spreadsheet or an office document; save it as CSV or plain text"},
@@ -38,6 +36,12 @@ bool is_binary(std::string_view head) {
     return static_cast<uint8_t>(letter) < ' ' && (letter < '\t' || letter > '\r') && letter != '\x1b';
   }));
   return controls > 2 && controls * 50 > head.size();
+}
+
+// A text may begin with the same four letters.
+bool is_parquet(std::string_view head) {
+  return head.starts_with("PAR1") &&
+         (head.substr(4).starts_with('\x15') || is_binary(head) || head.find('\0') != kNowhere);
 }
 
 // Whether the text starts with these characters, blanks aside.
@@ -101,6 +105,10 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   const std::string name = stream->name();
   for (const Signature& signature : kBinarySignatures) {
     if (stream->peek(32).starts_with(signature.start)) fail<Unreadable>("{}: {}", name, signature.advice);
+  }
+  if (is_parquet(stream->peek(1024))) {
+    fail<Unreadable>("{}: it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in",
+                     name);
   }
   stream = decode(std::move(stream), settings.encoding);
   InputFormat format = settings.format;

@@ -13,7 +13,8 @@ constexpr uint64_t kRecordsToGiveUp = 100'000;
 }  // namespace
 
 Fields::Fields(const ReadSettings& settings)
-    : text_fields_(settings.text_fields.empty() ? std::vector<std::string>{"text"} : settings.text_fields),
+    : are_chosen_(!settings.text_fields.empty() || !settings.filters.empty()),
+      text_fields_(settings.text_fields.empty() ? std::vector<std::string>{"text"} : settings.text_fields),
       seen_(text_fields_.size()) {
   for (const std::string& condition : settings.filters) {
     const size_t equals = condition.find('=');

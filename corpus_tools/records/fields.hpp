@@ -16,7 +16,7 @@ class Fields {
 
   const std::vector<std::string>& text_fields() const { return text_fields_; }
   // Whether the user asked for anything that plain lines cannot give.
-  bool are_chosen() const { return text_fields_ != std::vector<std::string>{"text"} || !filters_.empty(); }
+  bool are_chosen() const { return are_chosen_; }
   std::vector<std::string> filter_fields() const;
 
   // `value_of` gives a field's value, if the record has the field.
@@ -37,6 +37,7 @@ class Fields {
 
   [[noreturn]] void fail_unseen() const;
 
+  bool are_chosen_;
   std::vector<std::string> text_fields_;
   std::vector<Filter> filters_;
   std::vector<std::atomic<bool>> seen_;

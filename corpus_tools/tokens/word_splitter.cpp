@@ -77,15 +77,18 @@ void take_unspaced(std::string_view text, size_t& at) {
 // Whether a full stop after this word is more likely part of it than the end of a sentence.
 template <class Alphabet>
 bool is_abbreviation(std::string_view word) {
-  // An initial, or the last letter of "U.S", "e.g" or "Ph.D".
   const std::string_view last_part = word.substr(word.rfind('.') + 1);
   size_t first_end = 0;
-  if (Alphabet::next(last_part, first_end) == CharClass::letter && first_end == last_part.size()) return word != "I";
+  if (Alphabet::next(last_part, first_end) == CharClass::letter && first_end == last_part.size()) {
+    if (last_part.size() < word.size()) return true;  // "U.S", "e.g", "Ph.D"
+    // An initial. Alphabets take one or two bytes a letter; a longer letter is a syllable, and may be a whole word.
+    if (word.size() == 2 || (is_upper(word[0]) && word != "I")) return true;
+  }
   static constexpr auto kKnown = std::to_array<std::string_view>(
-      {"al",   "approx", "apr",  "aug",  "ave", "blvd", "bzw", "ca",  "capt", "cf",  "co",  "col", "corp", "dec",
-       "dept", "dr",     "eq",   "etc",  "feb", "fig",  "gen", "gov", "hon",  "inc", "jan", "jr",  "jul",  "jun",
-       "lt",   "ltd",    "mlle", "mme",  "mr",  "mrs",  "ms",  "mt",  "nov",  "nr",  "oct", "pp",  "prof", "rep",
-       "rev",  "sen",    "sep",  "sept", "sgt", "sr",   "sra", "st",  "usw",  "viz", "vol", "vs"});
+      {"al",   "approx", "apr",  "aug", "ave",  "blvd", "bzw", "ca",  "capt", "cf",  "co",  "col", "corp", "dec",
+       "dept", "dr",     "eq",   "etc", "feb",  "fig",  "gen", "gov", "hon",  "inc", "jan", "jr",  "jul",  "jun",
+       "lt",   "ltd",    "mlle", "mme", "mr",   "mrs",  "ms",  "mt",  "nov",  "nr",  "oct", "p",   "pp",   "prof",
+       "rep",  "rev",    "sen",  "sep", "sept", "sgt",  "sr",  "sra", "st",   "usw", "v",   "viz", "vol",  "vs"});
   static_assert(std::ranges::is_sorted(kKnown));
   return word.size() <= 6 && std::ranges::binary_search(kKnown, std::string_view(ascii_lower(word)));
 }

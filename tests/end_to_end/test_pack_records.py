@@ -141,6 +141,11 @@ def test_tweets_with_bare_quotes(shardvec):
     assert sentences(shardvec, "a.tsv", "--no-quotes") == ["hi she said", "open"]
 
 
+def test_a_named_field_finds_a_lone_column_but_not_a_word_of_prose(shardvec):
+    assert sentences(shardvec, "-", "--text-field", "text", stdin='text\n"a, b"\nc\n') == ["a b", "c"]
+    assert sentences(shardvec, "-", "--text-field", "body", stdin="a\nb, body, c\nd\n") == ["a", "b body c", "d"]
+
+
 def test_a_short_row_is_not_guessed_at(shardvec):
     assert "a.csv:2" in refusal(shardvec, write("a.csv", "id,text,year\n1,broken\nline,2020\n"))
     assert "--short-rows" in refusal(shardvec, write("a.csv", "id,text,note\n1,one\n2\n3,<b>three</b>,x\n"))

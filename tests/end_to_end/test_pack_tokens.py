@@ -27,6 +27,7 @@ WHITESPACE = ("--tokenizer", "whitespace")
         ("[it](http://a.org) 12 b2b 3.5", ["--urls", "mask", "--numbers", "mask"], "it <url> <num> b2b <num>"),
         ("\x1b[1;32mGreen\x1b[0m http:// end", [], "green http end"),
         ("<p>A&amp;B <i>it</i>s 1 < 2</p>", ["--strip-markup"], "a b its 1 2"),
+        ("PAR1 is x. See p. 4 by É. Zola. 네. So am I. Go", [], "par1 is x|see p 4 by é zola|네|so am i|go"),
         ("at www.a.org in 1999", ["--urls", "drop", "--numbers", "drop"], "at in"),
         ("007 7 -7 7.0 Hi. <b> e\u0301", WHITESPACE, "007 7 -7 7.0 Hi. <b> e\u0301"),
         ("a\u00a0b\u2009c\u0085d\u2028e\u3000f\x1fg", [], "a b c d e f g"),
