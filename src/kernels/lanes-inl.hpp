@@ -22,6 +22,7 @@ namespace shardvec::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// Vectors go in plain arrays: on NEON, std::array would construct them outside the attributes of the target.
 using Floats = hn::ScalableTag<float>;
 using Words = hn::RebindToUnsigned<Floats>;
 using FloatVector = hn::Vec<Floats>;

@@ -66,12 +66,12 @@ HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
 
 template <size_t kInputs, size_t kOutputs, class Input, class Output>
 void find_dots(const SweepState<Input, Output>& state, Tile& tile) {
-  std::array<FloatVector, kInputs * kOutputs> dots;
+  FloatVector dots[kInputs * kOutputs];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
   size_t at = 0;
   do {
-    std::array<FloatVector, kInputs> inputs;
+    FloatVector inputs[kInputs];
     SHARDVEC_UNROLLED
     for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(tile.inputs[i], at));
     SHARDVEC_UNROLLED
@@ -83,7 +83,7 @@ void find_dots(const SweepState<Input, Output>& state, Tile& tile) {
     }
     at += kLanes;
   } while (at < state.width);
-  store_sums<0, kInputs * kOutputs>(dots.data(), tile.steps.data());
+  store_sums<0, kInputs * kOutputs>(dots, tile.steps.data());
 }
 
 template <size_t kInputs, size_t kOutputs>
@@ -124,7 +124,7 @@ void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
   for (size_t o = 0; o < kOutputs; ++o) output_rows[o] = tile.outputs[o];
   // Steps beyond the spare registers are broadcast from memory each time.
   constexpr size_t kHeld = std::min(kInputs * kOutputs, kRegisters - 2 * kInputs - 3);
-  std::array<FloatVector, kHeld> held;
+  FloatVector held[kHeld + 1];  // never empty
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kHeld; ++pair) held[pair] = splat(tile.steps[pair]);
 
@@ -140,8 +140,8 @@ void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
     }
     input_storage.stir();
     output_storage.stir();
-    std::array<FloatVector, kInputs> inputs;
-    std::array<FloatVector, kInputs> changes;
+    FloatVector inputs[kInputs];
+    FloatVector changes[kInputs];
     SHARDVEC_UNROLLED
     for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(input_rows[i], at));
     SHARDVEC_UNROLLED
