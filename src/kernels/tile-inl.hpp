@@ -124,7 +124,7 @@ void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
   for (size_t o = 0; o < kOutputs; ++o) output_rows[o] = tile.outputs[o];
   // Steps beyond the spare registers are broadcast from memory each time.
   constexpr size_t kHeld = std::min(kInputs * kOutputs, kRegisters - 2 * kInputs - 3);
-  FloatVector held[kHeld + 1];  // never empty
+  FloatVector held[kHeld];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kHeld; ++pair) held[pair] = splat(tile.steps[pair]);
 
