@@ -28,20 +28,21 @@ seed_pack() {
   seq 600 | shardvec pack - -o numbers.svp --tokenizer whitespace
 }
 
-train() { text | shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
+train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
 
 seed_checkpoint() {
-  local name extra
-  for extra in --model=skipgram --hs --precision=bf16; do
-    name=${extra#--}
-    train -o unused.bin --epochs 100000 --checkpoint saved --time-limit 0.01s "$extra" || (($? == 75))
-    mv saved/checkpoint.svc "$name.svc"
+  local option
+  for option in model=skipgram hs precision=bf16; do
+    # The limit has passed before training starts, so the run stops at its first chance.
+    awk 'BEGIN { for (line = 0; line < 100000; line++) print "the cat sat on the mat" }' |
+      train -o unused.bin --epochs 2 --checkpoint saved --time-limit 0.0001s "--$option" || (($? == 75))
+    mv saved/checkpoint.svc "$option.svc"
     rm -r saved
   done
 }
 
 seed_vector_file() {
-  train -o vectors.bin
+  text | train -o vectors.bin
   for ending in vec glove; do shardvec convert vectors.bin "vectors.$ending"; done
 }
 
