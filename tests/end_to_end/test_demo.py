@@ -11,7 +11,8 @@ def test_the_demo_without_a_dictionary(shardvec):
     assert "the text is generated" in output
     neighbours = {line.split()[2] for line in output.splitlines() if line.startswith("violin ")}
     assert len(neighbours) == 10
-    assert neighbours <= set("cello flute harp piano trumpet oboe guitar organ horn viola clarinet".split())
+    instruments = "cello flute harp piano trumpet oboe guitar organ horn viola clarinet"
+    assert neighbours <= set(instruments.split())
 
 
 def test_dictionary_markup_is_removed():
