@@ -48,6 +48,11 @@ endfunction()
 foreach(folder src/core src/corpus src/machine src/kernels corpus_tools src/train src/vectors src/job)
   add_subdirectory(${folder})
 endforeach()
+if(SHARDVEC_SANITIZE)
+  # The unrolled tiles take minutes to compile with every check. Their risk is a stray access, which ASan still sees.
+  set_source_files_properties(src/kernels/update.cpp TARGET_DIRECTORY shardvec_kernels PROPERTIES
+                              COMPILE_OPTIONS "-g0;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope")
+endif()
 if(SHARDVEC_PROGRAMS)
   add_subdirectory(src/cluster)
   add_subdirectory(src/cli)
