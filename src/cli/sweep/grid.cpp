@@ -28,7 +28,7 @@ struct Axis {
   bool is_varied;
 };
 
-const Option& train_option(const Options& train, const std::string& name) {
+const Option& train_option(const Options& train, std::string_view name) {
   if (std::ranges::find(kReserved, name) != kReserved.end()) {
     fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
   }
