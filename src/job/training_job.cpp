@@ -120,7 +120,7 @@ void TrainingJob::resume(Model& model) {
                                           100 * record_.share_done(record_.state.position) / request_.ensemble));
 }
 
-std::optional<TrainResult> TrainingJob::run() {
+void TrainingJob::require_memory() const {
   const JobLimits& limits = job_limits();
   if (memory_bytes() > limits.memory_bytes) {
     fail(
@@ -129,6 +129,10 @@ std::optional<TrainResult> TrainingJob::run() {
         pack_.name(), format_count(lexicon_.words.size()), request_.model.dim, format_bytes(memory_bytes()),
         limits.memory_from, format_bytes(limits.memory_bytes));
   }
+}
+
+std::optional<TrainResult> TrainingJob::run() {
+  require_memory();
   const unsigned threads = request_.run.threads;
   const PinnedThreads pinned(topology_, threads, request_.run.pinning);
   record_.identity = identity();

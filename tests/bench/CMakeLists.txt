@@ -1,3 +1,5 @@
-add_executable(zipf_corpus zipf_corpus.cpp)
-set_target_properties(zipf_corpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(zipf_corpus PRIVATE shardvec_core)
+foreach(name zipf_corpus contention many_threads)
+  add_executable(${name} ${name}.cpp)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE shardvec_job)
+endforeach()

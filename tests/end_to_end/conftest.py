@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from topics import topic_text
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SHARDVEC_BUILD", ROOT / "build")).resolve()
@@ -39,3 +40,10 @@ def shardvec():
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def topic_pack(shardvec, tmp_path_factory):
+    path = tmp_path_factory.mktemp("topics") / "topics.svp"
+    shardvec("pack", "-", "-o", path, "--tokenizer", "whitespace", stdin=topic_text())
+    return path

@@ -5,7 +5,8 @@
 
 namespace shardvec {
 
-// From a vector file in any format and compression; "-" is standard input. Refuses what the job has no memory for.
+// From a checkpoint, or a vector file in any format and compression; "-" is standard input.
+// Refuses what the job has no memory for.
 Vectors load_vectors(const Path& path, VectorReadSettings settings = {}, ReadNotes* notes = nullptr);
 
 }  // namespace shardvec

@@ -18,6 +18,7 @@ class TrainingJob {
 
   // Of one rank, at its peak: an upper estimate.
   uint64_t memory_bytes() const;
+  void require_memory() const;
   uint64_t checkpoint_bytes() const;
   // Over all epochs and all runs of an ensemble.
   uint64_t words_to_train() const;

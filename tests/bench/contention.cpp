@@ -1,0 +1,129 @@
+// A simulation of many cores, from the real planner's row accesses. Threads take turns, one window each, and a row's
+// cache lines count as moved whenever a thread touches it after another did. Caches are taken as endless, so a row is
+// charged to its last owner even if it would have been evicted long before.
+#include <iostream>
+
+#include "shardvec/core/error.hpp"
+#include "shardvec/train/planner.hpp"
+
+namespace shardvec {
+namespace {
+
+class Owners {
+ public:
+  explicit Owners(size_t rows) : owners_{std::vector<uint32_t>(rows, kNobody), std::vector<uint32_t>(rows, kNobody)} {}
+
+  void touch(Side side, uint32_t row, uint32_t thread) {
+    const uint32_t last = std::exchange(owners_[side][row], thread);
+    if (last != thread && last != kNobody) ++moves;
+  }
+
+  uint64_t moves = 0;
+
+ private:
+  static constexpr uint32_t kNobody = UINT32_MAX;
+  std::array<std::vector<uint32_t>, 2> owners_;
+};
+
+class SimulatedThread {
+ public:
+  SimulatedThread(const Task& task, uint32_t id, uint32_t hot_rows)
+      : planner_(task, IoMode::mmap), id_(id), hot_rows_(hot_rows) {}
+
+  // Returns the tokens that its window stands for.
+  double take_turn(Owners& owners, uint64_t& next_position) {
+    double tokens = 0;
+    while (next_example_ == plan_.examples.size()) {
+      touch_hot_rows(owners);
+      if (planner_.done() == planner_.size()) block_tokens_ = static_cast<double>(planner_.load(next_position++));
+      const size_t before = planner_.done();
+      plan_ = planner_.plan(planner_.size());
+      tokens += block_tokens_ * static_cast<double>(planner_.done() - before) /
+                static_cast<double>(std::max<size_t>(planner_.size(), 1));
+      next_example_ = 0;
+      touch_hot_rows(owners);
+    }
+    const uint32_t centre = plan_.examples[next_example_].centre;
+    for (; next_example_ < plan_.examples.size() && plan_.examples[next_example_].centre == centre; ++next_example_) {
+      const Example& example = plan_.examples[next_example_];
+      for (uint32_t input = example.first_input; input < example.last_input; ++input) {
+        if (input != centre) touch_shared(owners, kInputSide, input);
+      }
+      for (uint32_t output = 0; output < example.output_count; ++output)
+        touch_shared(owners, kOutputSide, example.first_output + output);
+    }
+    return tokens;
+  }
+
+ private:
+  void touch_shared(Owners& owners, Side side, size_t index) const {
+    if (plan_.rows[side][index] >= hot_rows_) owners.touch(side, plan_.rows[side][index], id_);
+  }
+
+  // They are copied before a batch and flushed after it. The copy only reads, but is charged like a write.
+  void touch_hot_rows(Owners& owners) const {
+    for (const Side side : kSides) {
+      for (const uint32_t row : plan_.rows[side]) {
+        if (row < hot_rows_) owners.touch(side, row, id_);
+      }
+    }
+  }
+
+  Planner planner_;
+  uint32_t id_;
+  uint32_t hot_rows_;
+  Plan plan_;
+  size_t next_example_ = 0;
+  double block_tokens_ = 0;
+};
+
+double lines_moved_per_token(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings, uint32_t threads,
+                             uint32_t hot_rows) {
+  constexpr double kWarmUpTokens = 4e6;
+  constexpr double kMeasuredTokens = 16e6;
+  const Task task(pack, lexicon, settings);
+  std::vector<SimulatedThread> team;
+  team.reserve(threads);
+  while (team.size() < threads) team.emplace_back(task, static_cast<uint32_t>(team.size()), hot_rows);
+  Owners owners(lexicon.words.size());
+  uint64_t next_position = 0;
+  double tokens = 0;
+  for (const double wanted : {kWarmUpTokens, kMeasuredTokens}) {
+    for (tokens = 0, owners.moves = 0; tokens < wanted;) {
+      for (SimulatedThread& thread : team) tokens += thread.take_turn(owners, next_position);
+    }
+  }
+  const size_t lines_in_row = Table::row_bytes_for(settings.dim, settings.precision) / kCacheLine;
+  return static_cast<double>(owners.moves * lines_in_row) / tokens;
+}
+
+void simulate(const Path& path) {
+  const Pack pack(path);
+  const ModelSettings ours;
+  ModelSettings per_pair;
+  per_pair.negatives_per = NegativesPer::pair;
+  const Lexicon lexicon = choose_words(pack, {.min_count = ours.min_count});
+  std::cout << "Simulated cache lines that change owner, per token\nthreads  per pair  no hot rows  default  default / "
+               "per pair\n";
+  for (const uint32_t threads : {8U, 40U, 128U}) {
+    RunSettings run;
+    run.threads = threads;
+    const double original = lines_moved_per_token(pack, lexicon, per_pair, threads, 0);
+    const double by_default = lines_moved_per_token(pack, lexicon, ours, threads, run.hot_row_count());
+    std::cout << fmt::format("{:7}  {:8.1f}  {:11.1f}  {:7.1f}  {:18.3f}\n", threads, original,
+                             lines_moved_per_token(pack, lexicon, ours, threads, 0), by_default, by_default / original);
+  }
+}
+
+}  // namespace
+}  // namespace shardvec
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 2) shardvec::fail("usage: contention CORPUS.svp");
+    shardvec::simulate(argv[1]);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,200 @@
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from topics import SMALL, TOKENS, purity, report, topic_text
+from vector_helpers import load, save
+
+FILES = Path(__file__).parents[1] / "files"
+SAVED = Path("state/checkpoint.svc")
+# So short that the job stops at its first chance.
+AT_ONCE = ("--time-limit", "0.000001s")
+
+
+@pytest.fixture
+def command(topic_pack):
+    return ("train", topic_pack, "-o", "v.bin", "--report", "r.json", "--checkpoint", "state", *SMALL)
+
+
+def unbroken(shardvec, command):
+    shardvec(*command, "--checkpoint", "other", "-o", "unbroken.bin")
+    return Path("unbroken.bin").read_bytes()
+
+
+def start_and_await_saves(shardvec, *command, saves=1, **keywords):
+    process = shardvec.start(*command, "--checkpoint-every", "0.002s", **keywords)
+    for _ in range(saves):
+        assert any("saved" in line for line in process.stderr)
+    return process
+
+
+@pytest.mark.parametrize(
+    "flags", ["", "--model cbow --hs", "--precision bf16 --hot-rows 9", "--bootstrap", "--deterministic --ensemble 2"]
+)
+def test_a_resumed_run_equals_an_unbroken_one(shardvec, command, flags):
+    command = (*command, "--threads", 1, "--epochs", 1, *flags.split())
+    wanted, wanted_loss = unbroken(shardvec, command), report()["loss"]
+    for _ in range(9):
+        shardvec(*command, *AT_ONCE, status=75)
+    assert not Path("v.bin").exists()
+    assert "resuming" in shardvec(*command).stderr
+    assert Path("v.bin").read_bytes() == wanted
+    assert (report()["resumes"], report()["loss"]) == (9, pytest.approx(wanted_loss, rel=1e-12))
+
+
+@pytest.mark.parametrize("flags", ["", "--deterministic"])
+def test_resuming_on_other_threads(shardvec, command, flags):
+    command = (*command, "--epochs", 2, *flags.split())
+    for threads in (1, 2, 7, 3, 2):
+        shardvec(*command, "--threads", threads, *AT_ONCE, status=75)
+    shardvec(*command, "--threads", 4)
+    assert report()["tokens_read"] == 2 * TOKENS and purity("v.bin") > 0.99
+    if flags:
+        assert Path("v.bin").read_bytes() == unbroken(shardvec, command)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGUSR1, signal.SIGTERM, signal.SIGINT])
+def test_a_signal_saves_and_exits_75(shardvec, command, stop):
+    process = shardvec.start(*command, "--epochs", 100000)
+    try:
+        assert any("training" in line for line in process.stderr)
+    finally:
+        process.send_signal(stop)
+    assert process.wait() == 75
+    assert shardvec.json("info", "state", "--verify")["tokens_read"] > 0
+    assert sorted(path.name for path in Path().rglob("*")) == ["checkpoint.svc", "lock", "state"]
+
+
+def test_a_second_job_in_the_folder_is_refused(shardvec, command):
+    process = start_and_await_saves(shardvec, *command, "--epochs", 100000)
+    try:
+        assert "another job is using" in shardvec(*command, "-o", "w.bin", "--report", "s.json", status=1).stderr
+    finally:
+        process.terminate()
+        process.communicate()
+
+
+def test_another_run_is_refused_with_the_difference(shardvec, command, topic_pack):
+    shardvec(*command, *AT_ONCE, status=75)
+    saved = SAVED.read_bytes()
+    errors = shardvec(*command, "--window", 3, "--max-vocab", 500, status=1).stderr
+    assert "--window is 5 there and 3 here" in errors and "--max-vocab is unset there and 500 here" in errors
+    Path("c.txt").write_text(topic_text(seed=1))
+    assert "the corpus's checksum is" in shardvec("train", "c.txt", *command[2:], status=1).stderr
+    assert SAVED.read_bytes() == saved
+    shutil.copy(topic_pack, "moved.svp")
+    assert "resuming" in shardvec("train", "moved.svp", *command[2:]).stderr
+
+
+def test_a_hundred_kills_lose_nothing(shardvec, command):
+    # One thread is repeatable, so equal bytes show that no token was skipped or trained twice.
+    command = (*command, "--threads", 1, "--epochs", 30)
+    moments = random.Random(1)
+    kills = kills_in_a_save = 0
+    while kills < 100 or kills_in_a_save == 0:
+        process = start_and_await_saves(shardvec, *command)
+        time.sleep(moments.uniform(0, 0.004))
+        process.kill()
+        process.communicate()
+        assert process.returncode == -signal.SIGKILL
+        kills += 1
+        kills_in_a_save += Path(f"{SAVED}.partial").exists()
+    shardvec(*command)
+    assert report()["tokens_read"] == 30 * TOKENS
+    assert Path("v.bin").read_bytes() == unbroken(shardvec, command)
+
+
+@pytest.fixture
+def small_disk():
+    Path("state").mkdir()
+    mounted = subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=256k", "tmpfs", "state"], capture_output=True, check=False
+    )
+    if mounted.returncode != 0:
+        pytest.skip("only root can mount a small disk")
+    yield
+    subprocess.run(["umount", "state"], check=True)
+
+
+def check_failed_saves(shardvec, command, hinder, cause, **keywords):
+    command = (*command, "--threads", 1, "--epochs", 1)
+    shardvec(*command, *AT_ONCE, status=75)
+    saved = SAVED.read_bytes()
+    hinder()
+    errors = shardvec(*command, *AT_ONCE, status=1, **keywords).stderr
+    assert cause in errors and "earlier checkpoint is intact" in errors
+    assert "the job goes on" in shardvec(*command, "--checkpoint-every", "0.001s", **keywords).stderr
+    assert SAVED.read_bytes() == saved
+    assert report()["tokens_read"] == TOKENS
+    assert Path("v.bin").read_bytes() == unbroken(shardvec, command)
+
+
+def test_a_disk_that_fills_during_a_save(shardvec, command, small_disk):
+    def fill():
+        Path("state/filler").write_bytes(bytes(shutil.disk_usage("state").free - SAVED.stat().st_size // 2))
+
+    check_failed_saves(shardvec, command, fill, "No space left")
+
+
+def test_a_file_size_limit_during_a_save(shardvec, command):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000))
+
+    check_failed_saves(shardvec, command, lambda: None, "ulimit -f", preexec_fn=limit)
+
+
+def test_divergence_keeps_the_last_good_checkpoint(shardvec):
+    # The second block holds a word whose starting vector overflows whatever meets it.
+    Path("c.txt").write_text("a b c d\n" * 4000 + "a huge\n" * 5)
+    save("start.bin", ["huge"], np.full((1, 24), 3e38))
+    command = ("train", "c.txt", "-o", "v.bin", "--checkpoint", "state", "--init", "start.bin", "--threads", 1, *SMALL)
+    shardvec(*command, *AT_ONCE, status=75)
+    assert "diverged" in shardvec(*command, "--checkpoint-every", "0.000001s", status=1).stderr
+    shardvec("convert", "state", "saved.bin")
+    assert np.isfinite(load("saved.bin")[1]).all() and not Path("v.bin").exists()
+
+
+def test_a_finished_checkpoint_gives_the_same_vectors_again(shardvec, command):
+    shardvec(*command, "--epochs", 1)
+    shardvec("convert", "state", "converted.bin")
+    shardvec(*command, "--epochs", 1, "-o", "again.bin")
+    assert Path("v.bin").read_bytes() == Path("converted.bin").read_bytes() == Path("again.bin").read_bytes()
+    assert report()["tokens_read"] == TOKENS
+
+
+def test_a_time_budget_delivers_finished_vectors(shardvec, command):
+    done = shardvec(*command, "--epochs", 100000, "--time-budget", "2s")
+    assert "--time-budget allowed" in done.stderr
+    assert purity("v.bin") > 0.9 and shardvec.json("info", "state")["runs_done"] == 1
+
+
+def test_files_of_format_version_1_still_open(shardvec):
+    assert shardvec("unpack", FILES / "v1.svp", "--documents").stdout == (FILES / "v1.txt").read_text()
+    info = shardvec.json("info", FILES / "v1.svp", "--verify")
+    assert (info["format_version"], info["recipe"]["tokenizer"]) == (1, "words")
+
+    shardvec("convert", FILES / "v1.svc", "saved.vec")
+    assert Path("saved.vec").read_text() == (FILES / "v1.vec").read_text()
+    SAVED.parent.mkdir()
+    shutil.copy(FILES / "v1.svc", SAVED)
+    flags = ("--dim", 2, "--min-count", 2, "--sample", 0, "--hs", "--ensemble", 2, "--epochs", 3)
+    found = shardvec.json("train", FILES / "v1.svp", "-o", "v.bin", "--checkpoint", "state", *flags)
+    counts = [int(line.split()[1]) for line in shardvec("vocab", FILES / "v1.svp").stdout.splitlines()]
+    assert (found["resumes"], found["tokens_read"]) == (4, 6 * sum(count for count in counts if count >= 2))
+
+
+@pytest.mark.parametrize("name", ["v1.svp", "v1.svc"])
+def test_info_detects_flipped_bytes_and_cuts(shardvec, name):
+    # The unit tests try every byte; SHARDVEC_TEST_EVERY_BYTE does so here too.
+    data = (FILES / name).read_bytes()
+    for at in range(len(data)) if os.environ.get("SHARDVEC_TEST_EVERY_BYTE") else [*range(9), *range(9, len(data), 53)]:
+        for harmed in (data[:at], data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]):
+            Path("harmed").write_bytes(harmed)
+            assert "harmed: " in shardvec("info", "harmed", "--verify", status=1).stderr

@@ -1,0 +1,209 @@
+#include "shardvec/kernels/update.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "shardvec/core/matrix.hpp"
+#include "shardvec/core/random.hpp"
+#include "shardvec/kernels/instruction_set.hpp"
+#include "shardvec/kernels/merge.hpp"
+#include "support/testing.hpp"
+
+namespace shardvec::test {
+namespace {
+
+using Kernel = double (*)(const Batch&);
+
+template <class Check>
+void for_each_instruction_set(Check check) {
+  for (const std::string& name : available_instruction_sets()) {
+    INFO(name);
+    use_instruction_set(name);
+    check();
+  }
+  use_instruction_set(available_instruction_sets().front());
+}
+
+// Rows, and examples over them. The first half of the rows are inputs, and the rest outputs.
+class Problem {
+ public:
+  Problem(size_t dim, uint32_t rows_each) : rows(size_t{2} * rows_each, dim), rows_each_(rows_each), scratch_(2, dim) {
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      for (float& value : rows.row(row))
+        value = static_cast<float>((random_.uniform() - 0.5) * 4 / std::pow(dim, 0.25));
+    }
+  }
+
+  // With `repeats`, a row may come more than once.
+  void add_example(uint32_t inputs, uint32_t outputs, bool repeats) {
+    const auto first = static_cast<uint32_t>(inputs_.size());
+    examples_.push_back({first, first + inputs + 1, first + random_.below(inputs + 1),
+                         static_cast<uint32_t>(outputs_.size()), outputs, random_.next()});
+    for (uint32_t index = 0; index <= inputs; ++index) inputs_.push_back(repeats ? random_.below(rows_each_) : index);
+    for (uint32_t index = 0; index < outputs; ++index)
+      outputs_.push_back(rows_each_ + (repeats ? random_.below(rows_each_) : index));
+  }
+
+  struct Outcome {
+    double loss;
+    std::vector<float> changes;
+  };
+
+  // Trains a copy of the rows. For bf16 they must be exact in it.
+  Outcome train(Kernel kernel, float rate, bool cbow, Precision precision = Precision::fp32, uint32_t noise = 0) {
+    Matrix copy(rows.rows(), rows.dim());
+    const auto halves = [&](size_t row) { return reinterpret_cast<uint16_t*>(copy.row(row).data()); };
+    for_each_value([&](size_t row, size_t d, float value) {
+      if (precision == Precision::fp32) copy.row(row)[d] = value;
+      if (precision == Precision::bf16) halves(row)[d] = static_cast<uint16_t>(std::bit_cast<uint32_t>(value) >> 16);
+    });
+    const auto bind = [&](std::vector<uint32_t> numbers, size_t padding) {
+      numbers.resize(numbers.size() + padding);
+      std::vector<Row> bound;
+      for (const uint32_t row : numbers) bound.push_back(reinterpret_cast<Row>(copy.row(row).data()));
+      return bound;
+    };
+    const std::vector<Row> inputs = bind(inputs_, 0);
+    const std::vector<Row> outputs = bind(outputs_, kOutputPadding);
+    Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), precision, rate, cbow, 7, noise, scratch_.data()}),
+                    {}};
+    for_each_value([&](size_t row, size_t d, float value) {
+      const float now =
+          precision == Precision::fp32 ? copy.row(row)[d] : std::bit_cast<float>(uint32_t{halves(row)[d]} << 16);
+      outcome.changes.push_back(now - value);
+    });
+    return outcome;
+  }
+
+  template <class Visit>
+  void for_each_value(Visit visit) {
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      for (size_t d = 0; d < rows.dim(); ++d) visit(row, d, rows.row(row)[d]);
+    }
+  }
+
+  Matrix rows;
+
+ private:
+  uint32_t rows_each_;
+  Matrix scratch_;
+  Random random_{1};
+  std::vector<Example> examples_;
+  std::vector<uint32_t> inputs_;
+  std::vector<uint32_t> outputs_;
+};
+
+double relative_error(const std::vector<float>& found, const std::vector<float>& wanted) {
+  double error = 0;
+  double size = 0;
+  for (size_t at = 0; at < wanted.size(); ++at) {
+    error += std::pow(found[at] - wanted[at], 2);
+    size += std::pow(wanted[at], 2);
+  }
+  return std::sqrt(error / size);
+}
+
+}  // namespace
+
+TEST_CASE("a step is the loss's gradient, by finite differences") {
+  const Kernel kernel = GENERATE(update, update_reference);
+  const bool cbow = GENERATE(false, true);
+  constexpr float kRate = 1e-3F;
+  constexpr float kNudge = 1e-2F;
+  constexpr uint32_t kInputs = 3;
+  Problem problem(5, 7);
+  problem.add_example(kInputs, 7, false);
+  std::vector<float> wanted;
+  problem.for_each_value([&](size_t row, size_t d, float value) {
+    const auto loss_at = [&](float nudged) {
+      problem.rows.row(row)[d] = nudged;
+      return problem.train(kernel, 0, cbow).loss;
+    };
+    const double slope = (loss_at(value + kNudge) - loss_at(value - kNudge)) / (2 * kNudge);
+    problem.rows.row(row)[d] = value;
+    // CBOW gives each input the mean's whole change, not its share.
+    wanted.push_back(static_cast<float>(-kRate * slope * (cbow && row < 7 ? kInputs : 1)));
+  });
+  CHECK(relative_error(problem.train(kernel, kRate, cbow).changes, wanted) < 5e-3);
+}
+
+TEST_CASE("every instruction set matches the reference at awkward sizes") {
+  const size_t dim = GENERATE(1U, 3U, 16U, 17U, 100U, 301U);
+  const bool cbow = GENERATE(false, true);
+  for (const uint32_t inputs : {1U, 2U, 3U, 4U, 5U, 11U}) {
+    for (const uint32_t outputs : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 16U, 70U}) {
+      CAPTURE(dim, cbow, inputs, outputs);
+      Problem problem(dim, std::max(inputs + 1, outputs));
+      problem.add_example(inputs, outputs, false);
+      // One tile is the formula exactly. Across tiles, the difference shrinks with the rate.
+      const bool one_tile = (inputs <= 2 || cbow) && outputs <= 6;
+      const float rate = one_tile ? 0.5F : 1e-4F;
+      const Problem::Outcome wanted = problem.train(update_reference, rate, cbow);
+      for_each_instruction_set([&] {
+        const Problem::Outcome found = problem.train(update, rate, cbow);
+        CHECK(found.loss == Approx(wanted.loss).epsilon(one_tile ? 1e-4 : 5e-3).margin(1e-6));
+        CHECK(relative_error(found.changes, wanted.changes) < (one_tile ? 1e-4 : 1e-2));
+      });
+    }
+  }
+}
+
+TEST_CASE("a row that repeats within an example or a batch gets every change") {
+  const bool cbow = GENERATE(false, true);
+  Problem problem(21, 3);
+  for (uint32_t inputs = 1; inputs <= 6; ++inputs) problem.add_example(inputs, 6, true);
+  const Problem::Outcome wanted = problem.train(update_reference, 1e-4F, cbow);
+  for_each_instruction_set(
+      [&] { CHECK(relative_error(problem.train(update, 1e-4F, cbow).changes, wanted.changes) < 1e-2); });
+}
+
+TEST_CASE("bf16 rounding is right on average, for steps below its last bit") {
+  const bool cbow = GENERATE(false, true);
+  constexpr uint32_t kTrials = 2000;
+  Problem problem(19, 6);
+  problem.add_example(2, 6, false);
+  problem.for_each_value([&](size_t row, size_t d, float value) {
+    problem.rows.row(row)[d] = std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000);
+  });
+  const Problem::Outcome wanted = problem.train(update_reference, 1e-3F, cbow);
+  for_each_instruction_set([&] {
+    std::vector<float> mean(wanted.changes.size());
+    for (uint32_t trial = 0; trial < kTrials; ++trial) {
+      const Problem::Outcome found = problem.train(update, 1e-3F, cbow, Precision::bf16, 3 * trial);
+      for (size_t at = 0; at < mean.size(); ++at) mean[at] += found.changes[at] / kTrials;
+    }
+    CHECK(relative_error(mean, wanted.changes) < 0.1);
+  });
+}
+
+TEST_CASE("the loss stays exact for huge dot products, and shows a NaN") {
+  Problem problem(4, 6);
+  problem.add_example(2, 6, false);
+  problem.for_each_value([&](size_t row, size_t d, float value) { problem.rows.row(row)[d] = 30 * value; });
+  const double wanted = problem.train(update_reference, 0, false).loss;
+  REQUIRE(wanted > 1000);
+  for_each_instruction_set([&] { CHECK(problem.train(update, 0, false).loss == Approx(wanted).epsilon(1e-5)); });
+  problem.rows.row(7)[0] = std::numeric_limits<float>::quiet_NaN();
+  for_each_instruction_set([&] { CHECK_FALSE(std::isfinite(problem.train(update, 0, false).loss)); });
+}
+
+TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {
+  for_each_instruction_set([] {
+    // The base, four copies, and scratch.
+    Matrix rows(6, 20);
+    for (size_t row = 0; row < 5; ++row) std::ranges::fill(rows.row(row), 1.0F);
+    rows.row(2)[0] += 2;
+    rows.row(3)[0] += 2;
+    rows.row(4)[19] += 3;
+    const std::vector<const float*> copies = {rows.row(1).data(), rows.row(2).data(), rows.row(3).data(),
+                                              rows.row(4).data()};
+    merge_copies(rows.data(), copies, rows.stride(), rows.row(5).data());
+    CHECK(rows.row(0)[0] == 3);
+    CHECK(rows.row(0)[7] == 1);
+    CHECK(rows.row(0)[19] == 4);
+  });
+}
+
+}  // namespace shardvec::test

@@ -1,0 +1,109 @@
+#include <cmath>
+#include <cstring>
+
+#include "shardvec/train/checkpoint.hpp"
+#include "support/testing.hpp"
+
+namespace shardvec::test {
+namespace {
+
+bool equal(const Table& left, const Table& right) {
+  return left.buffer().size() == right.buffer().size() &&
+         std::memcmp(left.row(0), right.row(0), left.buffer().size()) == 0;
+}
+
+Vocabulary numbered_words(uint32_t count) {
+  Vocabulary words;
+  for (uint32_t row = 0; row < count; ++row) words.add("w" + std::to_string(row), (uint64_t{1} << 40) - row);
+  return words;
+}
+
+RunRecord some_record(const ModelSettings& settings) {
+  return {identity_of(settings), 100, 1, {40, {{1.5, 2, 3, uint64_t{1} << 35}}}, 12.5, 2};
+}
+
+}  // namespace
+
+TEST_CASE("starting weights are uniform within half over dim, whatever the threads") {
+  ModelSettings settings;
+  settings.dim = 25;
+  const Model model = starting_model(settings, 9000, {}, 1);
+  CHECK(equal(model[kInputSide], starting_model(settings, 9000, {}, 12)[kInputSide]));
+  CHECK(equal(model[kOutputSide], Table(9000, 25, Precision::fp32)));
+  double sum = 0;
+  double squares = 0;
+  double largest = 0;
+  for (const float value : std::span(model[kInputSide].floats(0), model[kInputSide].buffer().size() / sizeof(float))) {
+    sum += value;
+    squares += value * value;
+    largest = std::max<double>(largest, std::abs(value));
+  }
+  CHECK(sum / (9000 * 25) == Approx(0).margin(1e-4));
+  CHECK(squares / (9000 * 25) == Approx(0.04 * 0.04 / 12).epsilon(0.01));
+  CHECK(largest == Approx(0.02).epsilon(1e-3));
+}
+
+TEST_CASE("offsets hold past 2^31 values") {
+  // Pages that are never touched cost nothing.
+  const Table table(7'200'000, 300, Precision::bf16);
+  Random random(1);
+  table.set(7'199'999, std::vector<float>(300, 0.5F), random);
+  std::vector<float> values(300);
+  table.get(7'199'999, values);
+  CHECK(values[299] == 0.5F);
+  CHECK(table.row(7'199'999) - table.row(0) == 7'199'999LL * 640);
+  CHECK(model_bytes({}, 10'000'000) == 24'320'000'000);
+}
+
+TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
+  const Table shared(4, 3, Precision::fp32);
+  HotRows hot(shared, 2);
+  Random random(1);
+  reinterpret_cast<float*>(hot.copy_of(1))[0] += 2;
+  CHECK(shared.floats(1)[0] == 0);
+  shared.floats(1)[2] += 5;
+  hot.flush(random);
+  CHECK(shared.floats(1)[0] == 2);
+  CHECK(shared.floats(1)[2] == 5);
+  CHECK(reinterpret_cast<float*>(hot.copy_of(1))[2] == 5);
+}
+
+TEST_CASE("a checkpoint round-trips") {
+  const TempFolder folder;
+  Random random(GENERATE(1U, 2U, 3U, 4U));
+  ModelSettings settings;
+  settings.dim = 1 + random.below(400);
+  settings.precision = GENERATE(Precision::fp32, Precision::bf16);
+  settings.hierarchical_softmax = random.below(2) == 1;
+  const Vocabulary words = numbered_words(1 + random.below(6000));
+  const Model model = starting_model(settings, words.size(), {}, 1);
+  model[kOutputSide].set(words.size() - 1, std::vector<float>(settings.dim, 3), random);
+  Matrix sum(words.size(), settings.dim);
+  sum.row(words.size() - 1).back() = 7;
+  save_checkpoint(folder / "c", some_record(settings), words, model, sum);
+
+  const Checkpoint checkpoint(folder / "c");
+  CHECK(checkpoint.words() == words);
+  for (const Side side : kSides) CHECK(equal(checkpoint.load(side), model[side]));
+  CHECK(checkpoint.load_sum().row(words.size() - 1).back() == 7);
+  CHECK(checkpoint.record().share_done(checkpoint.record().state.position) == 1.4);
+  CHECK(checkpoint.record().state.total().tokens == uint64_t{1} << 35);
+  CHECK(checkpoint.record().identity == identity_of(settings));
+}
+
+TEST_CASE("any flipped byte and any cut of a checkpoint is detected") {
+  const TempFolder folder;
+  ModelSettings settings;
+  settings.dim = 2;
+  save_checkpoint(folder / "c", some_record(settings), numbered_words(3), starting_model(settings, 3, {}, 1),
+                  Matrix(3, 2));
+  const std::string bytes = read_whole_file(folder / "c");
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    std::string flipped = bytes;
+    flipped[at] ^= static_cast<char>(1 << at % 8);
+    CHECK_THROWS_WITH(Checkpoint(folder.write("d", flipped)).verify(), says("damaged"));
+    CHECK_THROWS_WITH(Checkpoint(folder.write("d", bytes.substr(0, at))), says(at == 0 ? "empty" : "truncated"));
+  }
+}
+
+}  // namespace shardvec::test

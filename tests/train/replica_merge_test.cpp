@@ -1,0 +1,125 @@
+#include "shardvec/train/replica_merge.hpp"
+
+#include <algorithm>
+#include <barrier>
+#include <thread>
+
+#include "support/testing.hpp"
+
+namespace shardvec::test {
+namespace {
+
+constexpr unsigned kRanks = 3;
+constexpr size_t kRows = 100;
+constexpr size_t kDim = 5;
+
+// Ranks are threads. Bytes are copied as late as the contract allows, which shows any buffer that is reused too soon.
+class ThreadTransport : public Transport {
+ public:
+  struct Shared {
+    std::barrier<> barrier{kRanks};
+    std::array<std::vector<std::string_view>, kRanks> outgoing;
+  };
+
+  ThreadTransport(Shared& shared, unsigned rank) : shared_(shared), rank_(rank) {}
+  unsigned rank() const override { return rank_; }
+  unsigned ranks() const override { return kRanks; }
+  void poll() override {}
+  void sum(std::span<double> /*values*/) override { throw std::logic_error("the merge needs no sums"); }
+  uint64_t bytes_sent() const override { return bytes_sent_; }
+
+  void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override {
+    shared_.outgoing[rank_].assign(outgoing.begin(), outgoing.end());
+    incoming_.assign(incoming.begin(), incoming.end());
+  }
+
+  void finish() override {
+    shared_.barrier.arrive_and_wait();
+    for (unsigned other = 0; other < kRanks; ++other) {
+      if (other == rank_) continue;
+      shared_.outgoing[other][rank_].copy(incoming_[other].data(), incoming_[other].size());
+      bytes_sent_ += shared_.outgoing[rank_][other].size();
+    }
+    shared_.barrier.arrive_and_wait();
+  }
+
+ private:
+  Shared& shared_;
+  unsigned rank_;
+  std::vector<std::span<char>> incoming_;
+  uint64_t bytes_sent_ = 0;
+};
+
+struct Replica {
+  Model model = {Table(kRows, kDim, Precision::fp32), Table(2 * kRows, kDim, Precision::fp32)};
+  uint64_t bytes_sent = 0;
+};
+
+// Calls work(rank, merge, nudge) on every rank, where nudge(side, row, dimension) stands for training.
+template <class Work>
+std::array<Replica, kRanks> run_ranks(Work work) {
+  std::array<Replica, kRanks> replicas;
+  ThreadTransport::Shared shared;
+  std::vector<std::jthread> threads;
+  for (unsigned rank = 0; rank < kRanks; ++rank) {
+    threads.emplace_back([&, rank] {
+      ThreadTransport transport(shared, rank);
+      ReplicaMerge merge(replicas[rank].model, transport, 1, 8);
+      work(rank, merge, [&](Side side, uint32_t row, size_t dimension) {
+        replicas[rank].model[side].floats(row)[dimension] += 1;
+        merge.note_touched(side, {&row, 1});
+      });
+      replicas[rank].bytes_sent = transport.bytes_sent();
+    });
+  }
+  threads.clear();
+  return replicas;
+}
+
+}  // namespace
+
+TEST_CASE("no rank's training is lost or counted twice, whenever it falls in an exchange") {
+  const int advances = GENERATE(1, 2, 7, 70);
+  const auto replicas = run_ranks([&](unsigned rank, ReplicaMerge& merge, auto nudge) {
+    for (int advance = 0; advance < advances; ++advance) {
+      for (uint32_t row = 0; row < kRows; ++row) {
+        nudge(kInputSide, row, rank);
+        if (row % kRanks == rank) nudge(kOutputSide, 2 * row + 1, 4);
+      }
+      merge.advance();
+    }
+    merge.settle();
+  });
+  for (const Replica& replica : replicas) {
+    for (size_t row = 0; row < kRows; ++row) {
+      const float* values = replica.model[kInputSide].floats(row);
+      CHECK(std::count(values, values + kRanks, static_cast<float>(advances)) == kRanks);
+      CHECK(replica.model[kOutputSide].floats(2 * row + 1)[4] == static_cast<float>(advances));
+    }
+  }
+}
+
+TEST_CASE("every row comes due in time, and changes that agree count once") {
+  const auto replicas = run_ranks([](unsigned rank, ReplicaMerge& merge, auto nudge) {
+    for (uint32_t row = 0; row < kRows && rank > 0; ++row) nudge(kInputSide, row, 0);
+    // The last tier has 16 slices. No final merge follows, and the exchange left in flight carries nothing.
+    for (int advance = 0; advance <= 2 * 16; ++advance) merge.advance();
+  });
+  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].floats(row)[0] == 1);
+}
+
+TEST_CASE("only touched rows travel") {
+  const auto bytes_with = [](uint32_t rows) {
+    uint64_t bytes = 0;
+    const auto replicas = run_ranks([&](unsigned rank, ReplicaMerge& merge, auto nudge) {
+      if (rank == 0 && rows > 0) nudge(kInputSide, 1, 0);
+      merge.settle();
+    });
+    for (const Replica& replica : replicas) bytes += replica.bytes_sent;
+    return bytes;
+  };
+  // To its owner, and from there to both other ranks.
+  CHECK(bytes_with(1) - bytes_with(0) == 3 * Table::row_bytes_for(kDim, Precision::fp32));
+}
+
+}  // namespace shardvec::test
