@@ -151,10 +151,11 @@ def test_a_file_size_limit_during_a_save(shardvec, command):
 
 
 def test_divergence_keeps_the_last_good_checkpoint(shardvec):
-    # The second block holds a word whose starting vector overflows whatever meets it.
+    # One block, which this seed does not begin with, holds a word whose vector overflows whatever meets it.
     Path("c.txt").write_text("a b c d\n" * 4000 + "a huge\n" * 5)
     save("start.bin", ["huge"], np.full((1, 24), 3e38))
     command = ("train", "c.txt", "-o", "v.bin", "--checkpoint", "state", "--init", "start.bin", "--threads", 1, *SMALL)
+    command = (*command, "--seed", 2)
     shardvec(*command, *AT_ONCE, status=75)
     assert "diverged" in shardvec(*command, "--checkpoint-every", "0.000001s", status=1).stderr
     shardvec("convert", "state", "saved.bin")

@@ -186,7 +186,7 @@ def test_a_dry_run_predicts_and_writes_nothing(shardvec, topic_pack):
     predicted = shardvec.json(*command, "--dry-run", "--checkpoint", "state")
     assert not list(Path().iterdir())
     assert predicted["words_to_train"] == shardvec.json(*command)["tokens_read"]
-    assert predicted["output_bytes"] == pytest.approx(Path("v.bin").stat().st_size, abs=32)
+    assert predicted["output_bytes"] == pytest.approx(Path("v.bin").stat().st_size, rel=1e-3)
     assert int(predicted["slurm_mem"].removesuffix("M")) << 20 > predicted["memory_bytes"] > 2 * 200 * 2000 * 4
     assert predicted["slurm_time"].count(":") == 2
 

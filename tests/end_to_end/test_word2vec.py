@@ -13,7 +13,8 @@ def corpus(in_scratch_folder):
 
 def test_a_link_runs_an_old_command_line(shardvec):
     Path("word2vec").symlink_to(shardvec.path)
-    line = "-train text8 -output v.bin -cbow 1 -size 20 -window 8 -negative 25 -hs 0 -sample 1e-4 -threads 20 -binary 1 -iter 15"
+    line = "-train text8 -output v.bin -cbow 1 -size 20 -window 8 -negative 25 -hs 0 -sample 1e-4"
+    line += " -threads 20 -binary 1 -iter 15"
     subprocess.run(["./word2vec", *line.split()], check=True)
     words, matrix = load("v.bin")
     assert words[0] == "</s>" and matrix.shape == (201, 20) and 0 < abs(matrix[0]).max() <= 0.5 / 20
