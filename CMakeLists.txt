@@ -58,9 +58,7 @@ if(SHARDVEC_PROGRAMS)
   add_subdirectory(src/cli)
 endif()
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/include/shardvec/shardvec.hpp)
-  add_subdirectory(src/install)
-endif()
+add_subdirectory(src/install)
 
 if(SHARDVEC_TESTS)
   enable_testing()

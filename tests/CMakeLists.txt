@@ -28,11 +28,9 @@ endforeach()
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 
-if(TARGET shardvec_library AND EXISTS ${PROJECT_SOURCE_DIR}/docs/example/main.cpp)
-  add_executable(example ${PROJECT_SOURCE_DIR}/docs/example/main.cpp)
-  set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(example PRIVATE shardvec::shardvec)
-endif()
+add_executable(example ${PROJECT_SOURCE_DIR}/docs/example/main.cpp)
+set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example PRIVATE shardvec::shardvec)
 
 # The first python3 on PATH is often not the one that the system's packages serve.
 function(has_test_modules result python)

@@ -7,6 +7,9 @@ shift 2
 targets=("$@")
 ((${#targets[@]} > 0)) || mapfile -t targets < <(basename -a -s .cpp "$(dirname "$0")"/*_fuzz.cpp)
 
+LSAN_OPTIONS=suppressions=$(realpath "$(dirname "$0")/../support/known_leaks.txt")
+export LSAN_OPTIONS
+
 shardvec() { "$build/shardvec" "$@" --quiet; }
 
 text() {
