@@ -44,13 +44,16 @@ Row HotRows::copy_of(uint32_t row) {
 // Every thread pushes a hot row the same way from the same stale start, so adding their changes up would overshoot.
 // The shared row is merged as one more copy instead.
 void HotRows::flush(Random& random) {
-  const std::array<const float*, 2> versions = {scratch_.row(1).data(), scratch_.row(2).data()};
+  const auto as_floats = [&](const Table& table, uint32_t row, size_t spare) {
+    if (table.precision() == Precision::fp32) return table.floats(row);
+    table.get(row, scratch_.row(spare));
+    return scratch_.row(spare).data();
+  };
   for (const uint32_t row : held_) {
-    originals_.get(row, scratch_.row(0));
-    copies_.get(row, scratch_.row(2));
-    shared_.get(row, scratch_.row(1));
-    merge_copies(scratch_.row(0).data(), versions, scratch_.stride(), scratch_.row(3).data());
-    shared_.set(row, scratch_.row(0), random);
+    float* const merged = as_floats(originals_, row, 0);
+    const std::array<const float*, 2> versions = {as_floats(shared_, row, 1), as_floats(copies_, row, 2)};
+    merge_copies(merged, versions, scratch_.stride(), scratch_.row(3).data());
+    shared_.set(row, {merged, shared_.dim()}, random);
     is_held_[row] = 0;
   }
   held_.clear();
