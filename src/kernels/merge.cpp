@@ -12,29 +12,35 @@
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
+// One sweep folds a copy's change into the total, and measures the next one's against it.
 void merge_row(float* base, std::span<const float* const> copies, size_t stride, float* total) {
   const Floats tag;
-  for (size_t at = 0; at < stride; at += kLanes) {
-    hn::Store(hn::Sub(hn::Load(tag, copies[0] + at), hn::Load(tag, base + at)), tag, total + at);
-  }
-  for (const float* copy : copies.subspan(1)) {
+  FloatVector kept = splat(0);
+  const auto folded = [&](size_t index, size_t at, FloatVector start) HWY_ATTR {
+    const FloatVector change = hn::Sub(hn::Load(tag, copies[index] + at), start);
+    return index == 0 ? change : hn::MulAdd(hn::Load(tag, total + at), kept, change);
+  };
+  const size_t last = copies.size() - 1;
+  for (size_t index = 0; index < last; ++index) {
+    const float* const next = copies[index + 1];
+    const float* const later = copies[std::min(index + 2, last)];
     FloatVector overlaps = splat(0);
     FloatVector squares = splat(0);
     for (size_t at = 0; at < stride; at += kLanes) {
-      const FloatVector so_far = hn::Load(tag, total + at);
-      overlaps = hn::MulAdd(hn::Sub(hn::Load(tag, copy + at), hn::Load(tag, base + at)), so_far, overlaps);
+      __builtin_prefetch(later + at);
+      const FloatVector start = hn::Load(tag, base + at);
+      const FloatVector so_far = folded(index, at, start);
+      hn::Store(so_far, tag, total + at);
+      overlaps = hn::MulAdd(hn::Sub(hn::Load(tag, next + at), start), so_far, overlaps);
       squares = hn::MulAdd(so_far, so_far, squares);
     }
     const float square = hn::GetLane(hn::SumOfLanes(tag, squares));
     // A total this small has no direction to speak of.
-    const FloatVector kept = splat(square > 1e-30F ? 1 - hn::GetLane(hn::SumOfLanes(tag, overlaps)) / square : 1);
-    for (size_t at = 0; at < stride; at += kLanes) {
-      const FloatVector change = hn::Sub(hn::Load(tag, copy + at), hn::Load(tag, base + at));
-      hn::Store(hn::MulAdd(hn::Load(tag, total + at), kept, change), tag, total + at);
-    }
+    kept = splat(square > 1e-30F ? 1 - hn::GetLane(hn::SumOfLanes(tag, overlaps)) / square : 1);
   }
   for (size_t at = 0; at < stride; at += kLanes) {
-    hn::Store(hn::Add(hn::Load(tag, base + at), hn::Load(tag, total + at)), tag, base + at);
+    const FloatVector start = hn::Load(tag, base + at);
+    hn::Store(hn::Add(start, folded(last, at, start)), tag, base + at);
   }
 }
 

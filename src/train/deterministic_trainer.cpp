@@ -16,6 +16,21 @@ namespace {
 using RowSet = std::vector<uint64_t>;
 constexpr size_t kGroupRows = 64;
 
+// std::popcount is a library call where the instruction is not known to exist.
+constexpr size_t count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+}
+
+// Rows are fetched this far ahead of the one being copied or merged.
+constexpr size_t kLead = 4;
+
+void append_rows(std::vector<uint32_t>& rows, size_t group, uint64_t members) {
+  for (; members != 0; members &= members - 1)
+    rows.push_back(static_cast<uint32_t>(group * kGroupRows + std::countr_zero(members)));
+}
+
 // One worker's rows in one table, for one round.
 class PrivateRows {
  public:
@@ -34,14 +49,15 @@ class PrivateRows {
 
   // From here on the set holds only the rows that were copied.
   void copy_contested(const RowSet& contested) {
-    uint32_t slot = 0;
+    copied_.clear();
     for (size_t index = 0; index < rows_.size(); ++index) {
       rows_[index] &= contested[index];
-      first_slot_[index] = slot;
-      for (uint64_t left = rows_[index]; left != 0; left &= left - 1) {
-        const size_t row = index * kGroupRows + static_cast<size_t>(std::countr_zero(left));
-        std::memcpy(copies_.row(slot++), shared_.row(row), shared_.row_bytes());
-      }
+      first_slot_[index] = static_cast<uint32_t>(copied_.size());
+      append_rows(copied_, index, rows_[index]);
+    }
+    for (size_t slot = 0; slot < copied_.size(); ++slot) {
+      if (slot + kLead < copied_.size()) shared_.prefetch(copied_[slot + kLead]);
+      std::memcpy(copies_.row(slot), shared_.row(copied_[slot]), shared_.row_bytes());
     }
   }
 
@@ -50,13 +66,14 @@ class PrivateRows {
   Row locate(size_t row) const {
     if (!has_copy(row)) return shared_.row(row);
     const uint64_t earlier = rows_[row / kGroupRows] & ((uint64_t{1} << row % kGroupRows) - 1);
-    return copies_.row(first_slot_[row / kGroupRows] + static_cast<size_t>(std::popcount(earlier)));
+    return copies_.row(first_slot_[row / kGroupRows] + count_bits(earlier));
   }
 
  private:
   const Table& shared_;
   RowSet rows_;
   std::vector<uint32_t> first_slot_;
+  std::vector<uint32_t> copied_;
   Table copies_;
 };
 
@@ -141,18 +158,20 @@ class DeterministicTrainer : public Trainer {
 
   // Contested rows crowd the first groups, so parts take groups in turn.
   void merge_contested(Side side, size_t part) {
+    thread_local std::vector<uint32_t> rows;
+    rows.clear();
+    for (size_t index = part; index < contested_[side].size(); index += threads_)
+      append_rows(rows, index, contested_[side][index]);
     std::array<const float*, kMaxLogicalWorkers> copies{};
-    for (size_t index = part; index < contested_[side].size(); index += threads_) {
-      for (uint64_t left = contested_[side][index]; left != 0; left &= left - 1) {
-        const size_t row = index * kGroupRows + static_cast<size_t>(std::countr_zero(left));
-        size_t count = 0;
-        for (const auto& lane : active_) {
-          if (lane->rows[side].has_copy(row))
-            copies[count++] = reinterpret_cast<const float*>(lane->rows[side].locate(row));
-        }
-        merge_copies(model_[side].floats(row), std::span(copies).first(count), scratch_.stride(),
-                     scratch_.row(part).data());
+    for (size_t at = 0; at < rows.size(); ++at) {
+      if (at + kLead < rows.size()) model_[side].prefetch(rows[at + kLead]);
+      size_t count = 0;
+      for (const auto& lane : active_) {
+        if (lane->rows[side].has_copy(rows[at]))
+          copies[count++] = reinterpret_cast<const float*>(lane->rows[side].locate(rows[at]));
       }
+      merge_copies(model_[side].floats(rows[at]), std::span(copies).first(count), scratch_.stride(),
+                   scratch_.row(part).data());
     }
   }
 

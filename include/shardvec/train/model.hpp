@@ -26,6 +26,11 @@ class Table {
   // fp32 only.
   float* floats(size_t index) const { return reinterpret_cast<float*>(row(index)); }
 
+  // For a row that is about to be swept whole, at an address that the processor cannot guess.
+  void prefetch(size_t index) const {
+    for (size_t offset = 0; offset < row_bytes_; offset += kCacheLine) __builtin_prefetch(row(index) + offset);
+  }
+
   void get(size_t index, std::span<float> values) const;
   // bf16 rounds stochastically.
   void set(size_t index, std::span<const float> values, Random& random) const;
