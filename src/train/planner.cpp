@@ -6,7 +6,7 @@ namespace shardvec {
 namespace {
 
 // Large enough to forget the cost of a batch, and small enough that its lists do not crowd rows out of the cache.
-const size_t kBatchWords = getenv("BATCH") ? atoi(getenv("BATCH")) : 2048;
+constexpr size_t kBatchWords = 2048;
 constexpr size_t kBatchOutputs = 65536;
 
 std::span<const uint64_t> counts_in_corpus(const Lexicon& lexicon) {

@@ -44,7 +44,7 @@ AliasTable::AliasTable(std::span<const uint64_t> counts, double exponent) : slot
 NegativeStream::NegativeStream(const AliasTable& table, uint32_t reuse, uint32_t longest_take)
     : table_(table), reuse_(reuse) {
   // This many rows are in use at once: few enough to stay in a core's L2 cache at 300 dimensions.
-  const size_t kPoolRows = getenv("POOL") ? atoi(getenv("POOL")) : 128;
+  constexpr size_t kPoolRows = 128;
   constexpr size_t kStreamLength = 4096;
   lag_ = divide_up(std::max<size_t>(kPoolRows, size_t{8} * longest_take), reuse);
   const size_t fresh = divide_up(std::max<size_t>(kStreamLength, longest_take), reuse);

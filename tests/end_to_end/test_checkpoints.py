@@ -186,6 +186,7 @@ def test_files_of_format_version_1_still_open(shardvec):
     SAVED.parent.mkdir()
     shutil.copy(FILES / "v1.svc", SAVED)
     flags = ("--dim", 2, "--min-count", 2, "--sample", 0, "--hs", "--ensemble", 2, "--epochs", 3)
+    flags += ("--negative-reuse", 8)
     found = shardvec.json("train", FILES / "v1.svp", "-o", "v.bin", "--checkpoint", "state", *flags)
     counts = [int(line.split()[1]) for line in shardvec("vocab", FILES / "v1.svp").stdout.splitlines()]
     assert (found["resumes"], found["tokens_read"]) == (4, 6 * sum(count for count in counts if count >= 2))

@@ -36,7 +36,7 @@ struct ModelSettings {
   uint32_t negative = 5;
   double ns_exponent = 0.75;
   NegativesPer negatives_per = NegativesPer::window;
-  uint32_t negative_reuse = 8;
+  uint32_t negative_reuse = 16;
   bool hierarchical_softmax = false;
   double sample = 1e-4;
   uint64_t min_count = 5;
