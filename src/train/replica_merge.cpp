@@ -55,8 +55,17 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
   reply_.buffer = PageBuffer(bytes);
 }
 
+// After a failure, other ranks may still be reading messages in flight, and would add errors of their own.
+ReplicaMerge::~ReplicaMerge() {
+  if (stage_ == Stage::idle) return;
+  thread_local std::vector<Message> abandoned;
+  abandoned.push_back(std::move(reply_));
+  for (auto* messages : {&snapshots_, &received_}) std::ranges::move(*messages, std::back_inserter(abandoned));
+}
+
 uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks) {
-  return (2 * divide_up(rows, ranks) + (2 * ranks + 1) * most_due_rows(rows, kFrequentRows, ranks)) * row_bytes +
+  return (2 * divide_up(rows, ranks) + (2 * ranks + 1) * most_due_rows(rows, frequent_rows_for(ranks), ranks)) *
+             row_bytes +
          2 * rows;
 }
 
@@ -106,6 +115,12 @@ void ReplicaMerge::choose_due_rows() {
   ++exchanges_;
 }
 
+void ReplicaMerge::prefetch_after(size_t owner, size_t index) const {
+  constexpr size_t kLead = 3;
+  const auto [side, row] = due_[owner][std::min(index + kLead, due_[owner].size() - 1)];
+  model_[side].prefetch(row);
+}
+
 float* ReplicaMerge::row_in(const Message& message, size_t owner, size_t index) const {
   return reinterpret_cast<float*>(message.buffer.data() +
                                   message_bytes(due_[owner].size(), message.slots[index], row_bytes_));
@@ -149,6 +164,7 @@ void ReplicaMerge::send_to_owners() {
   }
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
     const auto [side, row] = due_[owner][index];
+    prefetch_after(owner, index);
     std::memcpy(row_in(snapshots_[owner], owner, index), model_[side].row(row), row_bytes_);
   });
   start_transfer(outgoing);
@@ -191,13 +207,15 @@ void ReplicaMerge::apply_replies() {
   };
   for (size_t owner = 0; owner < due_.size(); ++owner) reply_of(owner).assign_slots(due_[owner].size());
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
+    prefetch_after(owner, index);
     if (reply_of(owner).flags()[index] != 1) return;
     const auto [side, row] = due_[owner][index];
     float* const replica = model_[side].floats(row);
     const float* const agreed = row_in(reply_of(owner), owner, index);
     const float* const sent = row_in(snapshots_[owner], owner, index);
     // In this order, a row that has not moved since it was sent becomes the agreed one exactly.
-    for (size_t at = 0; at < row_bytes_ / sizeof(float); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);
+#pragma omp simd
+    for (size_t at = 0; at < scratch_.stride(); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);
   });
   for (std::vector<DueRow>& rows : due_) rows.clear();
   stage_ = Stage::idle;

@@ -14,13 +14,13 @@ namespace {
 // A vote makes every rank wait for the slowest, so it is not held at every step.
 constexpr uint64_t kStepsPerVote = 8;
 
-// Quality follows how many exchanges a run has, far more than how long each is.
+// A run gets a set number of exchanges however long it is. More replicas drift further apart, and need more.
 double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks) {
-  constexpr double kExchangesPerRun = 600;
+  const double exchanges = std::min(50.0 * ranks, 400.0);
   constexpr double kFewestTokens = 1000;
   if (run.merge_every) return static_cast<double>(*run.merge_every);
   const double tokens = static_cast<double>(task.pack.totals().tokens) * task.settings.epochs;
-  return std::max(kFewestTokens, tokens / ranks / kExchangesPerRun);
+  return std::max(kFewestTokens, tokens / ranks / exchanges);
 }
 
 class ReplicaTrainer : public Trainer {
@@ -28,7 +28,7 @@ class ReplicaTrainer : public Trainer {
   ReplicaTrainer(const Task& task, const Model& model, const RunSettings& run, Transport& transport)
       : task_(task),
         transport_(transport),
-        merge_(model, transport, run.threads, getenv("FREQ") ? atoi(getenv("FREQ")) : 2048),
+        merge_(model, transport, run.threads, ReplicaMerge::frequent_rows_for(transport.ranks())),
         workers_(run.threads) {
     parallel_for(run.threads, run.threads, [&](size_t lane) {
       workers_[lane] = std::make_unique<Worker>(task, model, run, run.hot_row_count());

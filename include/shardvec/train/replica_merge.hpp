@@ -8,6 +8,7 @@
 // further doubling of rank half as often.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 
 #include "shardvec/train/planner.hpp"
@@ -18,10 +19,12 @@ namespace shardvec {
 class ReplicaMerge {
  public:
   // Rows of each table that are due at every exchange.
-  static constexpr size_t kFrequentRows = 2048;
+  static size_t frequent_rows_for(unsigned ranks) { return std::min<size_t>(size_t{2048} * ranks, 8192); }
 
   // The model must be fp32, and equal on all ranks.
-  ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows = kFrequentRows);
+  ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows);
+
+  ~ReplicaMerge();
 
   static uint64_t bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks);
 
@@ -59,6 +62,7 @@ class ReplicaMerge {
   void merge_and_reply();
   void apply_replies();
 
+  void prefetch_after(size_t owner, size_t index) const;
   float* row_in(const Message& message, size_t owner, size_t index) const;
   std::string_view wire_bytes(const Message& message, size_t owner) const;
   void start_transfer(const std::vector<std::string_view>& outgoing);
