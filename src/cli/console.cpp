@@ -100,7 +100,7 @@ class ProgressDisplay {
       if (logs_to_terminal()) line += fmt::format(" [{:<{}}]", std::string(filled, '#'), kBarWidth);
       line += fmt::format(" {:.0f}%", 100 * done / total);
     }
-    line += fmt::format(", {}/s", amount(rate, progress.unit));
+    if (rate >= 1) line += fmt::format(", {}/s", amount(rate, progress.unit));
     if (progress.loss) line += fmt::format(", loss {:.4f}", *progress.loss);
     if (progress.total > 0 && rate > 0) line += fmt::format(", {} left", format_seconds((total - done) / rate));
     return line;

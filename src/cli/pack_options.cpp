@@ -17,11 +17,11 @@ void declare_pack_options(Options& options, PackSettings& settings) {
   options.section("Reading text");
   options.choice("input-format", read.format, {"auto", "lines", "json", "csv", "wikiextractor", "wet"},
                  "How files divide into documents");
-  options.add("text-field", read.text_fields, "NAME", "The JSON field (a.b if nested) or CSV column; may be repeated")
+  options.add("text-field", read.text_fields, "NAME", "The JSON field (a.b if nested) or CSV column")
       .default_is("text");
-  options.add("where", read.filters, "FIELD=VALUE", "Keep only such records; != leaves them out; may be repeated");
-  options.add("include", read.include, "GLOB", "Read only such files from folders and archives; may be repeated");
-  options.add("exclude", read.exclude, "GLOB", "Leave out such files from folders and archives; may be repeated");
+  options.add("where", read.filters, "FIELD=VALUE", "Keep only such records; != leaves them out");
+  options.add("include", read.include, "GLOB", "Read only such files from folders and archives");
+  options.add("exclude", read.exclude, "GLOB", "Leave out such files from folders and archives");
   options.add("encoding", read.encoding, "NAME", "The text's encoding, such as windows-1251 or gbk")
       .default_is("UTF-8, or as a byte order mark says");
   options.flag("join-lines", read.join_lines, "Join hard-wrapped lines; a blank line ends a paragraph");
