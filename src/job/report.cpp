@@ -36,7 +36,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                  {"words_per_second", static_cast<double>(total.tokens) / record.seconds},
                  {"train_seconds", record.seconds},
                  {"tokens_read", total.tokens},
-{"predictions", total.predictions},
+                 {"predictions", total.predictions},
                  {"loss", losses},
                  {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},
                  {"vocabulary", job.lexicon().words.size()},

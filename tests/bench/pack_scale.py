@@ -1,6 +1,7 @@
 """Pipes generated Zipf text into `shardvec pack`, at a tenth of the size and then in full.
 
 Reports peak memory, peak disk and time a token, and checks every word's count against the generator's.
+With --train-vocab, it then trains an epoch on each pack.
 """
 
 import argparse
@@ -83,6 +84,21 @@ def measure(arguments: argparse.Namespace, sentences: int, folder: Path) -> Resu
     return Result(account, seconds, cpu_seconds, usage.ru_maxrss * 1024, max(peak_disk, account["bytes"]), counts_match)
 
 
+def train_epoch(arguments: argparse.Namespace, folder: Path) -> float:
+    """Prints the epoch's figures, and returns its words a second."""
+    train = [arguments.build / "shardvec", "train", folder / "corpus.svp", "-o", folder / "vectors.bin", "--json"]
+    options = ["--epochs=1", f"--max-vocab={arguments.train_vocab}", f"--threads={arguments.threads}", "--quiet"]
+    report = json.loads(subprocess.run([*train, *options], stdout=subprocess.PIPE, check=True).stdout)
+    speed: float = report["words_per_second"]
+    model, words = report["model_bytes"], report["vocabulary"]
+    print(
+        f"  an epoch     {report['train_seconds']:.1f} s at {speed / 1e6:.2f}M words/s, {words:,} words\n"
+        f"  its memory   the model's {model / MIB:,.0f} MiB and {(report['peak_memory_bytes'] - model) / MIB:,.0f} MiB",
+        flush=True,
+    )
+    return speed
+
+
 def describe(result: Result) -> str:
     account = result.account
     return (
@@ -105,15 +121,20 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--tokenizer", default="words")
     parser.add_argument("--folder", type=Path, help="where the pack and temporary files go")
+    parser.add_argument("--train-vocab", type=int, metavar="WORDS", help="also train, with this --max-vocab")
     arguments = parser.parse_args()
 
-    results = []
+    results, speeds = [], []
     for sentences in (arguments.sentences // 10, arguments.sentences):
         with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
             results.append(measure(arguments, sentences, Path(folder).resolve()))
-        print(describe(results[-1]), flush=True)
+            print(describe(results[-1]), flush=True)
+            if arguments.train_vocab:
+                speeds.append(train_epoch(arguments, Path(folder)))
     tenth, full = (result.nanoseconds(result.seconds) for result in results)
     print(f"time a token, full size against a tenth: {full / tenth:.2f}x")
+    if speeds:
+        print(f"training speed, full size against a tenth: {speeds[1] / speeds[0]:.0%}")
     if not all(result.counts_match for result in results):
         sys.exit(1)
 
