@@ -10,6 +10,8 @@ namespace shardvec {
 enum class Note {
   unreadable_file,
   excluded_file,
+  unused_glob,
+  repeated_file,
   table_as_lines,
   unseen_field,
   malformed_record,
@@ -18,6 +20,7 @@ enum class Note {
   heading_row,
   mended_json,
   repaired_byte,
+  zero_byte,
   long_token,
   wordless_piece,
   dropped_number,

@@ -5,6 +5,8 @@
 
 #include <clocale>
 
+#include "corpus_tools/strings.hpp"
+#include "shardvec/core/bytes.hpp"
 #include "shardvec/core/error.hpp"
 
 namespace shardvec {
@@ -59,6 +61,7 @@ Archive::Archive(StreamPointer source)
   if (!handle_) throw std::bad_alloc();
   check(
       (format_ == "zip" ? archive_read_support_format_zip_streamable : archive_read_support_format_tar)(handle_.get()));
+  if (format_ == "tar") check(archive_read_set_options(handle_.get(), "tar:read_concatenated_archives"));
   open();
 }
 
@@ -78,8 +81,7 @@ void Archive::open() {
   const auto supply = [](archive*, void* context, const void** bytes) -> la_ssize_t {
     auto& self = *static_cast<Archive*>(context);
     try {
-      const std::string_view piece = self.source_->peek_some();
-      self.source_->skip(piece.size());
+      const std::string_view piece = self.take_piece();
       *bytes = piece.data();
       return std::ssize(piece);
     } catch (...) {
@@ -90,6 +92,19 @@ void Archive::open() {
   check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
 }
 
+std::string_view Archive::take_piece() {
+  constexpr size_t kLongestZipEnd = size_t{80} << 10;
+  const std::string_view piece = source_->peek_some();
+  source_->skip(piece.size());
+  if (const size_t last = piece.find_last_not_of('\0'); last != kNowhere) content_end_ = bytes_taken_ + last + 1;
+  bytes_taken_ += piece.size();
+  if (format_ == "zip") {
+    tail_.erase(0, tail_.size() - std::min(tail_.size(), kLongestZipEnd));
+    tail_.append(piece);
+  }
+  return piece;
+}
+
 void Archive::check(int64_t status) const {
   if (failure_) std::rethrow_exception(failure_);
   if (status >= 0) return;
@@ -97,6 +112,9 @@ void Archive::check(int64_t status) const {
     fail("{}: the archive is encrypted; unpack it into a pipe, and give - as the input", name());
   }
   const char* detail = archive_error_string(handle_.get());
+  if (detail != nullptr && std::string_view(detail).find("compression method") != kNowhere) {
+    fail("{}: {}; pipe it in with `unzip -p FILE`, and give - as the input", name(), detail);
+  }
   fail_stream(name(), format_, detail != nullptr ? detail : "it ends too soon");
 }
 
@@ -108,17 +126,48 @@ bool Archive::next() {
     // A warning here is about the spelling of a name.
     check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
     if (status == ARCHIVE_EOF) break;
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
+    ++members_;
+    member_is_link_ = archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr;
+    if (archive_entry_filetype(entry) != AE_IFREG && !member_is_link_) continue;
     const char* path = archive_entry_pathname(entry);
     member_path_ = path != nullptr ? path : "unnamed";
     return true;
   }
+  check_end();
+  return false;
+}
+
+// libarchive takes whatever it does not recognise for the end, or skips it.
+void Archive::check_end() {
   if (format_ == "tar" && archive_filter_bytes(handle_.get(), 0) == archive_read_header_position(handle_.get())) {
     fail_stream(name(), format_, "it has no end mark");
   }
   // The checksum of a compressed archive comes after its end mark.
-  while (const size_t left = source_->peek_some().size()) source_->skip(left);
-  return false;
+  while (!take_piece().empty()) continue;
+  if (format_ == "zip") return check_zip_end();
+  const auto understood = static_cast<uint64_t>(archive_filter_bytes(handle_.get(), -1));
+  if (content_end_ > understood) fail_stream(name(), format_, fmt::format("it breaks off at byte {}", understood));
+}
+
+void Archive::check_zip_end() const {
+  constexpr size_t kMembersAt = 10;
+  constexpr size_t kRecordBytes = 22;
+  // Room for the zip64 records, which lie between the directory and this one.
+  constexpr uint32_t kLongestGap = 98;
+  const size_t record = tail_.rfind("PK\5\6", tail_.size() - kRecordBytes);
+  if (tail_.size() < kRecordBytes || record == kNowhere) fail_stream(name(), format_, "it has no end record");
+  ByteReader fields(std::string_view(tail_).substr(record + kMembersAt), name());
+  const auto members = fields.get<uint16_t>();
+  const auto directory_bytes = fields.get<uint32_t>();
+  const auto directory_start = fields.get<uint32_t>();
+  // A field that is too narrow is all ones, or in some writers wraps round.
+  const auto gap = static_cast<uint32_t>(bytes_taken_ - tail_.size() + record - directory_start - directory_bytes);
+  if (directory_start != UINT32_MAX && directory_bytes != UINT32_MAX && gap > kLongestGap) {
+    fail("{}: it is several zip archives joined, or damaged; give each as an input of its own", name());
+  }
+  if (members != UINT16_MAX && members != static_cast<uint16_t>(members_)) {
+    fail_stream(name(), format_, fmt::format("it lists {} members, and {} were found", members, members_));
+  }
 }
 
 size_t Archive::read(std::span<char> buffer) {

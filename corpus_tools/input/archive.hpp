@@ -19,9 +19,10 @@ class Archive {
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
 
-  // Moves to the next regular file, or returns false at the end.
+  // Moves to the next regular file or link, or returns false at the end.
   bool next();
   const std::string& member_path() const { return member_path_; }
+  bool member_is_link() const { return member_is_link_; }
   const std::string& name() const { return source_->name(); }
   size_t read(std::span<char> buffer);
   // Borrows the archive, and is valid until next().
@@ -29,12 +30,20 @@ class Archive {
 
  private:
   void open();
+  std::string_view take_piece();
   void check(int64_t status) const;
+  void check_end();
+  void check_zip_end() const;
 
   StreamPointer source_;
   std::string_view format_;
   std::unique_ptr<archive, int (*)(archive*)> handle_;
   std::string member_path_;
+  bool member_is_link_ = false;
+  uint64_t members_ = 0;
+  uint64_t bytes_taken_ = 0;
+  uint64_t content_end_ = 0;  // past the last byte taken that is not zero
+  std::string tail_;          // of a zip, whose end record it holds
   // An exception may not cross libarchive's frames.
   std::exception_ptr failure_;
 };

@@ -88,7 +88,12 @@ class FilterStream : public Stream {
       : Stream(source->name()), archive_(std::move(source), codec, enable), has_data_(archive_.next()) {}
 
  private:
-  size_t produce(std::span<char> buffer) override { return has_data_ ? archive_.read(buffer) : 0; }
+  size_t produce(std::span<char> buffer) override {
+    const size_t got = has_data_ ? archive_.read(buffer) : 0;
+    // Moving past the only member checks that the data ended where the file does.
+    if (got == 0 && has_data_) has_data_ = archive_.next();
+    return got;
+  }
 
   Archive archive_;
   bool has_data_;

@@ -99,18 +99,6 @@ std::string unmarked_utf16(std::string_view head) {
   return zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE";
 }
 
-char32_t from_windows_1252(uint8_t byte) {
-  static const std::array<UChar, 256> table = [] {
-    std::array<char, 256> bytes{};
-    for (size_t value = 0; value < bytes.size(); ++value) bytes[value] = static_cast<char>(value);
-    std::array<UChar, 256> letters{};
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_toUChars(open_converter("windows-1252").get(), letters.data(), 256, bytes.data(), 256, &status);
-    return letters;
-  }();
-  return table[byte];
-}
-
 size_t skip_ascii(std::string_view text, size_t at) {
   for (std::array<uint64_t, 4> words{}; at + sizeof words <= text.size(); at += sizeof words) {
     std::memcpy(words.data(), text.data() + at, sizeof words);
@@ -134,6 +122,11 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
   const char* marked =
       ucnv_detectUnicodeSignature(head.data(), static_cast<int32_t>(head.size()), &mark_bytes, &status);
   std::string chosen = encoding.empty() ? unmarked_utf16(head) : encoding;
+  // Without a mark, ICU would take these names for big-endian, which few writers are.
+  if (ucnv_compareNames(chosen.c_str(), "UTF-16") == 0)
+    chosen = unmarked_utf16(head) == "UTF-16BE" ? "UTF-16BE" : "UTF-16LE";
+  if (ucnv_compareNames(chosen.c_str(), "UTF-32") == 0)
+    chosen = head.starts_with(std::string(2, '\0')) ? "UTF-32BE" : "UTF-32LE";
   // The marks of UTF-7 and rarer encodings are also ordinary text.
   if (marked != nullptr && std::string_view(marked).starts_with("UTF-") && std::string_view(marked) != "UTF-7") {
     chosen = marked;
@@ -144,6 +137,18 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
 }
 
 StreamPointer unify_line_ends(StreamPointer stream) { return std::make_unique<LineEndStream>(std::move(stream)); }
+
+char32_t from_windows_1252(uint8_t byte) {
+  static const std::array<UChar, 256> table = [] {
+    std::array<char, 256> bytes{};
+    for (size_t value = 0; value < bytes.size(); ++value) bytes[value] = static_cast<char>(value);
+    std::array<UChar, 256> letters{};
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUChars(open_converter("windows-1252").get(), letters.data(), 256, bytes.data(), 256, &status);
+    return letters;
+  }();
+  return table[byte];
+}
 
 Repairs repair_utf8(std::string& text) {
   Repairs repairs;

@@ -15,6 +15,8 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding);
 // CRLF and CR become \n.
 StreamPointer unify_line_ends(StreamPointer stream);
 
+char32_t from_windows_1252(uint8_t byte);
+
 struct Repairs {
   uint64_t count = 0;
   size_t first_offset = 0;

@@ -1,6 +1,5 @@
 #include "corpus_tools/input/sources.hpp"
 
-#include <fnmatch.h>
 #include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,13 +17,6 @@ constexpr size_t kMaxArchiveDepth = 4;
 bool is_hidden(const Path& path) {
   return std::ranges::any_of(path, [](const Path& part) {
     return (part.native().starts_with('.') && part != "." && part != "..") || part == "__MACOSX";
-  });
-}
-
-// A glob may match the whole path, or what follows any slash in it.
-bool matches(const std::vector<std::string>& globs, const std::string& path) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) {
-    return ::fnmatch(glob.c_str(), path.c_str(), 0) == 0 || ::fnmatch(("*/" + glob).c_str(), path.c_str(), 0) == 0;
   });
 }
 
@@ -51,24 +43,31 @@ bool is_office_document(Stream& stream) {
 
 Sources::Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes, const File* output,
                  unsigned threads)
-    : settings_(settings), notes_(notes), output_(output), threads_(threads) {
+    : filter_(settings), notes_(notes), output_(output), threads_(threads) {
   for (const std::string& input : inputs) add_input(input);
 }
 
 void Sources::add_input(const std::string& input) {
   std::error_code ignored;
-  if (input.find_first_of("*?[") == kNowhere || fs::exists(input, ignored)) return add_path(input);
-  for (const std::string& path : expand_glob(input)) add_path(path);
+  const size_t wildcard = input.find_first_of("*?[");
+  if (wildcard == kNowhere || fs::exists(input, ignored)) return add_path(input, input.size());
+  for (const std::string& path : expand_glob(input)) {
+    if (filter_.excludes(path, wildcard)) {
+      note_excluded(path);
+    } else {
+      add_path(path, wildcard);
+    }
+  }
 }
 
-void Sources::add_path(const Path& path) {
+void Sources::add_path(const Path& path, size_t named) {
   std::error_code ignored;
-  if (path == "-" || !fs::is_directory(path, ignored)) return add_file(path, true);
+  if (path == "-" || !fs::is_directory(path, ignored)) return add_file(path, true, true);
   std::vector<Path> ancestors;
-  add_folder(path, ancestors);
+  add_folder(path, named, ancestors);
 }
 
-void Sources::add_folder(const Path& folder, std::vector<Path>& ancestors) {
+void Sources::add_folder(const Path& folder, size_t named, std::vector<Path>& ancestors) {
   std::error_code error;
   const Path real = fs::canonical(folder, error);
   if (std::ranges::find(ancestors, real) != ancestors.end()) return;  // a link back up
@@ -81,21 +80,24 @@ void Sources::add_folder(const Path& folder, std::vector<Path>& ancestors) {
   std::ranges::sort(entries);
   ancestors.push_back(real);
   for (const Path& entry : entries) {
-    if (is_hidden(entry.filename()) || matches(settings_.exclude, entry)) {
-      notes_.add(Note::excluded_file, 1, [&] { return entry.string(); });
+    if (is_hidden(entry.filename()) || filter_.excludes(entry, named)) {
+      note_excluded(entry);
     } else if (fs::is_directory(entry, error)) {
-      add_folder(entry, ancestors);
+      add_folder(entry, named, ancestors);
     } else {
-      add_file(entry, false);
+      add_file(entry, false, filter_.includes(entry, named));
     }
   }
   ancestors.pop_back();
 }
 
-void Sources::add_file(const Path& path, bool was_named) {
+void Sources::add_file(const Path& path, bool was_named, bool is_included) {
   struct stat status {};
   const bool found = (path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) == 0;
-  if (!found || (path != "-" && ::access(path.c_str(), R_OK) != 0)) fail_system(path.string(), "open it", errno);
+  if (!found || (path != "-" && ::access(path.c_str(), R_OK) != 0)) {
+    if (is_included) fail_system(path.string(), "open it", errno);
+    return note_excluded(path);
+  }
   const bool regular = S_ISREG(status.st_mode);
   if (!regular && !was_named) {
     return notes_.add(Note::unreadable_file, 1, [&] { return path.string() + ": it is a pipe or a device"; });
@@ -105,9 +107,12 @@ void Sources::add_file(const Path& path, bool was_named) {
       output.st_ino == status.st_ino) {
     return;
   }
+  if (regular && is_included && !inodes_.emplace(status.st_dev, status.st_ino).second) {
+    notes_.add(Note::repeated_file, 1, [&] { return path.string(); });
+  }
   has_pipe_ |= !regular;
   total_bytes_ += static_cast<uint64_t>(status.st_size);
-  files_.push_back({path, was_named, regular ? static_cast<uint64_t>(status.st_size) : 0});
+  files_.push_back({path, was_named, is_included, regular ? static_cast<uint64_t>(status.st_size) : 0});
 }
 
 std::vector<std::string> Sources::paths() const {
@@ -116,23 +121,31 @@ std::vector<std::string> Sources::paths() const {
   return paths;
 }
 
-bool Sources::is_wanted(const std::string& path, const std::string& name) {
-  if (settings_.include.empty() || matches(settings_.include, path)) return true;
+void Sources::note_excluded(const std::string& name) {
   notes_.add(Note::excluded_file, 1, [&] { return name; });
-  return false;
 }
 
-std::optional<Source> Sources::next_unopened() {
+std::optional<Sources::Candidate> Sources::next_member() {
   while (!archives_.empty()) {
-    Archive& archive = *archives_.back();
+    Archive& archive = *archives_.back().archive;
     if (!archive.next()) {
       archives_.pop_back();
       continue;
     }
     Source member = {archive.open_member(), archive.member_path(), false};
-    if (!is_hidden(member.path) && !matches(settings_.exclude, member.path)) return member;
-    notes_.add(Note::excluded_file, 1, [&] { return member.stream->name(); });
+    const bool is_included = filter_.includes(member.path) || archives_.back().is_included_whole;
+    if (is_hidden(member.path) || filter_.excludes(member.path) || (archive.member_is_link() && !is_included)) {
+      note_excluded(member.stream->name());
+    } else if (archive.member_is_link()) {
+      notes_.add(Note::unreadable_file, 1, [&] { return member.stream->name() + ": it is only a link"; });
+    } else {
+      return Candidate{std::move(member), is_included};
+    }
   }
+  return std::nullopt;
+}
+
+std::optional<Sources::Candidate> Sources::next_file() {
   if (next_file_ == files_.size()) return std::nullopt;
   while (read_ahead_.size() < threads_ && next_file_ + read_ahead_.size() < files_.size()) {
     const Entry& coming = files_[next_file_ + read_ahead_.size()];
@@ -141,22 +154,43 @@ std::optional<Source> Sources::next_unopened() {
   const Entry& file = files_[next_file_++];
   StreamPointer decoded = read_ahead_.take();
   if (decoded) bytes_read_ += file.bytes;
-  return Source{decoded ? std::move(decoded) : open_stream(file.path, &bytes_read_), file.path, file.was_named};
+  StreamPointer stream = decoded ? std::move(decoded) : open_stream(file.path, &bytes_read_);
+  return Candidate{{std::move(stream), file.path, file.was_named}, file.is_included};
+}
+
+bool Sources::decompress_candidate(Candidate& candidate) {
+  StreamPointer& stream = candidate.source.stream;
+  try {
+    stream = decompress(std::move(stream));
+    return is_archive(*stream) && !is_office_document(*stream);
+  } catch (const Error& error) {
+    // Damage inside an archive may be the archive's own.
+    if (candidate.is_included || !archives_.empty()) throw;
+    notes_.add(Note::unreadable_file, 1, [&] { return error.what(); });
+    return false;
+  }
 }
 
 std::optional<Source> Sources::next() {
-  while (std::optional<Source> source = next_unopened()) {
-    source->stream = decompress(std::move(source->stream));
-    if (is_archive(*source->stream) && !is_office_document(*source->stream)) {
+  while (true) {
+    std::optional<Candidate> candidate = next_member();
+    if (!candidate) candidate = next_file();
+    if (!candidate) break;
+    Source& source = candidate->source;
+    const std::string name = source.stream->name();
+    if (decompress_candidate(*candidate)) {
       if (archives_.size() == kMaxArchiveDepth) {
-        fail("{}: archives are nested more than {} deep; unpack the outer one", source->stream->name(),
-             kMaxArchiveDepth);
+        fail("{}: archives are nested more than {} deep; unpack the outer one", name, kMaxArchiveDepth);
       }
-      archives_.push_back(std::make_unique<Archive>(std::move(source->stream)));
-    } else if (source->was_named || is_wanted(source->path, source->stream->name())) {
-      return source;
+      const bool is_included_whole = candidate->is_included && !source.was_named;
+      archives_.push_back({std::make_unique<Archive>(std::move(source.stream)), is_included_whole});
+    } else if (candidate->is_included) {
+      return std::move(source);
+    } else {
+      note_excluded(name);
     }
   }
+  filter_.note_unused(notes_);
   return std::nullopt;
 }
 

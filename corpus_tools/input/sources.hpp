@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "corpus_tools/input/archive.hpp"
+#include "corpus_tools/input/path_filter.hpp"
 #include "corpus_tools/input/read_ahead.hpp"
 #include "corpus_tools/notes.hpp"
 
@@ -33,24 +35,40 @@ class Sources {
   struct Entry {
     std::string path;
     bool was_named;
+    bool is_included;
     uint64_t bytes;  // 0 for a pipe
   };
 
-  void add_input(const std::string& input);
-  void add_path(const Path& path);
-  void add_folder(const Path& folder, std::vector<Path>& ancestors);
-  void add_file(const Path& path, bool was_named);
-  bool is_wanted(const std::string& path, const std::string& name);
-  std::optional<Source> next_unopened();
+  // One that --include leaves out is still opened, since it may be an archive with members that are wanted.
+  struct Candidate {
+    Source source;
+    bool is_included;
+  };
 
-  const ReadSettings& settings_;
+  struct OpenArchive {
+    std::unique_ptr<Archive> archive;
+    bool is_included_whole;
+  };
+
+  void add_input(const std::string& input);
+  void add_path(const Path& path, size_t named);
+  void add_folder(const Path& folder, size_t named, std::vector<Path>& ancestors);
+  void add_file(const Path& path, bool was_named, bool is_included);
+  void note_excluded(const std::string& name);
+  std::optional<Candidate> next_member();
+  std::optional<Candidate> next_file();
+  // Returns whether it is an archive.
+  bool decompress_candidate(Candidate& candidate);
+
+  PathFilter filter_;
   Notes& notes_;
   const File* output_;
   unsigned threads_;
   ReadAhead read_ahead_;
   std::vector<Entry> files_;
   size_t next_file_ = 0;
-  std::vector<std::unique_ptr<Archive>> archives_;  // outermost first
+  std::set<std::pair<uint64_t, uint64_t>> inodes_;
+  std::vector<OpenArchive> archives_;  // outermost first
   uint64_t bytes_read_ = 0;
   uint64_t total_bytes_ = 0;
   bool has_pipe_ = false;

@@ -16,6 +16,8 @@ constexpr size_t kSampleRows = 20;
 
 // Names match whatever their case, encoding and outer spaces.
 std::string column_key(std::string name) {
+  constexpr size_t kLongestKey = 1000;
+  name.resize(std::min(name.size(), kLongestKey));
   repair_utf8(name);
   std::string spaced;
   const std::string plain = lower_case(standard_form(name));
@@ -32,6 +34,8 @@ struct Header {
   std::string_view row = {};  // empty under --no-header
   std::string_view rest = {};
   uint64_t title_rows = 0;
+  size_t width = 0;  // up to the last cell that is not blank
+  bool follows_blank_row = false;
   size_t rows_sampled = 0;
   size_t rows_alike = 0;  // of those, the ones with as many cells
 
@@ -51,20 +55,23 @@ Header read_header(std::string_view text, CsvDialect dialect, bool no_header) {
   Header header = {dialect};
   CsvRow row;
   header.rest = text;
-  while (!text.empty() && row.filled_size() == 0) row.take(text, dialect);
+  for (size_t taken = 0; !text.empty() && row.filled_size() == 0; ++taken) {
+    row.take(text, dialect);
+    header.follows_blank_row = taken > 0;
+  }
   for (size_t index = 0; index < row.size(); ++index) {
-    header.names.push_back(no_header ? std::to_string(index + 1) : column_key(row.cell(index).substr(0, 200)));
+    header.names.push_back(no_header ? std::to_string(index + 1) : column_key(row.cell(index)));
   }
   if (!no_header) {
     header.row = row.text();
     header.rest = text;
   }
-  const size_t filled = row.filled_size();
+  header.width = row.filled_size();
   while (!text.empty() && header.rows_sampled < kSampleRows) {
     row.take(text, dialect);
     if (row.filled_size() == 0 || row.is_open()) continue;
     ++header.rows_sampled;
-    if (row.size() >= filled && row.filled_size() <= header.names.size()) ++header.rows_alike;
+    if (row.size() >= header.width && row.filled_size() <= header.names.size()) ++header.rows_alike;
   }
   return header;
 }
@@ -129,7 +136,7 @@ class Rows : public RecordFormat {
     const bool is_wanted = fields_.accepts([&](const std::string& field) {
       std::string value = row.cell(std::ranges::find(filter_columns_, field, &NamedColumn::first)->second);
       repair_utf8(value);
-      return value;
+      return std::vector{value};
     });
     if (!is_wanted) return documents.note(Note::filtered_record, line);
     documents.begin(line);
@@ -151,38 +158,48 @@ class Rows : public RecordFormat {
   std::vector<NamedColumn> filter_columns_;
 };
 
-// Prose has commas too, but with spaces after them, and long phrases between them.
-bool looks_like_header(const Header& header) {
+// Prose has commas too, but with spaces after them, and long phrases between them. Beside a column that has the text
+// field's very name, a long question or a year is believable.
+bool looks_like_header(const Header& header, bool has_text) {
   constexpr size_t kLongestName = 40;
   const bool spaced = header.row.find(std::string{header.dialect.separator, ' '}) != kNowhere;
+  const auto is_plain = [](const std::string& key) {
+    return key.size() <= kLongestName && (key.empty() || !is_digit(key[0]));
+  };
   return header.is_regular() && header.rows_sampled > 0 && !spaced &&
-         std::ranges::all_of(header.names, [](const std::string& key) {
-           return key.size() <= kLongestName && (key.empty() || !is_digit(key[0]));
-         });
+         (has_text && header.title_rows == 0 ? is_plain(header.names[0]) : std::ranges::all_of(header.names, is_plain));
 }
 
 }  // namespace
 
 Table find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
                  Fields& fields, Notes& notes) {
-  is_table |= settings.no_header;
+  const auto is_number = [](const std::string& field) { return std::ranges::all_of(field, is_digit); };
+  is_table |= settings.no_header || std::ranges::all_of(fields.text_fields(), is_number);
   const bool is_expected = is_table || fields.are_chosen();
   std::optional<Header> best;
   std::optional<Header> best_without_text;
+  bool may_be_table = false;
   for (const char separator : kSeparators) {
     const std::string_view first_lines = head.substr(0, 4096);
     if (!is_expected && first_lines.find(separator) == kNowhere) continue;
     std::string_view rest = head;
     const size_t tries = settings.no_header ? 1 : is_expected ? kMaxTitleRows : 4;
+    size_t widest_title = 0;
     for (size_t titles = 0; titles < tries && !rest.empty(); ++titles) {
       Header header = read_header(rest, {separator, !settings.no_quotes}, settings.no_header);
       header.title_rows = titles;
       rest = header.rest;
+      // Under a row as wide as itself, a row is data, even if a cell of it happens to be the field's name.
+      const bool is_data = header.width <= widest_title && !header.follows_blank_row;
+      widest_title = std::max(widest_title, header.width);
+      if (titles > 0 && is_data) continue;
       const bool has_text =
           std::ranges::any_of(fields.text_fields(), [&](auto& field) { return header.column(field) != kNowhere; });
       // A word of prose may happen to be the field's name.
       const bool is_named = is_expected && has_text && (titles == 0 || header.is_regular());
-      if (!is_table && !is_named && !looks_like_header(header)) continue;
+      may_be_table |= has_text && header.is_regular() && header.rows_sampled > 2;
+      if (!is_table && !is_named && !looks_like_header(header, has_text)) continue;
       std::optional<Header>& holder = has_text ? best : best_without_text;
       if (!holder || header.merit() > holder->merit()) holder = header;
       if (has_text && header.names.size() > 1) break;
@@ -198,7 +215,7 @@ Table find_table(const std::string& name, std::string_view head, bool is_table, 
         "its number, or --input-format lines",
         name, fmt::join(fields.text_fields(), "' or '"), fmt::join(best_without_text->names, ", "));
   }
-  if (best_without_text && best_without_text->rows_sampled > 2)
+  if (may_be_table || (best_without_text && best_without_text->rows_sampled > 2))
     notes.add(Note::table_as_lines, 1, [&] { return name; });
   return {};
 }

@@ -17,7 +17,8 @@ struct Signature {
 };
 
 constexpr auto kBinarySignatures = std::to_array<Signature>({
-    {kPackKind.magic, "it is already a pack; give it alone to `train`, or join packs with `shardvec merge`"},
+    {kPackKind.magic,
+     "it is already a pack; give it alone and uncompressed to `train`, or join packs with `shardvec merge`"},
     {"ARROW1\0"sv, "it is an Arrow table; export the text as JSON lines, and pipe that in"},
     {"%PDF-", "it is a PDF; extract its text first, for example with pdftotext"},
     {"PK\3\4", "it is a spreadsheet or an office document; save it as CSV or plain text"},
@@ -54,13 +55,29 @@ bool opens_with(std::string_view text, std::string_view characters) {
   return true;
 }
 
-std::string_view advice_on_text(std::string_view head) {
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  std::string name = ascii_lower(path);
+  for (const std::string_view codec : {".gz", ".zst", ".zstd", ".bz2", ".xz", ".lz4"}) {
+    if (name.ends_with(codec)) name.resize(name.size() - codec.size());
+  }
+  return std::ranges::any_of(extensions, [&](std::string_view extension) { return name.ends_with(extension); });
+}
+
+bool is_wikiextractor(std::string_view head) {
+  return std::ranges::any_of(std::array{"<doc id=", "<doc url=", "<doc title="},
+                             [&](const char* start) { return trim(head).starts_with(start); });
+}
+
+std::string_view advice_on_text(std::string_view head, std::string_view path) {
   const std::string start = ascii_lower(trim(head).substr(0, 512));
   if (start.starts_with('<') && start.find("<mediawiki") != kNowhere) {
     return "it is a raw Wikipedia dump, full of markup; run WikiExtractor on it, and pack the folder that makes";
   }
-  if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html")) {
-    return "it is HTML or XML; extract its text first, or give --input-format lines to keep the markup";
+  const bool is_named_as_markup = has_extension(path, {".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml"});
+  if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html") ||
+      start.starts_with("<!--") || (is_named_as_markup && start.starts_with('<') && !is_wikiextractor(head))) {
+    return "it is HTML or XML; extract its text first, or give --input-format lines, with --strip-markup to drop the "
+           "tags";
   }
   if (start.starts_with("warc/") && head.find("\nWARC-Type: response") != kNowhere) {
     return "it is a WARC of raw web pages; use the WET file of the same crawl";
@@ -70,14 +87,6 @@ std::string_view advice_on_text(std::string_view head) {
     return "its JSON is spread over many lines; make it one object a line with `jq -c .`";
   }
   return {};
-}
-
-bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  std::string name = ascii_lower(path);
-  for (const std::string_view codec : {".gz", ".zst", ".zstd", ".bz2", ".xz", ".lz4"}) {
-    if (name.ends_with(codec)) name.resize(name.size() - codec.size());
-  }
-  return std::ranges::any_of(extensions, [&](std::string_view extension) { return name.ends_with(extension); });
 }
 
 // A damaged first line must not turn the whole file into plain text.
@@ -90,10 +99,7 @@ bool has_json_lines(std::string_view head) {
 }
 
 InputFormat guess_format(std::string_view head, std::string_view path) {
-  if (trim(head).starts_with("<doc id=") || trim(head).starts_with("<doc url=") ||
-      trim(head).starts_with("<doc title=")) {
-    return InputFormat::wikiextractor;
-  }
+  if (is_wikiextractor(head)) return InputFormat::wikiextractor;
   if (has_json_lines(head) || has_extension(path, {".jsonl", ".ndjson", ".json"})) return InputFormat::json;
   return has_extension(path, {".csv", ".tsv"}) ? InputFormat::csv : InputFormat::automatic;
 }
@@ -118,7 +124,8 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
                      name);
   }
   if (format == InputFormat::automatic) {
-    if (const std::string_view advice = advice_on_text(head); !advice.empty()) fail<Unreadable>("{}: {}", name, advice);
+    if (const std::string_view advice = advice_on_text(head, path); !advice.empty())
+      fail<Unreadable>("{}: {}", name, advice);
     if (head.starts_with("WARC/1.")) format = InputFormat::wet;
   }
   if (format == InputFormat::wet) return {std::move(stream), wet_format(fields)};

@@ -20,6 +20,10 @@ std::string& Documents::extract(Chunk& chunk) {
   records_.clear();
   chunk.format->extract(chunk.text, *this);
   if (chunk.ends_file) *text_ += kDocumentMark;
+  if (const size_t zero = text_->find('\0'); zero != kNowhere) {
+    notes_.add(Note::zero_byte, static_cast<uint64_t>(std::ranges::count(*text_, '\0')),
+               [&] { return place_of_text(zero); });
+  }
   const Repairs repairs = repair_utf8(*text_);
   notes_.add(Note::repaired_byte, repairs.count, [&] { return place_of_text(repairs.first_offset); });
   return *text_;

@@ -27,6 +27,7 @@ Fields::Fields(const ReadSettings& settings)
     if (filter == filters_.end()) filter = filters_.insert(filter, Filter{field});
     (negated ? filter->unwanted : filter->wanted).push_back(condition.substr(equals + 1));
   }
+  filter_seen_ = std::vector<std::atomic<bool>>(filters_.size());
 }
 
 std::vector<std::string> Fields::filter_fields() const {
@@ -35,14 +36,18 @@ std::vector<std::string> Fields::filter_fields() const {
   return names;
 }
 
-bool Fields::accepts(const std::function<std::optional<std::string>(const std::string&)>& value_of) const {
-  return std::ranges::all_of(filters_, [&](const Filter& filter) {
-    const std::optional<std::string> value = value_of(filter.field);
-    const auto is_in = [&](const std::vector<std::string>& values) {
-      return value && std::ranges::find(values, *value) != values.end();
-    };
-    return (filter.wanted.empty() || is_in(filter.wanted)) && !is_in(filter.unwanted);
-  });
+bool Fields::accepts(const std::function<std::vector<std::string>(const std::string&)>& values_of) const {
+  bool accepted = true;
+  for (size_t index = 0; index < filters_.size(); ++index) {
+    const Filter& filter = filters_[index];
+    const bool was_seen = filter_seen_[index].load(std::memory_order_relaxed);
+    if (!accepted && was_seen) continue;
+    const std::vector<std::string> values = values_of(filter.field);
+    if (!was_seen && !values.empty()) filter_seen_[index] = true;
+    const auto has_any = [&](const auto& listed) { return std::ranges::find_first_of(values, listed) != values.end(); };
+    accepted = accepted && (filter.wanted.empty() || has_any(filter.wanted)) && !has_any(filter.unwanted);
+  }
+  return accepted;
 }
 
 void Fields::saw_text_field(size_t index) {
@@ -67,6 +72,9 @@ void Fields::check_seen(Notes& notes) const {
   for (size_t index = 0; index < text_fields_.size(); ++index) {
     const std::string& name = text_fields_[index];
     if (!seen_[index] && name != "text") notes.add(Note::unseen_field, 1, [&] { return name; });
+  }
+  for (size_t index = 0; index < filters_.size(); ++index) {
+    if (!filter_seen_[index]) notes.add(Note::unseen_field, 1, [&] { return filters_[index].field; });
   }
 }
 

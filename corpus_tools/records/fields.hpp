@@ -19,8 +19,8 @@ class Fields {
   bool are_chosen() const { return are_chosen_; }
   std::vector<std::string> filter_fields() const;
 
-  // `value_of` gives a field's value, if the record has the field.
-  bool accepts(const std::function<std::optional<std::string>(const std::string&)>& value_of) const;
+  // `values_of` gives a field's values: none if the record lacks the field, and several for an array.
+  bool accepts(const std::function<std::vector<std::string>(const std::string&)>& values_of) const;
 
   void saw_text_field(size_t index);
   // Throws once so many records have lacked the text fields, and none has had one, that the name must be wrong.
@@ -40,6 +40,7 @@ class Fields {
   bool are_chosen_;
   std::vector<std::string> text_fields_;
   std::vector<Filter> filters_;
+  mutable std::vector<std::atomic<bool>> filter_seen_;
   std::vector<std::atomic<bool>> seen_;
   std::atomic<bool> seen_any_ = false;
   std::mutex mutex_;

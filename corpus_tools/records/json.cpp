@@ -139,10 +139,10 @@ class JsonLines : public RecordFormat {
 
   void add_record(dom::element record, std::string_view line, Documents& documents) const {
     const bool is_wanted = fields_.accepts([&](const std::string& field) {
-      std::optional<std::string> first;
-      auto keep_first = [&](dom::element value) { first = first ? *first : text_of(value); };
-      visit_field(record, field, keep_first);
-      return first;
+      std::vector<std::string> values;
+      auto keep = [&](dom::element value) { values.push_back(text_of(value)); };
+      visit_field(record, field, keep);
+      return values;
     });
     if (!is_wanted) return documents.note(Note::filtered_record, line);
 

@@ -16,6 +16,8 @@ char32_t entity_value(std::string_view name) {
     uint32_t value = 0;
     const auto parsed = std::from_chars(name.data() + (hex ? 2 : 1), name.data() + name.size(), value, hex ? 16 : 10);
     const bool valid = parsed.ptr == name.data() + name.size() && value <= 0x10ffff && (value >> 11) != (0xd800 >> 11);
+    // As in browsers: pages use these control codes for Windows-1252's quotes and dashes.
+    if (valid && value >= 0x80 && value < 0xa0) return from_windows_1252(static_cast<uint8_t>(value));
     return valid ? std::max<char32_t>(value, ' ') : 0;
   }
   static constexpr auto kNamed = std::to_array<std::pair<std::string_view, char32_t>>({{"amp", '&'},
@@ -60,6 +62,15 @@ size_t tag_size(std::string_view text) {
   return end != kNowhere && text[end] == '>' && (is_letter(text[name]) || text[name] == '!') ? end + 1 : 0;
 }
 
+// Whether the tag may style a part of a word.
+bool is_inline(std::string_view tag) {
+  static constexpr auto kInline =
+      std::to_array<std::string_view>({"a", "abbr", "b", "big", "em", "font", "i", "mark", "nowiki", "s", "small",
+                                       "span", "strong", "sub", "sup", "tt", "u", "wbr"});
+  tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
+  return std::ranges::find(kInline, ascii_lower(tag.substr(0, tag.find_first_of(" \t/>")))) != kInline.end();
+}
+
 }  // namespace
 
 std::string without_entities(std::string_view text) {
@@ -86,11 +97,7 @@ std::string without_markup(std::string_view text) {
     rest.remove_prefix(at);
     const size_t size = tag_size(rest);
     if (size == 0) plain += '<';
-    // Most tags only style a word or a part of one.
-    const std::string_view name = rest.substr(0, size).substr(std::min<size_t>(size, rest.starts_with("</") ? 2 : 1));
-    for (const std::string_view breaking : {"br", "ref", "p>", "li", "div", "td", "dd"}) {
-      if (name.starts_with(breaking)) plain += ' ';
-    }
+    if (size > 0 && !is_inline(rest.substr(0, size))) plain += ' ';
     rest.remove_prefix(std::max<size_t>(size, 1));
   }
   return plain.append(rest);

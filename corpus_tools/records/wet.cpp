@@ -70,7 +70,7 @@ class WetRecords : public RecordFormat {
       } else if (const auto type = header_value(record.headers, "WARC-Type"); type != "conversion") {
         if (type != "warcinfo" && type != "metadata")
           documents.malformed(record.text, "the WARC-Type is not conversion");
-      } else if (!fields_.accepts([&](const std::string& name) { return header_value(record.headers, name); })) {
+      } else if (!is_wanted(record)) {
         documents.note(Note::filtered_record, record.text);
       } else {
         documents.begin(record.text);
@@ -81,6 +81,13 @@ class WetRecords : public RecordFormat {
   }
 
  private:
+  bool is_wanted(const WarcRecord& record) const {
+    return fields_.accepts([&](const std::string& name) {
+      const std::optional<std::string> value = header_value(record.headers, name);
+      return value ? std::vector{*value} : std::vector<std::string>();
+    });
+  }
+
   const Fields& fields_;
 };
 

@@ -1,5 +1,7 @@
 #include "shardvec/corpus_tools/merge.hpp"
 
+#include <set>
+
 #include "corpus_tools/rewrite/dedup.hpp"
 #include "corpus_tools/symbol_output.hpp"
 #include "shardvec/core/error.hpp"
@@ -9,6 +11,7 @@ namespace {
 
 Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes& notes) {
   std::optional<Recipe> common;
+  std::set<Path> seen;
   for (const std::string& part : parts) {
     const Recipe recipe = Recipe::parse(Pack(part).recipe());
     if (!common) common = recipe;
@@ -18,6 +21,7 @@ Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes&
     }
     if (parts.size() == 1) break;
     const auto name = [&] { return part; };
+    if (!seen.insert(std::filesystem::canonical(part)).second) notes.add(Note::repeated_file, 1, name);
     if (recipe.min_count > 1) notes.add(Note::pruned_part, 1, name);
     if (recipe.dedup && !will_dedup) notes.add(Note::deduplicated_part, 1, name);
     if (!recipe.phrases.empty()) notes.add(Note::phrased_part, 1, name);

@@ -99,7 +99,7 @@ class JoinPhrases : public Edit {
 
 // Empty if any word is not in the corpus.
 std::vector<Symbol> spell_entry(std::string entry, const TokenizerSettings& tokenizer, const WordIndex& index) {
-  if (split_into_words(entry, tokenizer).size() == 1) std::ranges::replace(entry, '_', ' ');
+  if (entry.find_first_of(" \t") == std::string::npos) std::ranges::replace(entry, '_', ' ');
   std::vector<Symbol> phrase;
   for (const std::string& word : split_into_words(entry, tokenizer)) {
     const std::optional<uint32_t> row = index.find(word);

@@ -9,7 +9,6 @@ namespace shardvec {
 namespace {
 
 std::string spell(std::string_view word, const TokenizerSettings& settings) {
-  if (word == kNumberMask || word == kUrlMask) return std::string(word);
   std::string phrase;
   for (const std::string& token : split_into_words(word, settings)) {
     if (!phrase.empty()) phrase += '_';

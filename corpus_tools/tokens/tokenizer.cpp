@@ -202,9 +202,17 @@ std::vector<std::string> split_into_words(std::string_view text, const Tokenizer
   thread_local std::vector<std::unique_ptr<Reused>> all;
   auto found = std::ranges::find_if(all, [&](const auto& reused) { return reused->settings == settings; });
   if (found == all.end()) found = all.emplace(all.end(), new Reused{settings});
-  std::string copy(text);
-  repair_utf8(copy);
-  (*found)->tokenizer.tokenize(copy);
+  while (!text.empty()) {
+    // A mask stands for itself, where the tokenizer would take its brackets off.
+    const bool has_masks = settings.kind == TokenizerKind::words;
+    const size_t at = has_masks ? std::min(text.find(kNumberMask), text.find(kUrlMask)) : std::string_view::npos;
+    std::string piece(text.substr(0, at));
+    text.remove_prefix(piece.size());
+    repair_utf8(piece);
+    (*found)->tokenizer.tokenize(piece);
+    if (text.empty()) break;
+    text.remove_prefix((*found)->words.emplace_back(text.starts_with(kUrlMask) ? kUrlMask : kNumberMask).size());
+  }
   return std::exchange((*found)->words, {});
 }
 

@@ -1,6 +1,7 @@
 #include "cli/pack_options.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "cli/console.hpp"
 #include "shardvec/core/atomic_file.hpp"
@@ -95,6 +96,14 @@ Json account_json(const PackAccount& account) {
 }
 
 void make_pack(const std::string& path, bool json, const std::function<PackAccount(const File&)>& write) {
+  // As in `pack -o *.txt`, where the output's name was forgotten.
+  constexpr std::array kCorpusEndings = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz",
+                                         ".tgz", ".zst", ".bz2", ".xz",   ".tar",   ".zip"};
+  if (std::ranges::count(kCorpusEndings, Path(path).extension()) > 0 && std::filesystem::is_regular_file(path) &&
+      !Pack::is_pack(path)) {
+    fail<UsageError>(
+        "{}: the pack would replace this file, which looks like a corpus; give -o a name that ends in .svp", path);
+  }
   AtomicFile output(path);
   if (!output.file().is_regular() || path == "-") {
     fail<UsageError>("{}: a pack cannot be written to a pipe, a device or standard output; name a file", path);

@@ -136,3 +136,11 @@ def test_vocab(shardvec):
     report = shardvec.json("vocab", "out.svp", "--words", "list.txt", "--min-count", 2)
     assert (report["rare"], report["missing"]) == (["don’t"], ["yak"])
     assert report["words"][0] == {"word": "Cat", "token": "cat", "count": 5, "rank": 1, "status": "ok"}
+
+
+def test_lists_may_hold_masks_and_are_warned_of_symbols(shardvec):
+    shardvec("pack", "-", "-o", "a.svp", "--numbers", "mask", stdin="pay 5 dollars for c\n")
+    shardvec("phrases", "a.svp", "-o", "b.svp", "--list", write("phrases", "<num>_dollars\n"))
+    done = shardvec("vocab", "b.svp", "--words", write("words", "<num>_dollars\n7 dollars\nC++\n"))
+    assert done.stdout == "<num>_dollars 1 rare\n<num>_dollars 1 rare\nc 1 rare\n"
+    assert "'C++' is counted as 'c'" in done.stderr

@@ -166,3 +166,29 @@ def test_a_record_past_the_limit_is_refused(shardvec, words):
     assert "a.jsonl:2" in message
     assert "--max-record" in message
     assert pack(shardvec, "a.jsonl")["tokens"] == words + 1
+
+
+def test_a_row_of_data_is_never_taken_for_the_header(shardvec):
+    assert "[id, type, message]" in refusal(shardvec, write("chat.csv", "id,type,message\n1,text,Hi\n2,photo,Me\n"))
+    assert "--no-header" in refusal(shardvec, write("a.txt", "1\tone\n2\ttwo\n3\tthree\n"), "--text-field", "2")
+    assert sentences(shardvec, write("b.txt", "a\tb\nc\ttext\nd\te\n")) == ["a b", "c text", "d e"]
+    assert sentences(shardvec, write("titled.csv", "Survey, 2020\n\nid,text\n1,one\n")) == ["one"]
+
+
+@pytest.mark.parametrize("name", ["2020", "How did you feel " * 20])
+def test_odd_column_names_do_not_hide_a_table(shardvec, name):
+    content = table([("id", "text", name), *[(1, "one", "two")] * 3])
+    assert sentences(shardvec, "-", stdin=content) == ["one"] * 3
+    assert sentences(shardvec, "-", "--text-field", name, stdin=content) == ["two"] * 3
+
+
+def test_filters_see_every_element_and_report_unknown_fields(shardvec):
+    write("a", json_lines([{"tags": ["a", "b"], "text": "one"}, {"tags": ["c"], "text": "two"}]))
+    assert sentences(shardvec, "a", "--where", "tags=b") == ["one"]
+    assert sentences(shardvec, "a", "--where", "tags!=b") == ["two"]
+    assert pack(shardvec, "a", "--where", "tgas!=b")["notes"]["unseen_fields"]["first"] == "tgas"
+
+
+def test_only_inline_tags_keep_a_word_together(shardvec):
+    write("a", "x <h1>one</h1><p class='c'>t<B>w</B>o<BR>don&#146;t")
+    assert sentences(shardvec, "a", "--strip-markup") == ["x one two don't"]

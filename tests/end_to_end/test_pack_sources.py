@@ -3,6 +3,8 @@
 import bz2
 import gzip
 import lzma
+import os
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -23,6 +25,8 @@ CONTAINERS = {
     "tar": lambda: tar_of(MEMBERS),
     "tar.gz": lambda: gzip.compress(tar_of(MEMBERS), 1),
     "tar.zst of gzip": lambda: zstd_of(tar_of({name: gzip.compress(text, 1) for name, text in MEMBERS.items()})),
+    "two tar.gz joined": lambda: b"".join(tar_of({name: text}, "w:gz") for name, text in MEMBERS.items()),
+    "bzip2 padded with zeros": lambda: bz2.compress(TEXT, 1) + bytes(512),
     "zip": lambda: zip_of(MEMBERS),
     "stored zip in a zip": lambda: zip_of({"inner.zip": zip_of(MEMBERS, zipfile.ZIP_STORED)}),
 }
@@ -64,6 +68,50 @@ def test_a_tar_cut_between_members_is_truncated(shardvec):
     assert "truncated" in refusal(shardvec, write("cut.tar", tar_of({"a": b"one\n", "b": b"two\n"})[:1024]))
 
 
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, zstd_of])
+def test_damage_between_streams_is_found(shardvec, compress):
+    first, second = compress(b"one\n"), compress(b"two\n")
+    for rest in (b"?" + second[1:], second[:3], second[:8], b"junk" + second):
+        assert "truncated or damaged" in refusal(shardvec, write("a.data", first + rest))
+
+
+def test_no_member_of_a_zip_goes_missing(shardvec):
+    whole = zip_of({"a": "one\n", "b": "two\n", "c": "three\n"})
+    second = whole.index(b"PK\3\4", 1)
+    assert "3 members" in refusal(shardvec, write("a.zip", whole[:second] + b"Q" + whole[second + 1 :]))
+    assert "joined" in refusal(shardvec, write("a.zip", whole + whole))
+    assert "truncated" in refusal(shardvec, write("a.zip", whole[:-5]))
+    assert "unzip -p" in refusal(shardvec, write("a.zip", whole[:8] + b"\x09" + whole[9:]))
+
+
+def test_links_in_an_archive_and_repeated_files_are_counted(shardvec):
+    os.link(write("folder/a", "one\n"), "folder/b")
+    subprocess.run(["tar", "cf", "a.tar", "folder/a", "folder/b"], check=True)
+    assert "a.tar(folder/b)" in pack(shardvec, "a.tar")["notes"]["unreadable_files"]["first"]
+    assert pack(shardvec, "folder")["notes"]["repeated_files"] == {"count": 1, "first": "folder/b"}
+    assert "repeated_files" in shardvec.json("merge", "out.svp", "./out.svp", "-o", "twice.svp")["notes"]
+
+
+def test_layers_past_the_limit_are_refused(shardvec):
+    compressed = archived = b"one\n"
+    for _ in range(4):
+        compressed, archived = gzip.compress(compressed), tar_of({"inner": archived})
+    for content in (compressed, archived):
+        assert sentences(shardvec, write("a", content)) == ["one"]
+    assert "more than 4" in refusal(shardvec, write("a", gzip.compress(compressed)))
+    assert "more than 4" in refusal(shardvec, write("a", tar_of({"inner": archived})))
+
+
+def test_the_zeros_of_an_unfinished_download_are_pointed_out(shardvec):
+    notes = pack(shardvec, write("a.txt", b"one\n" * 5000 + bytes(300000)))["notes"]
+    assert notes["zero_bytes"] == {"count": 300000, "first": "a.txt:5001"}
+
+
+def test_a_forgotten_output_name_replaces_no_text(shardvec):
+    assert ".svp" in shardvec("pack", "-o", write("1.txt", "one\n"), write("2.txt", "two\n"), status=2).stderr
+    assert Path("1.txt").read_text() == "one\n"
+
+
 def test_folders_globs_and_dev_stdin(shardvec):
     expected = pack(shardvec, "/dev/stdin", stdin=TEXT)["content"]
     write("corpus/AA/wiki_00.bz2", bz2.compress(FIRST, 1))
@@ -91,6 +139,29 @@ def test_members_are_picked_by_glob(shardvec):
     assert sentences(shardvec, "lm.tgz", "--include", "train/*") == ["one"]
     assert sentences(shardvec, "lm.tgz", "--exclude", "README") == ["one", "two"]
     assert "--include" in refusal(shardvec, "lm.tgz", "--include", "nothing")
+
+
+@pytest.mark.parametrize("source", ["heldout/lm", "heldout/lm.tar", "heldout/lm/*/*"])
+@pytest.mark.parametrize("glob", ["heldout", "heldout/", "heldout/news*"])
+def test_a_folder_is_left_out_however_it_is_reached(shardvec, source, glob):
+    members = {"lm/train/news-1": b"one\n", "lm/heldout/news-1": b"two\n"}
+    for name, content in {**members, "lm.tar": tar_of(members)}.items():
+        write(f"heldout/{name}", content)
+    assert sentences(shardvec, source, "--exclude", glob) == ["one"]
+    assert pack(shardvec, source, "--exclude", "held-out")["notes"]["unused_globs"]["first"] == "held-out"
+
+
+def test_include_takes_an_archive_whole_and_spares_broken_neighbours(shardvec):
+    write("folder/a.zip", zip_of({"a.txt": "one\n"}))
+    write("folder/b.gz.part", gzip.compress(b"two\n")[:-9])
+    Path("folder/dangling").symlink_to("absent")
+    for glob in ("*.zip", "*.txt"):
+        assert sentences(shardvec, "folder", "--include", glob) == ["one"]
+
+
+def test_markup_is_told_by_its_name_too(shardvec):
+    assert "XML" in refusal(shardvec, write("A00.xml", "<bncDoc><w>one</w></bncDoc>"))
+    assert sentences(shardvec, "A00.xml", "--input-format", "lines", "--strip-markup") == ["one"]
 
 
 @pytest.mark.parametrize(
@@ -133,6 +204,8 @@ def test_bytes_that_are_not_utf8_become_distinct_valid_words_and_are_counted(sha
 def test_a_named_encoding(shardvec):
     write("a.txt", "Привет, мир\n".encode("cp1251"))
     assert sentences(shardvec, "a.txt", "--encoding", "windows-1251") == ["привет мир"]
+    for name in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
+        assert sentences(shardvec, write("b.txt", "one two\n".encode(name)), "--encoding", name[:6]) == ["one two"]
     assert "--encoding" in refusal(shardvec, "a.txt", "--encoding", "klingon", status=2)
     assert "--encoding" in refusal(shardvec, write("odd.txt", "a b\n".encode("utf-16")[:-1]))
 

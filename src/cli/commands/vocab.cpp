@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include "cli/command.hpp"
@@ -80,6 +81,14 @@ class VocabCommand : public Command {
     Json missing = Json::array();
     for (size_t index = 0; index < typed.size(); ++index) {
       const Found& entry = found[tokens[index]];
+      if (std::ranges::any_of(std::string_view("+#$%&@*="), [&](char symbol) {
+            return std::ranges::count(typed[index], symbol) > std::ranges::count(tokens[index], symbol);
+          })) {
+        log(Level::warning,
+            "{}: '{}' is counted as '{}', since the pack's tokenizer drops symbols; `--tokenizer whitespace` keeps "
+            "them",
+            list_, typed[index], tokens[index]);
+      }
       const char* status = entry.count == 0 ? "missing" : entry.count < rare_below ? "rare" : "ok";
       if (entry.count < rare_below) (entry.count == 0 ? missing : rare).push_back(typed[index]);
       words.push_back({{"word", typed[index]},
