@@ -112,15 +112,24 @@ class DeterministicTrainer : public Trainer {
     parallel_for(active_.size(), threads_, [&](size_t index) { work(*active_[index], index); });
   }
 
+  // Changes that agree count once in a merge, so a run of few rounds learns little, however many words they hold.
+  size_t rounds_in_step() const {
+    constexpr uint64_t kFewestRoundsInRun = 3000;
+    constexpr uint64_t kFewestWordsInRound = 16;
+    size_t words = 0;
+    for (const auto& lane : active_) words = std::max(words, lane->worker.planner().size());
+    const uint64_t wanted =
+        lanes_.size() > 1 ? divide_up(kFewestRoundsInRun * lanes_.size(), task_.schedule.positions()) : 0;
+    return std::max(divide_up(words, lanes_.front()->worker.planner().batch_words()),
+                    std::min(wanted, words / kFewestWordsInRound));
+  }
+
   void train_blocks(uint64_t first_position) {
     for_each_lane([&](Lane& lane, size_t index) {
       lane.worker.planner().read_ahead(first_position + index + kReadAheadTurns * lanes_.size());
       lane.worker.load(first_position + index);
     });
-    size_t rounds = 0;
-    for (const auto& lane : active_) {
-      rounds = std::max<size_t>(rounds, divide_up(lane->worker.planner().size(), lane->worker.planner().batch_words()));
-    }
+    const size_t rounds = rounds_in_step();
     for (size_t round = 1; round <= rounds; ++round) {
       for_each_lane([&](Lane& lane, size_t) {
         const Plan& plan = lane.worker.plan(lane.worker.planner().size() * round / rounds);
