@@ -77,6 +77,12 @@ def test_a_folder_of_other_work_is_refused(shardvec):
     assert "corpus_checksum" in shardvec(*SMALL, status=1).stderr
 
 
+def test_ensembles_share_no_seed_and_runs_no_file(shardvec):
+    result = shardvec.json(*SMALL, "--seeds", 2, "--set", "ensemble=3", "--set", "save-counts=counts.txt")
+    assert list(states(result)) == ["seed=1", "seed=4"]
+    assert len(list(Path("runs").glob("*/counts.txt"))) == 2
+
+
 def test_a_flag_can_be_varied(shardvec):
     shardvec(*SMALL, "--vary", "hs=true,false")
     assert [report(f"hs={value},seed=1")["settings"]["hs"] for value in ("true", "false")] == [True, False]
@@ -92,6 +98,7 @@ def test_a_flag_can_be_varied(shardvec):
         (["--vary", "dim=2,4"], "set twice"),
         (["--set", "output=x"], "cannot set"),
         (["--vary", "seed=4,5", "--seeds", "2"], "both choose the seed"),
+        (["--set", "deterministic", "--vary", "precision=fp32,bf16"], "precision=bf16: --deterministic needs"),
         (["--only", "seed=9"], "no run named"),
         (["--sbatch", "time=5"], "add --slurm"),
         (["--slurm", "--sbatch=-pshort"], "long option"),

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/vectors/benchmarks.hpp"
+#include "cli/vectors/output.hpp"
 #include "cli/vectors/stability_report.hpp"
 #include "shardvec/core/atomic_file.hpp"
 #include "shardvec/core/error.hpp"
@@ -91,7 +92,7 @@ class StabilityCommand : public Command {
     for (const auto& more : {paths_, report_paths_, {words_path_, pairs_path_}}) {
       inputs.insert(inputs.end(), more.begin(), more.end());
     }
-    for (const std::string& output : {html_path_, per_word_path_}) refuse_overwriting_input(output, inputs);
+    for (const std::string& output : {html_path_, per_word_path_}) refuse_as_output(output, inputs);
   }
 
   StabilityReport read_small_inputs() {

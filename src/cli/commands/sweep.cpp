@@ -58,7 +58,7 @@ class SweepCommand : public Command {
     options.add("output", folder_, "DIR", "Where each run gets a folder").short_name('o').required();
     options.add("vary", varied_, "NAME=A,B,...", "An option of train, and the values to try");
     options.add("set", fixed_, "NAME[=VALUE]", "An option of train for every run");
-    options.add("seeds", seeds_, "N", "Run each combination with the seeds 1 to N").range(1, 10000);
+    options.add("seeds", seeds_, "N", "Run each combination with N seeds, from 1 up").range(1, 10000);
     options.flag("bootstrap", bootstrap_, "Resample the documents by each run's seed");
     options.threads(threads_);
     options.section(kScoring);

@@ -5,6 +5,7 @@
 #include "cli/signals.hpp"
 #include "cli/train_options.hpp"
 #include "cli/train_outputs.hpp"
+#include "cli/vectors/output.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/json.hpp"
 #include "shardvec/job/report.hpp"
@@ -43,16 +44,31 @@ class TrainCommand : public Command {
     text_options_.end = options.all().size();
   }
 
+  void check_settings() const override {
+    TrainRequest request = request_;
+    request.wants_context = !names_.context.empty();
+    request.validate(1);
+  }
+
   ExitStatus run(const Options& options) override {
     JobHooks hooks = terminal_hooks();
     const bool leads = hooks.transport->is_leader();
     request_.wants_context = !names_.context.empty();
     request_.validate(hooks.transport->ranks());
+    if (options.given("checkpoint-every") && request_.checkpoint.empty()) {
+      fail<UsageError>("--checkpoint-every needs --checkpoint DIR, to say where the saves go");
+    }
+    refuse_json_beside(names_.vectors, options);
     names_.settle_format(options);
     choose_instruction_set(instruction_set_);
     check_inputs(options);
     std::optional<TrainOutputs> outputs;
-    if (leads && !dry_run_) outputs.emplace(names_);
+    if (leads && !dry_run_) {
+      // The outputs may go inside it. A failure is explained when the job opens it.
+      std::error_code ignored;
+      if (!request_.checkpoint.empty()) std::filesystem::create_directories(request_.checkpoint, ignored);
+      outputs.emplace(names_);
+    }
 
     const Pack pack(open_corpus(inputs_, pack_settings_, names_.vectors, request_.run.threads));
     if (!request_.checkpoint.empty() && !dry_run_) hooks.stop = &catch_stop_signals();
@@ -89,7 +105,9 @@ class TrainCommand : public Command {
     if (packed) files.push_back(inputs_.front());
     if (!request_.checkpoint.empty()) files.push_back(Checkpoint::file_in(request_.checkpoint));
     for (const Path& output : names_.paths()) {
-      refuse_overwriting_input(output, files);
+      refuse_as_output(output, files);
+      if (dry_run_ && output.has_parent_path() && !std::filesystem::exists(output.parent_path()))
+        log(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
       if (!packed) refuse_overwriting_text(output, inputs_, pack_settings_);
     }
     for (size_t index = text_options_.begin; packed && index < text_options_.end; ++index) {

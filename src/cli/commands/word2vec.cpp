@@ -6,6 +6,7 @@
 #include "cli/original_flags.hpp"
 #include "cli/pack_options.hpp"
 #include "cli/train_options.hpp"
+#include "cli/vectors/output.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/corpus_tools/input.hpp"
 #include "shardvec/machine/limits.hpp"
@@ -112,8 +113,8 @@ class Word2vecCommand : public Command {
     request_.validate(hooks.transport->ranks());
     if (!read_vocab_.empty()) request_.fixed_words = read_counts(read_vocab_, request_.model.min_count);
 
-    refuse_overwriting_input(output_, std::vector{input_, read_vocab_});
-    refuse_overwriting_input(save_vocab_, std::vector{input_});
+    refuse_as_output(output_, std::vector{input_, read_vocab_});
+    refuse_as_output(save_vocab_, std::vector{input_});
     std::optional<AtomicFile> counts;
     std::optional<AtomicFile> classes;
     std::optional<VectorWriter> vectors;

@@ -28,6 +28,8 @@ struct Axis {
   bool is_varied;
 };
 
+const CommandInfo& train_info() { return *std::ranges::find(commands(), "train", &CommandInfo::name); }
+
 const Option& train_option(const Options& train, std::string_view name) {
   if (std::ranges::find(kReserved, name) != kReserved.end()) {
     fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
@@ -69,8 +71,7 @@ Axis make_axis(const Options& train, const std::string& setting, bool is_varied)
 }
 
 std::vector<Axis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed, uint32_t seeds) {
-  const auto info = std::ranges::find(commands(), "train", &CommandInfo::name);
-  const DeclaredCommand train(*info);
+  const DeclaredCommand train(train_info());
   std::vector<Axis> axes;
   const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &Axis::name) > 0; };
   const auto add = [&](Axis axis) {
@@ -81,12 +82,26 @@ std::vector<Axis> make_axes(std::span<const std::string> varied, std::span<const
   for (const std::string& setting : varied) add(make_axis(train.options, setting, true));
   for (const std::string& setting : fixed) add(make_axis(train.options, setting, setting.starts_with("seed=")));
   if (has("seed") && seeds > 1) fail<UsageError>("--seeds and a setting both choose the seed; keep one of them");
-  if (has("seed")) return axes;
-
-  Axis& axis = axes.emplace_back(Axis{"seed", {}, true});
-  const Option& option = train_option(train.options, "seed");
-  for (uint32_t seed = 1; seed <= seeds; ++seed) axis.choices.push_back(make_choice(option, std::to_string(seed)));
   return axes;
+}
+
+// Throws if `train` would refuse the point's settings together.
+uint32_t checked_ensemble(const GridPoint& point) {
+  const DeclaredCommand train(train_info());
+  const auto option = [&](std::string_view name) -> const Option& {
+    return *std::ranges::find(train.options.all(), name, &Option::name);
+  };
+  make_choice(option("checkpoint"), "the run's own");
+  for (const std::string& argument : point.train_arguments) {
+    const size_t equals = std::min(argument.find('='), argument.size());
+    make_choice(option(argument.substr(2, equals - 2)), argument.substr(std::min(equals + 1, argument.size())));
+  }
+  try {
+    train.command->check_settings();
+  } catch (const UsageError& error) {
+    fail<UsageError>("{}{}{}", point.name, point.name.empty() ? "" : ": ", error.what());
+  }
+  return option("ensemble").value().get<uint32_t>();
 }
 
 // A value may be a path. Two values never give one name.
@@ -100,24 +115,41 @@ std::string escape(std::string_view text) {
   return out;
 }
 
+void branch(const GridPoint& start, const Axis& axis, std::vector<GridPoint>& grid) {
+  if (grid.size() + axis.choices.size() > kMostRuns) {
+    fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
+  }
+  for (const Choice& choice : axis.choices) {
+    GridPoint& point = grid.emplace_back(start);
+    if (!choice.argument.empty()) point.train_arguments.push_back(choice.argument);
+    if (!axis.is_varied) continue;
+    point.name += fmt::format("{}{}={}", point.name.empty() ? "" : ",", axis.name, escape(choice.text));
+    point.varied.emplace_back(axis.name, choice.text);
+  }
+}
+
+Axis seed_axis(uint32_t seeds, uint32_t ensemble) {
+  Axis axis{"seed", {}, true};
+  for (uint64_t index = 0; index < seeds; ++index) {
+    const std::string seed = std::to_string(1 + index * ensemble);
+    axis.choices.push_back({seed, "--seed=" + seed});
+  }
+  return axis;
+}
+
 }  // namespace
 
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds) {
+  const std::vector<Axis> axes = make_axes(varied, fixed, seeds);
   std::vector<GridPoint> grid(1);
-  for (const Axis& axis : make_axes(varied, fixed, seeds)) {
-    if (grid.size() * axis.choices.size() > kMostRuns) {
-      fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
-    }
-    for (const GridPoint& start : std::exchange(grid, {})) {
-      for (const Choice& choice : axis.choices) {
-        GridPoint& point = grid.emplace_back(start);
-        if (!choice.argument.empty()) point.train_arguments.push_back(choice.argument);
-        if (!axis.is_varied) continue;
-        point.name += fmt::format("{}{}={}", point.name.empty() ? "" : ",", axis.name, escape(choice.text));
-        point.varied.emplace_back(axis.name, choice.text);
-      }
-    }
+  for (const Axis& axis : axes) {
+    for (const GridPoint& start : std::exchange(grid, {})) branch(start, axis, grid);
+  }
+  const bool has_seed = std::ranges::count(axes, "seed", &Axis::name) > 0;
+  for (const GridPoint& start : std::exchange(grid, {})) {
+    const uint32_t ensemble = checked_ensemble(start);
+    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, ensemble), grid);
   }
   for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
   return grid;

@@ -9,6 +9,7 @@
 #include "shardvec/core/atomic_file.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/json.hpp"
+#include "shardvec/train/checkpoint.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -34,6 +35,16 @@ Arguments joined(Arguments first, const Arguments& second, const Arguments& thir
   return first;
 }
 
+// Otherwise each run would replace the last one's.
+Arguments with_own_files(Arguments arguments, const Path& folder) {
+  for (std::string& argument : arguments) {
+    if (!argument.starts_with("--save-")) continue;
+    const size_t value = argument.find('=') + 1;
+    argument = argument.substr(0, value) + (folder / Path(argument.substr(value)).filename()).string();
+  }
+  return arguments;
+}
+
 // The text of the last error logged, if there is one.
 std::string_view last_error(std::string_view logged) {
   constexpr std::string_view kMark = "error: ";
@@ -47,12 +58,12 @@ std::string_view last_error(std::string_view logged) {
 
 SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
     : job_(job), point_(point), folder_(job.folder / point.name) {
-  if (!fs::exists(folder_ / kReport)) return;
+  if (!fs::exists(folder_ / kReport) && !Checkpoint::is_checkpoint(folder_ / kCheckpoint)) return;
   const Json found = read_json(folder_ / kRecipe);
   const Json wanted = Json::parse(json_text(recipe()));
   for (const char* key : {"corpus_checksum", "arguments"}) {
     if (found.value(key, Json()) == wanted.at(key)) continue;
-    fail("{}: holds a finished run whose {} was {}, not {}; give this sweep another folder", folder_.string(), key,
+    fail("{}: holds a run whose {} was {}, not {}; remove it, or give this sweep another folder", folder_.string(), key,
          found.value(key, Json()).dump(), wanted.at(key).dump());
   }
 }
@@ -90,7 +101,8 @@ ExitStatus SweepRun::train(const File& log_file, const std::atomic<bool>& stop) 
                              folder_ / kVectors,   "--report", folder_ / kReport, "--checkpoint",
                              folder_ / kCheckpoint};
   const uint64_t log_start = log_file.size();
-  const int status = run_child(joined(command, job_.threads, point_.train_arguments), log_file, log_file, stop);
+  const int status = run_child(joined(command, job_.threads, with_own_files(point_.train_arguments, folder_)), log_file,
+                               log_file, stop);
   if (status == kDone) {
     fs::remove_all(folder_ / kCheckpoint);
     return kDone;

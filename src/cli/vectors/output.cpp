@@ -3,19 +3,41 @@
 #include "cli/console.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/text.hpp"
+#include "shardvec/corpus/pack.hpp"
+#include "shardvec/train/checkpoint.hpp"
 
 namespace shardvec::cli {
+
+namespace {
+
+bool names_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+}  // namespace
+
+void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
+  refuse_overwriting_input(output, inputs);
+  if (std::error_code ignored; !std::filesystem::is_regular_file(output, ignored)) return;
+  if (Pack::is_pack(output) || Checkpoint::is_checkpoint(output)) {
+    fail<UsageError>("{}: the output would replace a pack or a checkpoint; choose another name", output.string());
+  }
+}
+
+void refuse_json_beside(const std::string& output, const Options& options) {
+  if (names_standard_output(output) && options.given("json")) {
+    fail<UsageError>("--json and the vectors cannot both go to standard output; name an output file");
+  }
+}
+
+bool VectorOutput::is_standard_output() const { return names_standard_output(path); }
 
 void VectorOutput::declare_format(Options& options) {
   options.choice("format", format_, vector_format_names(), "The output's format").default_is("by the output's ending");
 }
 
 void VectorOutput::open(const Options& options, std::span<const std::string> inputs) {
-  if (is_standard_output() && options.given("json")) {
-    fail<UsageError>("--json and the vectors cannot both go to standard output; name an output file");
-  }
+  refuse_json_beside(path, options);
   if (!options.given("format")) format_ = vector_format_for(path);
-  for (const Path& output : vector_file_paths(path, format_)) refuse_overwriting_input(output, inputs);
+  for (const Path& output : vector_file_paths(path, format_)) refuse_as_output(output, inputs);
   writer_.emplace(path, format_);
 }
 

@@ -6,6 +6,12 @@
 
 namespace shardvec::cli {
 
+// Besides the inputs, a pack or a checkpoint is never replaced by another kind of file.
+void refuse_as_output(const Path& output, std::span<const std::string> inputs);
+
+// Nothing else may be printed there.
+void refuse_json_beside(const std::string& output, const Options& options);
+
 class VectorOutput {
  public:
   // --format. The command declares `path` itself.
@@ -13,7 +19,7 @@ class VectorOutput {
   // Before long work. Refuses to replace an input, or to mix --json with vectors on standard output.
   void open(const Options& options, std::span<const std::string> inputs);
   void write(const Vectors& vectors, unsigned threads);
-  bool is_standard_output() const { return path == "-" || path == "/dev/stdout"; }
+  bool is_standard_output() const;
 
   std::string path;
 
