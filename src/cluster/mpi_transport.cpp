@@ -38,6 +38,12 @@ MpiTransport::MpiTransport(int& argc, char**& argv) : requests_(std::make_unique
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  MPI_Comm node = MPI_COMM_NULL;
+  int ranks_on_node = 0;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_size(node, &ranks_on_node);
+  MPI_Comm_free(&node);
+  ranks_on_node_ = static_cast<unsigned>(ranks_on_node);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   rank_ = static_cast<unsigned>(rank);
   ranks_ = static_cast<unsigned>(ranks);

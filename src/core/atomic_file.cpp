@@ -98,16 +98,19 @@ AtomicFile::~AtomicFile() {
   ::unlink(partial_.c_str());
 }
 
+uint64_t AtomicFile::free_bytes() const {
+  struct statvfs disk {};
+  if (::fstatvfs(file_.descriptor(), &disk) != 0 || disk.f_blocks == 0) return UINT64_MAX;
+  return uint64_t{disk.f_bavail} * disk.f_frsize;
+}
+
 void AtomicFile::require_room(uint64_t bytes) const {
   if (partial_.empty()) return;
   rlimit limit{};
   if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur) fail_system(file_.name(), "write it", EFBIG);
-  struct statvfs disk {};
-  if (::fstatvfs(file_.descriptor(), &disk) != 0 || disk.f_blocks == 0) return;
-  const uint64_t free_bytes = uint64_t{disk.f_bavail} * disk.f_frsize;
-  if (bytes > free_bytes) {
+  if (const uint64_t room = free_bytes(); bytes > room) {
     fail("{}: needs {}, but its disk has {} free; free some space, or choose another disk", file_.name(),
-         format_bytes(bytes), format_bytes(free_bytes));
+         format_bytes(bytes), format_bytes(room));
   }
 }
 

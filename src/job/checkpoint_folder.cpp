@@ -37,6 +37,12 @@ CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& 
   // Opening also clears what a killed save left. A run that can resume is let on even if the disk is full.
   const AtomicFile probe(file_);
   if (!has_checkpoint()) probe.require_room(save_bytes);
+  if (probe.free_bytes() < save_bytes * (has_checkpoint() ? 1 : 2)) {
+    hooks.notify(
+        Notice::warning,
+        fmt::format("{}: its disk has no room for two saves of {}, so one cannot replace another; free some space",
+                    request.checkpoint, format_bytes(save_bytes)));
+  }
 }
 
 bool CheckpointFolder::has_checkpoint() const { return std::filesystem::exists(file_); }

@@ -31,6 +31,10 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings)
 Vectors load_vectors(const Path& path, VectorReadSettings settings, ReadNotes* notes) {
   settings.memory_bytes = std::min(settings.memory_bytes, job_limits().memory_bytes);
   if (Checkpoint::is_checkpoint(path)) return checkpoint_vectors(path, settings);
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    fail("{}: it is a folder that holds no checkpoint; name a vector file, or the folder given to --checkpoint",
+         path.string());
+  }
   return read_vectors(*open_decompressed(path), settings, notes);
 }
 

@@ -36,6 +36,8 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                  {"words_per_second", static_cast<double>(total.tokens) / record.seconds},
                  {"train_seconds", record.seconds},
                  {"tokens_read", total.tokens},
+                 {"epochs_trained",
+                  static_cast<double>(total.tokens) / static_cast<double>(job.lexicon().tokens * request.ensemble)},
                  {"predictions", total.predictions},
                  {"loss", losses},
                  {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},
@@ -63,6 +65,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
   if (request.model.deterministic) {
     report["result_depends_on"] = {{"version", version()},
                                    {"instruction_set", current_instruction_set()},
+                                   {"kernel", request.run.kernel == KernelChoice::tuned ? "tuned" : "reference"},
                                    {"logical_workers", request.model.logical_workers}};
   }
   return report;

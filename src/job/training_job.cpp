@@ -14,6 +14,9 @@
 namespace shardvec {
 namespace {
 
+// Part of a checkpoint's identity once it has cut a run short, so that the result never passes for a whole run's.
+constexpr std::string_view kEndingBudget = "--time-budget, which ended the run,";
+
 void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const std::string& file,
                      const JobHooks& hooks) {
   const WordIndex index(chosen);
@@ -38,6 +41,7 @@ void require_agreement(Transport& transport, uint64_t value, std::string_view co
 TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
     : pack_(pack), request_(request), hooks_(hooks), transport_(*hooks.transport), topology_(Topology::of_this_job()) {
   request.validate(transport_.ranks());
+  if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
   choose_lexicon();
@@ -45,6 +49,18 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
     hooks.notify(Notice::info, fmt::format("{} of the corpus's words start from {}",
                                            format_count(earlier_->shared_words(lexicon_)), earlier));
   }
+}
+
+void TrainingJob::check_bootstrap() const {
+  constexpr uint64_t kFewDocuments = 30;
+  const uint64_t documents = pack_.totals().documents;
+  if (documents >= kFewDocuments) return;
+  const std::string text = fmt::format(
+      "{}: --bootstrap resamples documents, and the corpus has only {}; pack it with one document in each line or "
+      "record",
+      pack_.name(), documents);
+  if (documents == 1) throw Error(text);
+  hooks_.notify(Notice::warning, text);
 }
 
 void TrainingJob::choose_lexicon() {
@@ -72,8 +88,9 @@ uint64_t TrainingJob::checkpoint_bytes() const {
 uint64_t TrainingJob::memory_bytes() const {
   constexpr uint64_t kProgramBytes = uint64_t{40} << 20;
   const uint64_t words = lexicon_.words.size();
-  return kProgramBytes + checkpoint_bytes() + 24 * words + (earlier_ ? earlier_->bytes() : 0) +
-         trainer_bytes(request_.model, request_.run, words, transport_.ranks());
+  return transport_.ranks_on_node() *
+         (kProgramBytes + checkpoint_bytes() + 24 * words + (earlier_ ? earlier_->bytes() : 0) +
+          trainer_bytes(request_.model, request_.run, words, transport_.ranks()));
 }
 
 uint64_t TrainingJob::words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.ensemble; }
@@ -97,6 +114,8 @@ Identity TrainingJob::identity() const {
   Identity identity = identity_of(request_.model);
   identity.emplace_back("--ensemble", std::to_string(request_.ensemble));
   if (request_.model.deterministic) identity.emplace_back("--instruction-set", current_instruction_set());
+  if (request_.model.deterministic && request_.run.kernel == KernelChoice::reference)
+    identity.emplace_back("--kernel", "reference");
   if (earlier_) identity.emplace_back("the starting vectors' checksum", checksum_text(earlier_->checksum()));
   identity.emplace_back("the corpus's checksum", checksum_text(pack_.totals().checksum));
   identity.emplace_back("the vocabulary's checksum", checksum_text(words));
@@ -105,8 +124,11 @@ Identity TrainingJob::identity() const {
 
 void TrainingJob::resume(Model& model) {
   const Checkpoint checkpoint(folder_->file());
-  checkpoint.require_identity(record_.identity);
   const RunRecord& saved = checkpoint.record();
+  if (std::ranges::count(saved.identity, kEndingBudget, &Identity::value_type::first) > 0 && request_.time_budget > 0) {
+    record_.identity.emplace_back(kEndingBudget, fmt::format("{}s", request_.time_budget));
+  }
+  checkpoint.require_identity(record_.identity);
   model = starting_model(request_.model, lexicon_.words.size(), topology_, request_.run.threads);
   for (const Side side : kSides) checkpoint.load(side, model[side]);
   if (transport_.is_leader()) sum_ = checkpoint.load_sum();
@@ -124,9 +146,11 @@ void TrainingJob::require_memory() const {
   const JobLimits& limits = job_limits();
   if (memory_bytes() > limits.memory_bytes) {
     fail(
-        "{}: {} words at {} dimensions need {}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or ask "
+        "{}: {} words at {} dimensions need {}{}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or "
+        "ask "
         "for more memory",
         pack_.name(), format_count(lexicon_.words.size()), request_.model.dim, format_bytes(memory_bytes()),
+        transport_.ranks_on_node() > 1 ? fmt::format(" for this node's {} ranks", transport_.ranks_on_node()) : "",
         limits.memory_from, format_bytes(limits.memory_bytes));
   }
 }
@@ -194,6 +218,17 @@ double TrainingJob::seconds_for_training() const {
   return std::max(request_.time_budget - spent_otherwise - std::min(writing + 0.2, request_.time_budget / 2), 1e-3);
 }
 
+void TrainingJob::end_at_time_budget() {
+  const double epochs = static_cast<double>(record_.state.position) / static_cast<double>(pack_.blocks().size());
+  hooks_.notify(epochs < 1 ? Notice::warning : Notice::info,
+                fmt::format("--time-budget allowed {:.2f} of {} epochs{}", epochs, request_.model.epochs,
+                            epochs < 1 ? ", so part of the corpus was never read" : ""));
+  record_.state.position = record_.positions;
+  if (std::ranges::count(record_.identity, kEndingBudget, &Identity::value_type::first) == 0) {
+    record_.identity.emplace_back(kEndingBudget, fmt::format("{}s", request_.time_budget));
+  }
+}
+
 bool TrainingJob::train_member(const ModelSettings& settings, const Model& model) {
   Stopwatch stopwatch;
   const Task task(pack_, lexicon_, settings);
@@ -218,13 +253,7 @@ bool TrainingJob::train_member(const ModelSettings& settings, const Model& model
   while (state.position < record_.positions) {
     allowed_seconds = seconds_for_training();
     trainer->run(state, control);
-    if (transport_.any(control.least_progress() >= 1) && state.position < record_.positions) {
-      hooks_.notify(Notice::info,
-                    fmt::format("--time-budget allowed {:.2f} of {} epochs",
-                                static_cast<double>(state.position) / static_cast<double>(pack_.blocks().size()),
-                                settings.epochs));
-      state.position = record_.positions;
-    }
+    if (transport_.any(control.least_progress() >= 1) && state.position < record_.positions) end_at_time_budget();
     record_.seconds += stopwatch.seconds();
     trained_here_ += stopwatch.seconds();
     if (!is_finite(model[kInputSide], request_.run.threads) || !is_finite(model[kOutputSide], request_.run.threads))

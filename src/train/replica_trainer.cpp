@@ -14,13 +14,16 @@ namespace {
 // A vote makes every rank wait for the slowest, so it is not held at every step.
 constexpr uint64_t kStepsPerVote = 8;
 
-// A run gets a set number of exchanges however long it is. More replicas drift further apart, and need more.
-double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks) {
+// A run gets a least number of exchanges however short it is; more replicas drift further apart, and need more. A long
+// run gets as many as fit without taking much of its time.
+double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks, uint64_t lanes) {
   const double exchanges = std::min(50.0 * ranks, 400.0);
   constexpr double kFewestTokens = 1000;
+  constexpr double kMostTokensForThread = 500'000;
   if (run.merge_every) return static_cast<double>(*run.merge_every);
   const double tokens = static_cast<double>(task.pack.totals().tokens) * task.settings.epochs;
-  return std::max(kFewestTokens, tokens / ranks / exchanges);
+  return std::clamp(tokens / ranks / exchanges, kFewestTokens,
+                    kMostTokensForThread * static_cast<double>(lanes) / ranks);
 }
 
 class ReplicaTrainer : public Trainer {
@@ -40,7 +43,7 @@ class ReplicaTrainer : public Trainer {
     const double block_tokens =
         static_cast<double>(task.pack.totals().tokens) / static_cast<double>(task.pack.blocks().size());
     const double step_tokens = block_tokens * static_cast<double>(lanes_) / transport.ranks();
-    const double advances_per_step = 2 * step_tokens / tokens_between_merges(task, run, transport.ranks());
+    const double advances_per_step = 2 * step_tokens / tokens_between_merges(task, run, transport.ranks(), lanes_);
     // At least eight, so that advances can fall near where they are wanted.
     slices_ = static_cast<uint64_t>(std::clamp(std::ceil(advances_per_step), 1.0, std::max(1.0, block_tokens)));
     slices_ *= divide_up(8, slices_);

@@ -174,6 +174,22 @@ def test_a_time_budget_delivers_finished_vectors(shardvec, command):
     done = shardvec(*command, "--epochs", 100000, "--time-budget", "2s")
     assert "--time-budget allowed" in done.stderr
     assert purity("v.bin") > 0.9 and shardvec.json("info", "state")["runs_done"] == 1
+    assert report()["epochs_trained"] == pytest.approx(report()["tokens_read"] / TOKENS)
+    assert "--time-budget" in shardvec(*command, "--epochs", 100000, status=1).stderr
+    shardvec(*command, "--epochs", 100000, "--time-budget", "2s")
+
+
+def test_a_budget_below_one_epoch_is_a_warning(shardvec, command):
+    assert "never read" in shardvec(*command, "--time-budget", "0.000001s", "--dim", 2000, "--quiet").stderr
+
+
+def test_outputs_may_share_the_folder_but_not_replace_the_checkpoint(shardvec, command):
+    shardvec(*command, "--epochs", 1, "-o", "state/v.bin")
+    saved = SAVED.read_bytes()
+    for other in (("convert", "state", SAVED), (*command[:2], "-o", SAVED, *SMALL, "--continue-from", "state")):
+        assert "would replace" in shardvec(*other, status=2).stderr
+    assert SAVED.read_bytes() == saved
+    assert "needs --checkpoint" in shardvec(*command[:4], "--checkpoint-every", "1m", status=2).stderr
 
 
 def test_files_of_format_version_1_still_open(shardvec):

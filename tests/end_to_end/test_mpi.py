@@ -56,13 +56,26 @@ def command(topic_pack):
 
 
 @pytest.mark.parametrize(
-    ("ranks", "flags"), [(2, ""), (3, "--model cbow --hs --threads 2"), (4, "--ensemble 2 --merge-every 20000")]
+    ("ranks", "flags"),
+    [(2, ""), (2, "--hs --negative 0"), (3, "--model cbow --hs --threads 2"), (4, "--ensemble 2 --merge-every 20000")],
 )
 def test_ranks_share_the_work_and_learn(command, ranks, flags):
     finish(launch((ranks, (*command, *flags.split()))))
     assert purity("v.bin") > 0.99
     assert (report()["ranks"], report()["tokens_read"]) == (ranks, 3 * TOKENS * report()["settings"]["ensemble"])
     assert report()["bytes_exchanged_per_token"] > 0
+
+
+@pytest.mark.parametrize("flags", ["--bootstrap", "--epochs 100000 --time-budget 3s"])
+def test_ranks_resample_and_keep_a_budget_together(command, flags):
+    finish(launch((2, (*command, *flags.split()))))
+    assert purity("v.bin") > 0.9
+
+
+def test_ranks_on_one_node_share_its_memory(command, monkeypatch):
+    monkeypatch.setenv("SLURM_MEM_PER_NODE", "60")
+    finish(launch((1, command)))
+    assert "this node's 2 ranks" in finish(launch((2, command)), status=1)
 
 
 def test_a_checkpoint_resumes_on_other_ranks(shardvec, command):

@@ -127,8 +127,21 @@ def test_gensim_reads_every_output(train):
 def test_deterministic_bytes_do_not_depend_on_threads(train, flags):
     flags = ("--deterministic", "--epochs", 1, *flags.split())
     assert len({train(*flags, "--threads", threads) for threads in (1, 2, 7)}) == 1
-    assert set(report()["result_depends_on"]) == {"version", "instruction_set", "logical_workers"}
+    assert set(report()["result_depends_on"]) == {"version", "instruction_set", "kernel", "logical_workers"}
     assert train(*flags, "--seed", 1) != train(*flags, "--seed", 2)
+
+
+def test_many_logical_workers_learn_a_small_corpus(train):
+    train("--deterministic", "--epochs", 1, "--logical-workers", 1)
+    alone = report()["loss"][0]
+    train("--deterministic", "--epochs", 1, "--logical-workers", 40)
+    assert report()["loss"][0] < 1.5 * alone and purity("v.bin") > 0.99
+
+
+def test_a_bootstrap_needs_documents(shardvec):
+    command = ("train", "-", "-o", "v.bin", "--bootstrap", "--dim", 4)
+    assert "has only 1;" in shardvec(*command, stdin="a b " * 20, status=1).stderr
+    assert "has only 9;" in shardvec(*command, stdin="a b\n" * 9).stderr
 
 
 def test_an_ensemble_is_the_aligned_mean_of_its_seeds(train):

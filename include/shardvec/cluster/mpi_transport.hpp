@@ -17,6 +17,7 @@ class MpiTransport : public Transport {
 
   unsigned rank() const override { return rank_; }
   unsigned ranks() const override { return ranks_; }
+  unsigned ranks_on_node() const override { return ranks_on_node_; }
   void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override;
   void poll() override;
   void finish() override;
@@ -29,6 +30,7 @@ class MpiTransport : public Transport {
   std::unique_ptr<Requests> requests_;
   unsigned rank_ = 0;
   unsigned ranks_ = 1;
+  unsigned ranks_on_node_ = 1;
   uint64_t bytes_sent_ = 0;
 };
 

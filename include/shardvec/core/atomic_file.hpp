@@ -19,6 +19,8 @@ class AtomicFile {
   void write(std::string_view bytes) const { file_.write(bytes); }
   // Fails now if the disk or `ulimit -f` has no room for that many bytes.
   void require_room(uint64_t bytes) const;
+  // On its disk; the largest number if the file system does not say.
+  uint64_t free_bytes() const;
   void commit();
 
  private:

@@ -16,7 +16,7 @@ class TrainingJob {
   const Lexicon& lexicon() const { return lexicon_; }
   const Topology& topology() const { return topology_; }
 
-  // Of one rank, at its peak: an upper estimate.
+  // Of the ranks on this node together, at their peak: an upper estimate.
   uint64_t memory_bytes() const;
   void require_memory() const;
   uint64_t checkpoint_bytes() const;
@@ -30,9 +30,11 @@ class TrainingJob {
 
  private:
   void choose_lexicon();
+  void check_bootstrap() const;
   Identity identity() const;
   void resume(Model& model);
   double seconds_for_training() const;
+  void end_at_time_budget();
   // Returns whether the run reached its end.
   bool train_member(const ModelSettings& settings, const Model& model);
 

@@ -13,6 +13,8 @@ class Transport {
   virtual ~Transport() = default;
   virtual unsigned rank() const = 0;
   virtual unsigned ranks() const = 0;
+  // Those that share this one's memory, itself included.
+  virtual unsigned ranks_on_node() const { return 1; }
 
   // Starts to send outgoing[r] to each other rank r, and to receive its message, which may be shorter, in incoming[r].
   // The buffers are in use until `finish` returns. `poll` lets the transfer advance in between.
