@@ -216,3 +216,7 @@ def test_info_detects_flipped_bytes_and_cuts(shardvec, name):
         for harmed in (data[:at], data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]):
             Path("harmed").write_bytes(harmed)
             assert "harmed: " in shardvec("info", "harmed", "--verify", status=1).stderr
+
+
+def test_a_time_needs_its_unit(shardvec, command):
+    assert "with its unit" in shardvec(*command, "--time-limit", 3600, status=2).stderr
