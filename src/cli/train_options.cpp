@@ -54,7 +54,7 @@ void declare_run_options(Options& options, RunSettings& run, std::string& instru
                  "Pin threads to CPUs; `auto` does when they fill the job's cores");
   options.add("hot-rows", run.hot_rows, "N", "Most frequent rows that each thread trains in a private copy")
       .range(0, 65536)
-      .default_is(fmt::format("{} from {} threads up, else 0", kHotRows, kHotRowThreads));
+      .default_is(fmt::format("up to {}, by the threads and the corpus", kMostHotRows));
   options.add("merge-every", run.merge_every, "TOKENS", "With shardvec-mpi, what a rank trains between exchanges")
       .range(1)
       .default_is("by the corpus and the ranks");

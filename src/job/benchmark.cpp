@@ -96,7 +96,7 @@ TrainingSpeed TrainingBenchmark::measure_once(const RunSettings& run, double sec
   trainer->run(state_, {.should_pause = [&] { return stopwatch.seconds() >= seconds; }});
   const double taken = stopwatch.seconds();
   const Tally done = state_.total();
-  return {run.threads, run.hot_row_count(), static_cast<double>(done.tokens) / taken,
+  return {run.threads, hot_row_policy(run, task_.pack).rows, static_cast<double>(done.tokens) / taken,
           done.operations(task_.settings.dim) / taken / 1e9, peak_gflops(run.threads)};
 }
 

@@ -25,7 +25,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
   const Tally total = record.state.total();
   settings["alpha"] = request.model.start_rate();
   settings["min_alpha"] = request.model.lowest_rate();
-  settings["hot_rows"] = request.model.deterministic ? 0 : request.run.hot_row_count();
+  settings["hot_rows"] = request.model.deterministic ? 0 : hot_row_policy(request.run, job.pack()).rows;
   settings["instruction_set"] = current_instruction_set();
 
   Json losses = Json::array();

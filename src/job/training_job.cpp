@@ -90,7 +90,7 @@ uint64_t TrainingJob::memory_bytes() const {
   const uint64_t words = lexicon_.words.size();
   return transport_.ranks_on_node() *
          (kProgramBytes + checkpoint_bytes() + 24 * words + (earlier_ ? earlier_->bytes() : 0) +
-          trainer_bytes(request_.model, request_.run, words, transport_.ranks()));
+          trainer_bytes(request_.model, request_.run, pack_, words, transport_.ranks()));
 }
 
 uint64_t TrainingJob::words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.ensemble; }

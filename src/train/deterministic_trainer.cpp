@@ -79,7 +79,7 @@ class PrivateRows {
 
 struct Lane {
   Lane(const Task& task, const Model& model, const RunSettings& run)
-      : worker(task, model, run, 0),
+      : worker(task, model, run, {}),
         rows{PrivateRows(model[kInputSide], worker.planner().most_rows(kInputSide)),
              PrivateRows(model[kOutputSide], worker.planner().most_rows(kOutputSide))} {}
 

@@ -23,7 +23,8 @@ class LockFreeTrainer : public Trainer {
     failure.guard([&] {
       const unsigned thread = thread_number();
       // Made by its own thread, so that its memory is local.
-      if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(task_, model_, run_, run_.hot_row_count());
+      if (!workers_[thread])
+        workers_[thread] = std::make_unique<Worker>(task_, model_, run_, hot_row_policy(run_, task_.pack));
       Worker& worker = *workers_[thread];
       do {
         const uint64_t position = next.fetch_add(1, std::memory_order_relaxed);

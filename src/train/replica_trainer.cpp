@@ -34,7 +34,7 @@ class ReplicaTrainer : public Trainer {
         merge_(model, transport, run.threads, ReplicaMerge::frequent_rows_for(transport.ranks())),
         workers_(run.threads) {
     parallel_for(run.threads, run.threads, [&](size_t lane) {
-      workers_[lane] = std::make_unique<Worker>(task, model, run, run.hot_row_count());
+      workers_[lane] = std::make_unique<Worker>(task, model, run, hot_row_policy(run, task.pack));
     });
     const std::vector<double> threads = transport.gather(run.threads);
     first_lane_ = static_cast<uint64_t>(std::accumulate(threads.begin(), threads.begin() + transport.rank(), 0.0));

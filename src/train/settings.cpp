@@ -30,6 +30,4 @@ void ModelSettings::validate() const {
     fail<UsageError>("--deterministic needs --precision fp32; drop one of them");
 }
 
-uint32_t RunSettings::hot_row_count() const { return hot_rows.value_or(threads >= kHotRowThreads ? kHotRows : 0); }
-
 }  // namespace shardvec

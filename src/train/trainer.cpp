@@ -38,7 +38,8 @@ std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, cons
                                      : make_lock_free_trainer(task, model, run);
 }
 
-uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks) {
+uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, const Pack& pack, uint64_t words,
+                       unsigned ranks) {
   constexpr uint64_t kWorkerBytes = uint64_t{3} << 20;
   constexpr uint64_t kCopiedRows = 8192;
   // The alias table while it is built, and a Huffman path.
@@ -49,7 +50,7 @@ uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, ui
     return table_bytes +
            settings.logical_workers * (kWorkerBytes + rows / 2 + std::min(kCopiedRows, 2 * rows) * row_bytes);
   }
-  const uint64_t hot_bytes = 4 * std::min<uint64_t>(run.hot_row_count(), rows) * row_bytes;
+  const uint64_t hot_bytes = 4 * std::min<uint64_t>(hot_row_policy(run, pack).rows, rows) * row_bytes;
   return table_bytes + run.threads * (kWorkerBytes + hot_bytes) +
          (ranks > 1 ? ReplicaMerge::bytes_needed(rows, row_bytes, ranks) : 0);
 }

@@ -1,10 +1,8 @@
 #include "shardvec/train/worker.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "shardvec/core/error.hpp"
-#include "shardvec/kernels/merge.hpp"
 
 namespace shardvec {
 namespace {
@@ -22,49 +20,13 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
-HotRows::HotRows(const Table& shared, size_t count)
-    : shared_(shared),
-      copies_(std::min(count, shared.rows()), shared.dim(), shared.precision()),
-      originals_(copies_.rows(), shared.dim(), shared.precision()),
-      is_held_(copies_.rows()),
-      scratch_(4, shared.dim()) {
-  held_.reserve(copies_.rows());
-}
-
-Row HotRows::copy_of(uint32_t row) {
-  if (is_held_[row] == 0) {
-    is_held_[row] = 1;
-    held_.push_back(row);
-    std::memcpy(originals_.row(row), shared_.row(row), shared_.row_bytes());
-    std::memcpy(copies_.row(row), originals_.row(row), shared_.row_bytes());
-  }
-  return copies_.row(row);
-}
-
-// Every thread pushes a hot row the same way from the same stale start, so adding their changes up would overshoot.
-// The shared row is merged as one more copy instead.
-void HotRows::flush(Random& random) {
-  const auto as_floats = [&](const Table& table, uint32_t row, size_t spare) {
-    if (table.precision() == Precision::fp32) return table.floats(row);
-    table.get(row, scratch_.row(spare));
-    return scratch_.row(spare).data();
-  };
-  for (const uint32_t row : held_) {
-    float* const merged = as_floats(originals_, row, 0);
-    const std::array<const float*, 2> versions = {as_floats(shared_, row, 1), as_floats(copies_, row, 2)};
-    merge_copies(merged, versions, scratch_.stride(), scratch_.row(3).data());
-    shared_.set(row, {merged, shared_.dim()}, random);
-    is_held_[row] = 0;
-  }
-  held_.clear();
-}
-
-Worker::Worker(const Task& task, const Model& model, const RunSettings& run, size_t hot_rows)
+Worker::Worker(const Task& task, const Model& model, const RunSettings& run, HotRowPolicy hot)
     : task_(task),
       model_(model),
       kernel_(run.kernel),
       planner_(task, run.io),
-      hot_rows_{HotRows(model[kInputSide], hot_rows), HotRows(model[kOutputSide], hot_rows)},
+      hot_rows_{HotRows(model[kInputSide], hot.rows), HotRows(model[kOutputSide], hot.rows)},
+      batches_to_hold_(hot.batches),
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides) rows_[side].resize(planner_.most_rows(side));
 }
@@ -114,7 +76,9 @@ void Worker::train(double least_progress) {
   if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);
 }
 
-void Worker::flush_hot_rows() {
+void Worker::end_batch(bool is_last) {
+  if (++batches_held_ < batches_to_hold_ && !is_last) return;
+  batches_held_ = 0;
   for (HotRows& hot : hot_rows_) hot.flush(rounding_);
 }
 

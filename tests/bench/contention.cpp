@@ -2,8 +2,10 @@
 // cache lines count as moved whenever a thread touches it after another did. Caches are taken as endless, so a row is
 // charged to its last owner even if it would have been evicted long before.
 #include <iostream>
+#include <set>
 
 #include "shardvec/core/error.hpp"
+#include "shardvec/train/hot_rows.hpp"
 #include "shardvec/train/planner.hpp"
 
 namespace shardvec {
@@ -27,21 +29,20 @@ class Owners {
 
 class SimulatedThread {
  public:
-  SimulatedThread(const Task& task, uint32_t id, uint32_t hot_rows)
-      : planner_(task, IoMode::mmap), id_(id), hot_rows_(hot_rows) {}
+  SimulatedThread(const Task& task, uint32_t id, HotRowPolicy hot) : planner_(task, IoMode::mmap), id_(id), hot_(hot) {}
 
   // Returns the tokens that its window stands for.
   double take_turn(Owners& owners, uint64_t& next_position) {
     double tokens = 0;
     while (next_example_ == plan_.examples.size()) {
-      touch_hot_rows(owners);
+      if (++batches_held_ >= hot_.batches || planner_.done() == planner_.size()) flush_hot_rows(owners);
       if (planner_.done() == planner_.size()) block_tokens_ = static_cast<double>(planner_.load(next_position++));
       const size_t before = planner_.done();
       plan_ = planner_.plan(planner_.size());
       tokens += block_tokens_ * static_cast<double>(planner_.done() - before) /
                 static_cast<double>(std::max<size_t>(planner_.size(), 1));
       next_example_ = 0;
-      touch_hot_rows(owners);
+      copy_hot_rows(owners);
     }
     const uint32_t centre = plan_.examples[next_example_].centre;
     for (; next_example_ < plan_.examples.size() && plan_.examples[next_example_].centre == centre; ++next_example_) {
@@ -57,34 +58,41 @@ class SimulatedThread {
 
  private:
   void touch_shared(Owners& owners, Side side, size_t index) const {
-    if (plan_.rows[side][index] >= hot_rows_) owners.touch(side, plan_.rows[side][index], id_);
+    if (plan_.rows[side][index] >= hot_.rows) owners.touch(side, plan_.rows[side][index], id_);
   }
 
-  // They are copied before a batch and flushed after it. The copy only reads, but is charged like a write.
-  void touch_hot_rows(Owners& owners) const {
+  void flush_hot_rows(Owners& owners) {
+    for (const auto& [side, row] : std::exchange(held_, {})) owners.touch(side, row, id_);
+    batches_held_ = 0;
+  }
+
+  // The copy only reads, but is charged like a write.
+  void copy_hot_rows(Owners& owners) {
     for (const Side side : kSides) {
       for (const uint32_t row : plan_.rows[side]) {
-        if (row < hot_rows_) owners.touch(side, row, id_);
+        if (row < hot_.rows && held_.emplace(side, row).second) owners.touch(side, row, id_);
       }
     }
   }
 
   Planner planner_;
   uint32_t id_;
-  uint32_t hot_rows_;
+  HotRowPolicy hot_;
+  std::set<std::pair<Side, uint32_t>> held_;
+  uint32_t batches_held_ = 0;
   Plan plan_;
   size_t next_example_ = 0;
   double block_tokens_ = 0;
 };
 
 double lines_moved_per_token(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings, uint32_t threads,
-                             uint32_t hot_rows) {
+                             HotRowPolicy hot) {
   constexpr double kWarmUpTokens = 4e6;
   constexpr double kMeasuredTokens = 16e6;
   const Task task(pack, lexicon, settings);
   std::vector<SimulatedThread> team;
   team.reserve(threads);
-  while (team.size() < threads) team.emplace_back(task, static_cast<uint32_t>(team.size()), hot_rows);
+  while (team.size() < threads) team.emplace_back(task, static_cast<uint32_t>(team.size()), hot);
   Owners owners(lexicon.words.size());
   uint64_t next_position = 0;
   double tokens = 0;
@@ -105,13 +113,14 @@ void simulate(const Path& path) {
   const Lexicon lexicon = choose_words(pack, {.min_count = ours.min_count});
   std::cout << "Simulated cache lines that change owner, per token\nthreads  per pair  no hot rows  default  default / "
                "per pair\n";
-  for (const uint32_t threads : {8U, 40U, 128U}) {
+  for (const uint32_t threads : {2U, 8U, 40U, 128U}) {
     RunSettings run;
     run.threads = threads;
-    const double original = lines_moved_per_token(pack, lexicon, per_pair, threads, 0);
-    const double by_default = lines_moved_per_token(pack, lexicon, ours, threads, run.hot_row_count());
+    const double original = lines_moved_per_token(pack, lexicon, per_pair, threads, {});
+    const double by_default = lines_moved_per_token(pack, lexicon, ours, threads, hot_row_policy(run, pack));
     std::cout << fmt::format("{:7}  {:8.1f}  {:11.1f}  {:7.1f}  {:18.3f}\n", threads, original,
-                             lines_moved_per_token(pack, lexicon, ours, threads, 0), by_default, by_default / original);
+                             lines_moved_per_token(pack, lexicon, ours, threads, {}), by_default,
+                             by_default / original);
   }
 }
 

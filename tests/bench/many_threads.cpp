@@ -1,5 +1,5 @@
 // A simulation of how stale hot rows get on many cores, which time slices on a few cores do not show. Workers take
-// turns, so that between a worker's copy of a row and its flush, every other worker flushes once. Score the vectors.
+// turns, so that between a worker's copy of a row and its flush, every other worker trains as much. Score the vectors.
 #include <iostream>
 
 #include "shardvec/core/error.hpp"
@@ -19,13 +19,15 @@ void simulate(const Path& corpus, uint32_t threads, const Path& output) {
   const Task task(pack, lexicon, settings);
   Model model = starting_model(settings, lexicon.words.size(), Topology::of_this_job(), 1);
   std::vector<std::unique_ptr<Worker>> workers;
-  while (workers.size() < threads) workers.push_back(std::make_unique<Worker>(task, model, run, run.hot_row_count()));
+  while (workers.size() < threads)
+    workers.push_back(std::make_unique<Worker>(task, model, run, hot_row_policy(run, pack)));
 
   for (uint64_t position = 0; !workers.empty(); std::erase(workers, nullptr)) {
     for (std::unique_ptr<Worker>& worker : workers) {
       worker->train(0);
-      worker->flush_hot_rows();
-      if (worker->planner().done() == worker->planner().size()) {
+      const bool ends_block = worker->planner().done() == worker->planner().size();
+      worker->end_batch(ends_block);
+      if (ends_block) {
         if (position == task.schedule.positions()) {
           worker.reset();
           continue;

@@ -68,6 +68,23 @@ TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
   CHECK(reinterpret_cast<float*>(hot.copy_of(1))[2] == 5);
 }
 
+TEST_CASE("more threads hold hot rows for fewer batches, and a small corpus is spared them") {
+  const TempFolder folder;
+  const Pack pack(write_pack(folder / "small.svp", zipf_text(1, 1000, 10, 50)));
+  const auto policy = [&](uint32_t threads, std::optional<uint32_t> chosen = {}) {
+    RunSettings run;
+    run.threads = threads;
+    run.hot_rows = chosen;
+    const HotRowPolicy found = hot_row_policy(run, pack);
+    return std::array{found.rows, found.batches};
+  };
+  CHECK(policy(1)[0] == 0);
+  CHECK(policy(2) == std::array{0U, 20U});
+  CHECK(policy(2, 9) == std::array{9U, 20U});
+  CHECK(policy(8) == std::array{128U, 5U});
+  CHECK(policy(128) == std::array{128U, 1U});
+}
+
 TEST_CASE("a checkpoint round-trips") {
   const TempFolder folder;
   Random random(GENERATE(1U, 2U, 3U, 4U));

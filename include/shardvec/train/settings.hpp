@@ -23,9 +23,9 @@ inline constexpr uint32_t kMaxEpochs = 100000;
 inline constexpr uint32_t kMaxNegativeReuse = 64;
 inline constexpr uint32_t kMaxLogicalWorkers = 256;
 
-// By default, threads keep private copies of this many rows once there are this many threads.
-inline constexpr uint32_t kHotRows = 128;
-inline constexpr uint32_t kHotRowThreads = 8;
+// Of each table, when threads keep private copies by default.
+inline constexpr uint32_t kFewestHotRows = 128;
+inline constexpr uint32_t kMostHotRows = 1024;
 
 // These define the model. A checkpoint resumes only under the same ones.
 struct ModelSettings {
@@ -65,12 +65,10 @@ struct RunSettings {
   IoMode io = IoMode::mmap;
   Pinning pinning = Pinning::automatic;
   KernelChoice kernel = KernelChoice::tuned;
-  // The most frequent rows that each thread trains in a private copy. By default it follows the threads.
+  // The most frequent rows that each thread trains in a private copy. By default it follows the threads and corpus.
   std::optional<uint32_t> hot_rows;
   // Tokens that a rank trains from one merge to the next. By default it follows the corpus and the ranks.
   std::optional<uint64_t> merge_every;
-
-  uint32_t hot_row_count() const;
 };
 
 }  // namespace shardvec

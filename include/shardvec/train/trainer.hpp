@@ -48,6 +48,7 @@ std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, cons
                                       Transport& transport);
 
 // What a trainer needs besides the model: an upper estimate.
-uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks);
+uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, const Pack& pack, uint64_t words,
+                       unsigned ranks);
 
 }  // namespace shardvec

@@ -1,7 +1,7 @@
 // One worker's private state, and the three steps of a batch: plan it, bind its row numbers to memory, train it.
 #pragma once
 
-#include "shardvec/train/model.hpp"
+#include "shardvec/train/hot_rows.hpp"
 #include "shardvec/train/planner.hpp"
 
 namespace shardvec {
@@ -20,29 +20,10 @@ struct Tally {
 
 [[noreturn]] void fail_diverged(const ModelSettings& settings);
 
-// Private copies of the most frequent rows, so that threads do not fight over their cache lines. A row is copied when
-// a batch first names it, and merged back when the batch ends.
-class HotRows {
- public:
-  HotRows(const Table& shared, size_t count);
-
-  size_t count() const { return copies_.rows(); }
-  Row copy_of(uint32_t row);
-  void flush(Random& random);
-
- private:
-  const Table& shared_;
-  Table copies_;
-  Table originals_;
-  std::vector<uint8_t> is_held_;
-  std::vector<uint32_t> held_;
-  Matrix scratch_;
-};
-
 // Aligned so that no two workers share a cache line, or the one that is prefetched with it.
 class alignas(2 * kCacheLine) Worker {
  public:
-  Worker(const Task& task, const Model& model, const RunSettings& run, size_t hot_rows);
+  Worker(const Task& task, const Model& model, const RunSettings& run, HotRowPolicy hot);
 
   void load(uint64_t position);
   const Planner& planner() const { return planner_; }
@@ -61,7 +42,8 @@ class alignas(2 * kCacheLine) Worker {
 
   // The rate is the schedule's, or that of `least_progress` if it is further on. Throws if training has diverged.
   void train(double least_progress);
-  void flush_hot_rows();
+  // Flushes the hot rows if they are due. After the last batch, the model holds all that this worker has trained.
+  void end_batch(bool is_last);
 
   // All three steps, up to that word of the block. Calls after_batch(plan) for each.
   template <class AfterBatch>
@@ -70,7 +52,7 @@ class alignas(2 * kCacheLine) Worker {
       plan(end);
       bind_shared();
       train(least_progress);
-      flush_hot_rows();
+      end_batch(planner_.done() >= end);
       after_batch(plan_);
     }
   }
@@ -85,6 +67,8 @@ class alignas(2 * kCacheLine) Worker {
   KernelChoice kernel_;
   Planner planner_;
   std::array<HotRows, 2> hot_rows_;
+  uint32_t batches_to_hold_;
+  uint32_t batches_held_ = 0;
   std::array<std::vector<Row>, 2> rows_;
   Matrix scratch_;
   Random rounding_{0};

@@ -127,7 +127,7 @@ class BenchCommand : public Command {
     const JobHooks hooks;
     const TrainingJob job(pack, request, hooks);
     job.require_memory();
-    const std::vector<RunSettings> runs = runs_to_measure();
+    const std::vector<RunSettings> runs = runs_to_measure(pack);
     findings.scaling = TrainingBenchmark(pack, job.lexicon(), model_, job.topology(), run_.threads)
                            .measure(runs, 0.8 * seconds_, show_progress());
     if (run_.threads > 1) {
@@ -160,12 +160,12 @@ class BenchCommand : public Command {
     return file.duplicate("a generated corpus");
   }
 
-  std::vector<RunSettings> runs_to_measure() const {
+  std::vector<RunSettings> runs_to_measure(const Pack& pack) const {
     std::vector<RunSettings> runs;
     for (uint32_t threads = 1; runs.empty() || runs.back().threads < run_.threads; threads *= 2) {
       runs.emplace_back(run_).threads = std::min(threads, run_.threads);
     }
-    if (run_.threads > 1) runs.emplace_back(run_).hot_rows = run_.hot_row_count() == 0 ? kHotRows : 0;
+    if (run_.threads > 1) runs.emplace_back(run_).hot_rows = hot_row_policy(run_, pack).rows == 0 ? kFewestHotRows : 0;
     return runs;
   }
 

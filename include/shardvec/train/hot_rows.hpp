@@ -1,0 +1,39 @@
+// Private copies of the most frequent rows, so that threads do not fight over their cache lines.
+#pragma once
+
+#include "shardvec/corpus/pack.hpp"
+#include "shardvec/train/model.hpp"
+
+namespace shardvec {
+
+struct HotRowPolicy {
+  uint32_t rows = 0;     // of each table
+  uint32_t batches = 1;  // between flushes; the end of a block is one too
+};
+
+HotRowPolicy hot_row_policy(const RunSettings& run, const Pack& pack);
+
+// One thread's, of one table. A row is copied when a batch first names it, and merged back by the next flush.
+class HotRows {
+ public:
+  HotRows(const Table& shared, size_t count);
+
+  size_t count() const { return copies_.rows(); }
+  Row copy_of(uint32_t row) {
+    if (is_held_[row] == 0) take(row);
+    return copies_.row(row);
+  }
+  void flush(Random& random);
+
+ private:
+  void take(uint32_t row);
+
+  const Table& shared_;
+  Table copies_;
+  Table originals_;
+  std::vector<uint8_t> is_held_;
+  std::vector<uint32_t> held_;
+  Matrix scratch_;
+};
+
+}  // namespace shardvec
