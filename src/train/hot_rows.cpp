@@ -25,16 +25,35 @@ HotRows::HotRows(const Table& shared, size_t count)
     : shared_(shared),
       copies_(std::min(count, shared.rows()), shared.dim(), shared.precision()),
       originals_(copies_.rows(), shared.dim(), shared.precision()),
-      is_held_(copies_.rows()),
+      is_held_(copies_.rows() + 1),
       scratch_(4, shared.dim()) {
+  is_held_.back() = 1;
   held_.reserve(copies_.rows());
 }
 
-void HotRows::take(uint32_t row) {
-  is_held_[row] = 1;
-  held_.push_back(row);
-  std::memcpy(originals_.row(row), shared_.row(row), shared_.row_bytes());
-  std::memcpy(copies_.row(row), originals_.row(row), shared_.row_bytes());
+void HotRows::bind(std::span<const uint32_t> numbers, Row* rows) {
+  const auto count = static_cast<uint32_t>(copies_.rows());
+  const size_t bytes = shared_.row_bytes();
+  // Whether a row is hot is a coin toss, so it picks from an array rather than by a branch.
+  const std::array<Row, 2> first_rows = {shared_.row(0), copies_.row(0)};
+  const size_t already_held = held_.size();
+  for (const uint32_t number : numbers) {
+    *rows++ = first_rows[number < count ? 1 : 0] + number * bytes;
+    if (is_held_[std::min(number, count)] != 0) continue;
+    is_held_[number] = 1;
+    held_.push_back(number);
+  }
+  for (size_t at = already_held; at < held_.size(); ++at) {
+    prefetch_after(at);
+    std::memcpy(originals_.row(held_[at]), shared_.row(held_[at]), bytes);
+    std::memcpy(copies_.row(held_[at]), originals_.row(held_[at]), bytes);
+  }
+}
+
+void HotRows::prefetch_after(size_t at) const {
+  constexpr size_t kLead = 2;
+  if (at + kLead >= held_.size()) return;
+  for (const Table* table : {&shared_, &originals_, &copies_}) table->prefetch(held_[at + kLead]);
 }
 
 // Every thread pushes a hot row the same way from the same stale start, so adding their changes up would overshoot.
@@ -45,12 +64,8 @@ void HotRows::flush(Random& random) {
     table.get(row, scratch_.row(spare));
     return scratch_.row(spare).data();
   };
-  constexpr size_t kLead = 2;
   for (size_t at = 0; at < held_.size(); ++at) {
-    if (at + kLead < held_.size()) {
-      shared_.prefetch(held_[at + kLead]);
-      originals_.prefetch(held_[at + kLead]);
-    }
+    prefetch_after(at);
     const uint32_t row = held_[at];
     float* const merged = as_floats(originals_, row, 0);
     const std::array<const float*, 2> versions = {as_floats(shared_, row, 1), as_floats(copies_, row, 2)};

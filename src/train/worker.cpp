@@ -46,17 +46,7 @@ const Plan& Worker::plan(size_t end) {
 }
 
 void Worker::bind_shared() {
-  for (const Side side : kSides) {
-    HotRows& hot = hot_rows_[side];
-    const auto shared = [first = model_[side].row(0), bytes = model_[side].row_bytes()](uint32_t row) {
-      return first + row * bytes;
-    };
-    if (hot.count() == 0) {
-      bind(side, shared);
-    } else {
-      bind(side, [&, count = hot.count()](uint32_t row) { return row < count ? hot.copy_of(row) : shared(row); });
-    }
-  }
+  for (const Side side : kSides) hot_rows_[side].bind(plan_.rows[side], rows_[side].data());
 }
 
 void Worker::train(double least_progress) {

@@ -59,13 +59,20 @@ TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
   const Table shared(4, 3, Precision::fp32);
   HotRows hot(shared, 2);
   Random random(1);
-  reinterpret_cast<float*>(hot.copy_of(1))[0] += 2;
+  const auto bound = [&](uint32_t number) {
+    Row row = nullptr;
+    hot.bind({&number, 1}, &row);
+    return reinterpret_cast<float*>(row);
+  };
+  CHECK(bound(2) == shared.floats(2));
+  bound(1)[0] += 2;
+  CHECK(bound(1)[0] == 2);
   CHECK(shared.floats(1)[0] == 0);
   shared.floats(1)[2] += 5;
   hot.flush(random);
   CHECK(shared.floats(1)[0] == 2);
   CHECK(shared.floats(1)[2] == 5);
-  CHECK(reinterpret_cast<float*>(hot.copy_of(1))[2] == 5);
+  CHECK(bound(1)[2] == 5);
 }
 
 TEST_CASE("more threads hold hot rows for fewer batches, and a small corpus is spared them") {

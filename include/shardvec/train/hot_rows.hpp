@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shardvec/corpus/pack.hpp"
+#include "shardvec/kernels/update.hpp"
 #include "shardvec/train/model.hpp"
 
 namespace shardvec {
@@ -18,20 +19,17 @@ class HotRows {
  public:
   HotRows(const Table& shared, size_t count);
 
-  size_t count() const { return copies_.rows(); }
-  Row copy_of(uint32_t row) {
-    if (is_held_[row] == 0) take(row);
-    return copies_.row(row);
-  }
+  // Writes each number's address to `rows`: its copy's if it is hot, and otherwise the shared row's.
+  void bind(std::span<const uint32_t> numbers, Row* rows);
   void flush(Random& random);
 
  private:
-  void take(uint32_t row);
+  void prefetch_after(size_t at) const;
 
   const Table& shared_;
   Table copies_;
   Table originals_;
-  std::vector<uint8_t> is_held_;
+  std::vector<uint8_t> is_held_;  // and one more, always set, for all the rows that are not hot
   std::vector<uint32_t> held_;
   Matrix scratch_;
 };
