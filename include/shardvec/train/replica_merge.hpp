@@ -19,7 +19,7 @@ namespace shardvec {
 class ReplicaMerge {
  public:
   // Rows of each table that are due at every exchange.
-  static size_t frequent_rows_for(unsigned ranks) { return std::min<size_t>(size_t{2048} * ranks, 8192); }
+  static size_t frequent_rows_for(unsigned ranks) { return std::min<size_t>(size_t{4096} * ranks, 16384); }
 
   // The model must be fp32, and equal on all ranks.
   ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows);
