@@ -17,7 +17,7 @@ constexpr uint64_t kStepsPerVote = 8;
 // A run gets a least number of exchanges however short it is; more replicas drift further apart, and need more. A long
 // run gets as many as fit without taking much of its time.
 double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks, uint64_t lanes) {
-  const double exchanges = std::min(50.0 * ranks, 300.0);
+  const double exchanges = std::min(50.0 * ranks, 200.0);
   constexpr double kFewestTokens = 1000;
   constexpr double kMostTokensForThread = 500'000;
   if (run.merge_every) return static_cast<double>(*run.merge_every);
