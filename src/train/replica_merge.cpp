@@ -214,7 +214,6 @@ void ReplicaMerge::apply_replies() {
     const float* const agreed = row_in(reply_of(owner), owner, index);
     const float* const sent = row_in(snapshots_[owner], owner, index);
     // In this order, a row that has not moved since it was sent becomes the agreed one exactly.
-#pragma omp simd
     for (size_t at = 0; at < scratch_.stride(); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);
   });
   for (std::vector<DueRow>& rows : due_) rows.clear();
