@@ -67,7 +67,9 @@ void bind_this_thread(std::span<const unsigned> cpus) {
 Topology Topology::of_this_job() {
   // Where OpenMP binds, it has narrowed this thread's mask already, and its places are the job's CPUs.
   std::vector<unsigned> in_places;
-  for (int place = 0; place < omp_get_num_places(); ++place) {
+  // LLVM's runtime lists a place even when it does not bind.
+  const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
+  for (int place = 0; place < places; ++place) {
     std::vector<int> cpus(static_cast<size_t>(omp_get_place_num_procs(place)));
     omp_get_place_proc_ids(place, cpus.data());
     in_places.insert(in_places.end(), cpus.begin(), cpus.end());

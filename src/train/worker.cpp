@@ -22,7 +22,6 @@ Tally& Tally::operator+=(const Tally& other) {
 
 Worker::Worker(const Task& task, const Model& model, const RunSettings& run, HotRowPolicy hot)
     : task_(task),
-      model_(model),
       kernel_(run.kernel),
       planner_(task, run.io),
       hot_rows_{HotRows(model[kInputSide], hot.rows), HotRows(model[kOutputSide], hot.rows)},

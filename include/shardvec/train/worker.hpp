@@ -63,7 +63,6 @@ class alignas(2 * kCacheLine) Worker {
 
  private:
   const Task& task_;
-  const Model& model_;
   KernelChoice kernel_;
   Planner planner_;
   std::array<HotRows, 2> hot_rows_;
