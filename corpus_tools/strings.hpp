@@ -25,7 +25,8 @@ inline std::string ascii_lower(std::string_view text) {
 }
 
 inline std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  // An escape starts a colour code, which the tokenizer drops only if it is whole.
+  while (!text.empty() && is_blank(text.front()) && text.front() != '\x1b') text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
 }

@@ -192,3 +192,8 @@ def test_filters_see_every_element_and_report_unknown_fields(shardvec):
 def test_only_inline_tags_keep_a_word_together(shardvec):
     write("a", "x <h1>one</h1><p class='c'>t<B>w</B>o<BR>don&#146;t")
     assert sentences(shardvec, "a", "--strip-markup") == ["x one two don't"]
+
+
+def test_a_colour_code_may_start_a_cell_or_a_wrapped_line(shardvec):
+    assert sentences(shardvec, write("a.csv", "id,text\n1,\x1b[32mone\x1b[0m\n")) == ["one"]
+    assert sentences(shardvec, write("a.txt", "one\n\x1b[32mtwo\n"), "--join-lines") == ["one two"]
