@@ -1,7 +1,6 @@
 #include "cli/pack_options.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "cli/console.hpp"
 #include "shardvec/core/atomic_file.hpp"
@@ -9,6 +8,7 @@
 #include "shardvec/core/json.hpp"
 #include "shardvec/core/text.hpp"
 #include "shardvec/corpus/pack.hpp"
+#include "shardvec/job/output_guards.hpp"
 #include "shardvec/machine/limits.hpp"
 
 namespace shardvec::cli {
@@ -60,14 +60,6 @@ void default_temp_dir(PackSettings& settings, const Path& output) {
     settings.temp_dir = output.has_parent_path() ? output.parent_path() : ".";
 }
 
-void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings) {
-  refuse_overwriting_input(output, inputs);
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(output, ignored) && !Pack::is_pack(output)) {
-    refuse_overwriting_input(output, list_input_files(inputs, settings.read));
-  }
-}
-
 void log_notes(std::span<const PackNote> notes) {
   for (const PackNote& note : notes) {
     log(note.is_warning ? Level::warning : Level::info, "{}: {}{}{}", note.description, format_count(note.count),
@@ -96,14 +88,7 @@ Json account_json(const PackAccount& account) {
 }
 
 void make_pack(const std::string& path, bool json, const std::function<PackAccount(const File&)>& write) {
-  // As in `pack -o *.txt`, where the output's name was forgotten.
-  constexpr std::array kCorpusEndings = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz",
-                                         ".tgz", ".zst", ".bz2", ".xz",   ".tar",   ".zip"};
-  if (std::ranges::count(kCorpusEndings, Path(path).extension()) > 0 && std::filesystem::is_regular_file(path) &&
-      !Pack::is_pack(path)) {
-    fail<UsageError>(
-        "{}: the pack would replace this file, which looks like a corpus; give -o a name that ends in .svp", path);
-  }
+  refuse_pack_over_corpus(path);
   AtomicFile output(path);
   if (!output.file().is_regular() || path == "-") {
     fail<UsageError>("{}: a pack cannot be written to a pipe, a device or standard output; name a file", path);

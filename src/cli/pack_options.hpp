@@ -14,8 +14,6 @@ void declare_resource_options(Options& options, PackSettings& settings);
 
 // Without --temp-dir, temporary files go beside the output: /tmp is often small, or is memory.
 void default_temp_dir(PackSettings& settings, const Path& output);
-// Also looks inside folders and globs. An earlier pack there is no input, and may be replaced.
-void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings);
 
 void log_notes(std::span<const PackNote> notes);
 void log_account(const PackAccount& account);

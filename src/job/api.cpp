@@ -3,6 +3,7 @@
 #include "shardvec/core/error.hpp"
 #include "shardvec/corpus_tools/pack_text.hpp"
 #include "shardvec/job/load_vectors.hpp"
+#include "shardvec/job/output_guards.hpp"
 #include "shardvec/job/training_job.hpp"
 #include "shardvec/machine/limits.hpp"
 #include "shardvec/shardvec.hpp"
@@ -26,7 +27,8 @@ PackSummary pack(const std::vector<std::string>& inputs, const std::filesystem::
   settings.memory_bytes = options.memory_bytes > 0 ? options.memory_bytes : job_limits().memory_bytes / 2;
   settings.threads = threads_or_default(options.threads);
   settings.temp_dir = std::filesystem::absolute(output).parent_path();
-  refuse_overwriting_input(output, Pack::is_pack(output) ? inputs : list_input_files(inputs, settings.read));
+  refuse_overwriting_text(output, inputs, settings);
+  refuse_pack_over_corpus(output);
   AtomicFile file(output);
   const PackAccount account = pack_text(inputs, file.file(), settings, {});
   file.commit();
@@ -74,6 +76,7 @@ WordVectors WordVectors::load(const std::filesystem::path& path) {
 }
 
 void WordVectors::save(const std::filesystem::path& path) const {
+  refuse_as_output(path, {});
   VectorWriter(path, vector_format_for(path)).write(state_->vectors.words, state_->vectors.matrix, job_limits().cpus);
 }
 

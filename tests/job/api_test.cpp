@@ -34,6 +34,8 @@ TEST_CASE("the public interface packs, trains, saves, loads and queries") {
   CHECK_THROWS_WITH(vectors.similar("zebra"), says("zebra"));
   CHECK_THROWS_WITH(api::train(folder / "a.svp", {.dim = 0}), says("--dim"));
   CHECK_THROWS_WITH(api::pack({folder / "a.txt"}, folder / "a.txt"), says("would replace the input"));
+  CHECK_THROWS_WITH(api::pack({folder.write("b.txt", text)}, folder / "a.txt"), says("looks like a corpus"));
+  CHECK_THROWS_WITH(vectors.save(folder / "a.svp"), says("would replace a pack"));
 }
 
 }  // namespace shardvec::test

@@ -3,6 +3,7 @@
 #include "cli/pack_options.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/json.hpp"
+#include "shardvec/job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {

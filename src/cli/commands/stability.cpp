@@ -11,6 +11,7 @@
 #include "shardvec/core/atomic_file.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/json.hpp"
+#include "shardvec/job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {

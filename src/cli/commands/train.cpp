@@ -8,6 +8,7 @@
 #include "cli/vectors/output.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/json.hpp"
+#include "shardvec/job/output_guards.hpp"
 #include "shardvec/job/report.hpp"
 
 namespace shardvec::cli {
@@ -44,17 +45,12 @@ class TrainCommand : public Command {
     text_options_.end = options.all().size();
   }
 
-  void check_settings() const override {
-    TrainRequest request = request_;
-    request.wants_context = !names_.context.empty();
-    request.validate(1);
-  }
+  void check_settings() const override { checked_request(1); }
 
   ExitStatus run(const Options& options) override {
     JobHooks hooks = terminal_hooks();
     const bool leads = hooks.transport->is_leader();
-    request_.wants_context = !names_.context.empty();
-    request_.validate(hooks.transport->ranks());
+    request_ = checked_request(hooks.transport->ranks());
     if (options.given("checkpoint-every") && request_.checkpoint.empty()) {
       fail<UsageError>("--checkpoint-every needs --checkpoint DIR, to say where the saves go");
     }
@@ -91,6 +87,13 @@ class TrainCommand : public Command {
   }
 
  private:
+  TrainRequest checked_request(unsigned ranks) const {
+    TrainRequest request = request_;
+    request.wants_context = !names_.context.empty();
+    request.validate(ranks);
+    return request;
+  }
+
   // A pack's own recipe says how it was made, and the options for text would only contradict it.
   Json settings(const Options& options) const {
     Json values = options.values();

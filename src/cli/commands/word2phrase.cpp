@@ -6,6 +6,7 @@
 #include "shardvec/core/atomic_file.hpp"
 #include "shardvec/core/text.hpp"
 #include "shardvec/corpus_tools/phrases.hpp"
+#include "shardvec/job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {

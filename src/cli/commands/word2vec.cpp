@@ -9,6 +9,7 @@
 #include "cli/vectors/output.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/corpus_tools/input.hpp"
+#include "shardvec/job/output_guards.hpp"
 #include "shardvec/machine/limits.hpp"
 #include "shardvec/vectors/classes.hpp"
 #include "shardvec/vectors/vector_writer.hpp"

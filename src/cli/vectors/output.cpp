@@ -3,8 +3,7 @@
 #include "cli/console.hpp"
 #include "shardvec/core/error.hpp"
 #include "shardvec/core/text.hpp"
-#include "shardvec/corpus/pack.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "shardvec/job/output_guards.hpp"
 
 namespace shardvec::cli {
 
@@ -13,14 +12,6 @@ namespace {
 bool names_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
 }  // namespace
-
-void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
-  refuse_overwriting_input(output, inputs);
-  if (std::error_code ignored; !std::filesystem::is_regular_file(output, ignored)) return;
-  if (Pack::is_pack(output) || Checkpoint::is_checkpoint(output)) {
-    fail<UsageError>("{}: the output would replace a pack or a checkpoint; choose another name", output.string());
-  }
-}
 
 void refuse_json_beside(const std::string& output, const Options& options) {
   if (names_standard_output(output) && options.given("json")) {

@@ -6,9 +6,6 @@
 
 namespace shardvec::cli {
 
-// Besides the inputs, a pack or a checkpoint is never replaced by another kind of file.
-void refuse_as_output(const Path& output, std::span<const std::string> inputs);
-
 // Nothing else may be printed there.
 void refuse_json_beside(const std::string& output, const Options& options);
 

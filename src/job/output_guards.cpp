@@ -1,0 +1,44 @@
+#include "shardvec/job/output_guards.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "shardvec/core/atomic_file.hpp"
+#include "shardvec/core/error.hpp"
+#include "shardvec/corpus/pack.hpp"
+#include "shardvec/corpus_tools/pack_text.hpp"
+#include "shardvec/train/checkpoint.hpp"
+
+namespace shardvec {
+namespace {
+
+bool is_file(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
+}  // namespace
+
+void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
+  refuse_overwriting_input(output, inputs);
+  if (is_file(output) && (Pack::is_pack(output) || Checkpoint::is_checkpoint(output)))
+    fail<UsageError>("{}: the output would replace a pack or a checkpoint; choose another name", output.string());
+}
+
+void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings) {
+  refuse_overwriting_input(output, inputs);
+  if (is_file(output) && !Pack::is_pack(output))
+    refuse_overwriting_input(output, list_input_files(inputs, settings.read));
+}
+
+void refuse_pack_over_corpus(const Path& output) {
+  constexpr std::array kCorpusEndings = {".txt", ".csv", ".tsv", ".json", ".jsonl", ".gz",
+                                         ".tgz", ".zst", ".bz2", ".xz",   ".tar",   ".zip"};
+  if (std::ranges::count(kCorpusEndings, output.extension()) > 0 && is_file(output) && !Pack::is_pack(output)) {
+    fail<UsageError>(
+        "{}: the pack would replace this file, which looks like a corpus; give the pack a name that ends in .svp",
+        output.string());
+  }
+}
+
+}  // namespace shardvec
