@@ -171,10 +171,7 @@ Option& Options::seconds(std::string name, double& target, std::string help) {
   Option& option = add(std::move(name), target, "TIME", std::move(help));
   option.store = [&target](const Option& self, const std::string& text) {
     const std::optional<double> parsed = parse_seconds(text);
-    // A bare number is minutes to Slurm, and seconds to most other programs.
-    const bool has_unit = text.find_first_of("dhms:-") != std::string::npos;
-    if (!parsed || *parsed == 0 || !has_unit)
-      refuse(self, text, "a time with its unit, such as 90s, 45m, 2h or 1-12:00:00");
+    if (!parsed || *parsed == 0) refuse(self, text, "a time with its unit, such as 90s, 45m, 2h or 1-12:00:00");
     target = *parsed;
   };
   return option.default_is(target == 0 ? "" : format_seconds(target));

@@ -63,7 +63,7 @@ std::optional<uint64_t> parse_bytes(std::string_view text) {
 
 std::optional<double> parse_seconds(std::string_view text) {
   const std::optional<double> first = take_number(text);
-  if (!first) return std::nullopt;
+  if (!first || text.empty()) return std::nullopt;
   constexpr std::array<double, 4> kUnits = {86400, 3600, 60, 1};
   if (text.size() == 1) {
     const size_t unit = std::string_view("dhms").find(text[0]);

@@ -59,11 +59,11 @@ TEST_CASE("sizes and times are read as people and Slurm write them") {
   CHECK(parse_bytes("1.5 mib") == uint64_t{3} << 19);
   CHECK(parse_bytes("100") == 100U);
   for (const char* wrong : {"", "G", "-1G", "2X", "nan", "99999999T"}) CHECK_FALSE(parse_bytes(wrong));
-  const std::vector<std::pair<const char*, double>> times = {{"90s", 90},    {"1.5h", 5400},       {"10", 600},
+  const std::vector<std::pair<const char*, double>> times = {{"90s", 90},    {"1.5h", 5400},       {"10m", 600},
                                                              {"10:30", 630}, {"2d", 172800},       {"1:00:05", 3605},
                                                              {"1-2", 93600}, {"1-00:01:01", 86461}};
   for (const auto& [text, seconds] : times) CHECK(parse_seconds(text) == seconds);
-  for (const char* wrong : {"", "5x", "1:2:3:4", "1:", "UNLIMITED"}) CHECK_FALSE(parse_seconds(wrong));
+  for (const char* wrong : {"", "10", "5x", "1:2:3:4", "1:", "UNLIMITED"}) CHECK_FALSE(parse_seconds(wrong));
 }
 
 TEST_CASE("a near miss is suggested, and a far one is not") {

@@ -15,7 +15,8 @@ std::string format_seconds(double seconds);  // "4.2s", "3m05s", "2h10m"
 
 // "512M", "2G", "1.5GiB"; powers of 1024.
 std::optional<uint64_t> parse_bytes(std::string_view text);
-// "90s", "45m", "1.5h", "2d", or Slurm's "MM", "MM:SS", "HH:MM:SS", "D-HH", "D-HH:MM" and "D-HH:MM:SS".
+// "90s", "45m", "1.5h", "2d", or Slurm's "MM:SS", "HH:MM:SS", "D-HH", "D-HH:MM" and "D-HH:MM:SS".
+// Not a bare number, which is minutes to Slurm and seconds to most other programs.
 std::optional<double> parse_seconds(std::string_view text);
 
 // Insertions, deletions, substitutions and swaps of neighbours, in bytes.

@@ -85,24 +85,35 @@ std::vector<Axis> make_axes(std::span<const std::string> varied, std::span<const
   return axes;
 }
 
-// Throws if `train` would refuse the point's settings together.
-uint32_t checked_ensemble(const GridPoint& point) {
-  const DeclaredCommand train(train_info());
-  const auto option = [&](std::string_view name) -> const Option& {
-    return *std::ranges::find(train.options.all(), name, &Option::name);
-  };
-  make_choice(option("checkpoint"), "the run's own");
-  for (const std::string& argument : point.train_arguments) {
-    const size_t equals = std::min(argument.find('='), argument.size());
-    make_choice(option(argument.substr(2, equals - 2)), argument.substr(std::min(equals + 1, argument.size())));
+// `train` as one of the point's runs will see it.
+class PointCommand {
+ public:
+  explicit PointCommand(const GridPoint& point) : name_(point.name) {
+    make_choice(option("checkpoint"), "the run's own");
+    for (const std::string& argument : point.train_arguments) {
+      const size_t equals = std::min(argument.find('='), argument.size());
+      make_choice(option(argument.substr(2, equals - 2)), argument.substr(std::min(equals + 1, argument.size())));
+    }
   }
-  try {
-    train.command->check_settings();
-  } catch (const UsageError& error) {
-    fail<UsageError>("{}{}{}", point.name, point.name.empty() ? "" : ": ", error.what());
+
+  void check_settings() const {
+    try {
+      train_.command->check_settings();
+    } catch (const UsageError& error) {
+      fail<UsageError>("{}{}{}", name_, name_.empty() ? "" : ": ", error.what());
+    }
   }
-  return option("ensemble").value().get<uint32_t>();
-}
+
+  uint32_t ensemble() const { return option("ensemble").value().get<uint32_t>(); }
+
+ private:
+  const Option& option(std::string_view name) const {
+    return *std::ranges::find(train_.options.all(), name, &Option::name);
+  }
+
+  DeclaredCommand train_{train_info()};
+  std::string name_;
+};
 
 // A value may be a path. Two values never give one name.
 std::string escape(std::string_view text) {
@@ -148,8 +159,9 @@ std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<
   }
   const bool has_seed = std::ranges::count(axes, "seed", &Axis::name) > 0;
   for (const GridPoint& start : std::exchange(grid, {})) {
-    const uint32_t ensemble = checked_ensemble(start);
-    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, ensemble), grid);
+    const PointCommand train(start);
+    train.check_settings();
+    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, train.ensemble()), grid);
   }
   for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
   return grid;
