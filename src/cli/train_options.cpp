@@ -33,8 +33,6 @@ void declare_model_options(Options& options, ModelSettings& model) {
   options.add("epochs", model.epochs, "N", "Passes over the corpus").range(1, kMaxEpochs);
   options.add("alpha", model.alpha, "X", "The starting learning rate").default_is("0.025; 0.05 for CBOW");
   options.add("min-alpha", model.min_alpha, "X", "The learning rate at the end").range(0).default_is("alpha / 10,000");
-  options.choice("precision", model.precision, {"fp32", "bf16"},
-                 "How weights are stored while training; bf16 halves the memory");
 
   options.section("Consistency");
   options.add("seed", model.seed, "N", "Seeds every random choice");

@@ -28,6 +28,7 @@ int count_of(size_t size) {
 
 struct MpiTransport::Requests {
   std::vector<MPI_Request> pending;
+  MPI_Request sum = MPI_REQUEST_NULL;
 };
 
 MpiTransport::MpiTransport(int& argc, char**& argv) : requests_(std::make_unique<Requests>()) {
@@ -72,8 +73,9 @@ void MpiTransport::start(std::span<const std::string_view> outgoing, std::span<c
 
 void MpiTransport::poll() {
   std::vector<MPI_Request>& pending = requests_->pending;
-  if (pending.empty()) return;
   int done = 0;
+  check(MPI_Test(&requests_->sum, &done, MPI_STATUS_IGNORE));
+  if (pending.empty()) return;
   check(MPI_Testall(count_of(pending.size()), pending.data(), &done, MPI_STATUSES_IGNORE));
   if (done != 0) pending.clear();
 }
@@ -84,8 +86,11 @@ void MpiTransport::finish() {
   pending.clear();
 }
 
-void MpiTransport::sum(std::span<double> values) {
-  check(MPI_Allreduce(MPI_IN_PLACE, values.data(), count_of(values.size()), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD));
+void MpiTransport::start_sum(std::span<double> values) {
+  check(MPI_Iallreduce(MPI_IN_PLACE, values.data(), count_of(values.size()), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD,
+                       &requests_->sum));
 }
+
+void MpiTransport::finish_sum() { check(MPI_Wait(&requests_->sum, MPI_STATUS_IGNORE)); }
 
 }  // namespace shardvec

@@ -42,13 +42,12 @@ uint32_t EarlierModel::shared_words(const Lexicon& lexicon) const {
 
 void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const ModelSettings& settings) const {
   const WordIndex index(words());
-  Random rounding(settings.seed);
   for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
     if (!earlier) continue;
-    model[kInputSide].set(row, vectors_.matrix.row(*earlier), rounding);
+    std::ranges::copy(vectors_.matrix.row(*earlier), model[kInputSide].row(row));
     if (context_.rows() > 0)
-      model[kOutputSide].set(size_t{row} * settings.outputs_per_word(), context_.row(*earlier), rounding);
+      std::ranges::copy(context_.row(*earlier), model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings) {
   const Checkpoint checkpoint(path);
-  const uint64_t bytes = checkpoint.rows(kInputSide) * Table::row_bytes_for(checkpoint.dim(), Precision::fp32);
+  const uint64_t bytes = checkpoint.rows(kInputSide) * Table::row_bytes_for(checkpoint.dim());
   if (bytes > settings.memory_bytes) {
     fail("{}: its vectors need {}, and the job has {}; ask for more memory", checkpoint.name(), format_bytes(bytes),
          format_bytes(settings.memory_bytes));

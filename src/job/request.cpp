@@ -10,8 +10,6 @@ void TrainRequest::validate(unsigned ranks) const {
     if (wrong) throw UsageError(std::string(message));
   };
   refuse_if(run.threads == 0 || ensemble == 0, "--threads and --ensemble must be 1 or more");
-  refuse_if(run.kernel == KernelChoice::reference && model.precision != Precision::fp32,
-            "--kernel reference needs --precision fp32; drop one of them");
   refuse_if(!init.empty() && !continue_from.empty(),
             "--init and --continue-from both give the starting vectors; drop one");
   refuse_if(
@@ -24,7 +22,6 @@ void TrainRequest::validate(unsigned ranks) const {
             "--time-budget follows the clock, so it cannot be --deterministic; drop one");
   refuse_if(ranks > 1 && model.deterministic,
             "--deterministic runs in one process; launch one rank, with as many threads as you like");
-  refuse_if(ranks > 1 && model.precision != Precision::fp32, "several ranks need --precision fp32; drop the option");
 }
 
 }  // namespace shardvec

@@ -17,6 +17,14 @@ namespace {
 // Part of a checkpoint's identity once it has cut a run short, so that the result never passes for a whole run's.
 constexpr std::string_view kEndingBudget = "--time-budget, which ended the run,";
 
+bool was_ended_by_budget(const Identity& identity) {
+  return std::ranges::count(identity, kEndingBudget, &Identity::value_type::first) > 0;
+}
+
+void mark_ended_by_budget(Identity& identity, double seconds) {
+  if (!was_ended_by_budget(identity)) identity.emplace_back(kEndingBudget, fmt::format("{}s", seconds));
+}
+
 void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const std::string& file,
                      const JobHooks& hooks) {
   const WordIndex index(chosen);
@@ -81,7 +89,7 @@ void TrainingJob::choose_lexicon() {
 
 uint64_t TrainingJob::checkpoint_bytes() const {
   const uint64_t words = lexicon_.words.size();
-  const uint64_t sum = request_.ensemble > 1 ? words * Table::row_bytes_for(request_.model.dim, Precision::fp32) : 0;
+  const uint64_t sum = request_.ensemble > 1 ? words * Table::row_bytes_for(request_.model.dim) : 0;
   return model_bytes(request_.model, words) + sum + lexicon_.words.letter_bytes() + 8 * words;
 }
 
@@ -125,9 +133,8 @@ Identity TrainingJob::identity() const {
 void TrainingJob::resume(Model& model) {
   const Checkpoint checkpoint(folder_->file());
   const RunRecord& saved = checkpoint.record();
-  if (std::ranges::count(saved.identity, kEndingBudget, &Identity::value_type::first) > 0 && request_.time_budget > 0) {
-    record_.identity.emplace_back(kEndingBudget, fmt::format("{}s", request_.time_budget));
-  }
+  if (was_ended_by_budget(saved.identity) && request_.time_budget > 0)
+    mark_ended_by_budget(record_.identity, request_.time_budget);
   checkpoint.require_identity(record_.identity);
   model = starting_model(request_.model, lexicon_.words.size(), topology_, request_.run.threads);
   for (const Side side : kSides) checkpoint.load(side, model[side]);
@@ -147,8 +154,7 @@ void TrainingJob::require_memory() const {
   if (memory_bytes() > limits.memory_bytes) {
     fail(
         "{}: {} words at {} dimensions need {}{}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or "
-        "ask "
-        "for more memory",
+        "ask for more memory",
         pack_.name(), format_count(lexicon_.words.size()), request_.model.dim, format_bytes(memory_bytes()),
         transport_.ranks_on_node() > 1 ? fmt::format(" for this node's {} ranks", transport_.ranks_on_node()) : "",
         limits.memory_from, format_bytes(limits.memory_bytes));
@@ -224,9 +230,7 @@ void TrainingJob::end_at_time_budget() {
                 fmt::format("--time-budget allowed {:.2f} of {} epochs{}", epochs, request_.model.epochs,
                             epochs < 1 ? ", so part of the corpus was never read" : ""));
   record_.state.position = record_.positions;
-  if (std::ranges::count(record_.identity, kEndingBudget, &Identity::value_type::first) == 0) {
-    record_.identity.emplace_back(kEndingBudget, fmt::format("{}s", request_.time_budget));
-  }
+  mark_ended_by_budget(record_.identity, request_.time_budget);
 }
 
 bool TrainingJob::train_member(const ModelSettings& settings, const Model& model) {

@@ -1,4 +1,4 @@
-// The vector arithmetic of the update: storage formats, sums across lanes, and the logistic loss.
+// The vector arithmetic of the update: sums across lanes, and the logistic loss.
 // Highway compiles this once for each instruction set, hence the toggling guard.
 #if defined(SHARDVEC_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHARDVEC_LANES_INL
@@ -14,7 +14,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "shardvec/core/random.hpp"
 #include "shardvec/kernels/update.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,53 +31,8 @@ constexpr size_t kLanes = hn::MaxLanes(Floats());
 HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE WordVector splat_bits(uint32_t value) { return hn::Set(Words(), value); }
 
-struct Fp32Storage {
-  static constexpr size_t kValueBytes = 4;
-
-  HWY_INLINE explicit Fp32Storage(uint32_t /*seed*/) {}
-  HWY_INLINE static FloatVector load(Row row, size_t at) {
-    return hn::Load(Floats(), reinterpret_cast<float*>(row) + at);
-  }
-  HWY_INLINE static void store(FloatVector values, Row row, size_t at) {
-    hn::Store(values, Floats(), reinterpret_cast<float*>(row) + at);
-  }
-  HWY_INLINE void stir() {}
-};
-
-// The upper half of each float. Most steps are smaller than its last bit, so rounding must be stochastic: noise is
-// added to the lower half before it is cut off, which is right on average.
-class Bf16Storage {
- public:
-  static constexpr size_t kValueBytes = 2;
-
-  HWY_INLINE explicit Bf16Storage(uint32_t seed) {
-    HWY_ALIGN std::array<uint32_t, kLanes> seeds{};
-    Random random(seed);
-    for (uint32_t& lane : seeds) lane = static_cast<uint32_t>(random.next()) | 1;
-    state_ = hn::Load(Words(), seeds.data());
-  }
-
-  HWY_INLINE static FloatVector load(Row row, size_t at) {
-    const auto halves = hn::Load(Halves(), reinterpret_cast<uint16_t*>(row) + at);
-    return hn::BitCast(Floats(), hn::ShiftLeft<16>(hn::PromoteTo(Words(), halves)));
-  }
-
-  HWY_INLINE void store(FloatVector values, Row row, size_t at) const {
-    const WordVector rounded = hn::ShiftRight<16>(hn::Add(hn::BitCast(Words(), values), hn::ShiftRight<16>(state_)));
-    hn::Store(hn::TruncateTo(Halves(), rounded), Halves(), reinterpret_cast<uint16_t*>(row) + at);
-  }
-
-  // xorshift32 in every lane.
-  HWY_INLINE void stir() {
-    state_ = hn::Xor(state_, hn::ShiftLeft<13>(state_));
-    state_ = hn::Xor(state_, hn::ShiftRight<17>(state_));
-    state_ = hn::Xor(state_, hn::ShiftLeft<5>(state_));
-  }
-
- private:
-  using Halves = hn::Rebind<uint16_t, Floats>;
-  WordVector state_;
-};
+HWY_INLINE FloatVector load(const float* values) { return hn::Load(Floats(), values); }
+HWY_INLINE void store(FloatVector vector, float* values) { hn::Store(vector, Floats(), values); }
 
 #if HWY_TARGET == HWY_SCALAR
 

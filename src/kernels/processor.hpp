@@ -1,7 +1,6 @@
 // The few instructions that Highway does not wrap.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #if defined(__x86_64__)
@@ -27,7 +26,7 @@ inline bool can_prefetch_for_writing() {
 
 // A line that another core holds is taken in one trip if it is fetched for writing, and otherwise in two.
 template <bool kForWriting>
-[[gnu::always_inline]] inline void prefetch(const std::byte* line) {
+[[gnu::always_inline]] inline void prefetch(const float* line) {
 #if defined(__x86_64__)
   if constexpr (kForWriting) {
     asm volatile("prefetchw %0" : : "m"(*line));

@@ -17,6 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
 constexpr size_t kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM ? 32 : 16;
+constexpr size_t kLineFloats = kCacheLine / sizeof(float);
 constexpr size_t kTileOutputs = 6;
 // A tile's dot products, its inputs and one output must fit in the registers.
 constexpr size_t kTileInputs = (kRegisters - 1) / (kTileOutputs + 1);
@@ -34,18 +35,10 @@ struct Tile {
   Row upcoming_input;
 };
 
-// Input and Output are how the rows are stored.
-template <class Input, class Output>
 struct SweepState {
-  HWY_INLINE explicit SweepState(const Batch& batch)
-      : logistic(batch.rate),
-        input_storage(batch.noise),
-        output_storage(batch.noise + 1),
-        width(round_up(batch.dim, kLanes)) {}
+  HWY_INLINE explicit SweepState(const Batch& batch) : logistic(batch.rate), width(round_up(batch.dim, kLanes)) {}
 
   Logistic logistic;
-  Input input_storage;
-  Output output_storage;
   size_t width;
   bool prefetches_for_writing = can_prefetch_for_writing();
 };
@@ -64,8 +57,8 @@ HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
   if constexpr (kFirst + kLanes < kCount) store_sums<kFirst + kLanes, kCount>(vectors, sums);
 }
 
-template <size_t kInputs, size_t kOutputs, class Input, class Output>
-void find_dots(const SweepState<Input, Output>& state, Tile& tile) {
+template <size_t kInputs, size_t kOutputs>
+void find_dots(const SweepState& state, Tile& tile) {
   FloatVector dots[kInputs * kOutputs];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
@@ -73,10 +66,10 @@ void find_dots(const SweepState<Input, Output>& state, Tile& tile) {
   do {
     FloatVector inputs[kInputs];
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(tile.inputs[i], at));
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(tile.inputs[i] + at));
     SHARDVEC_UNROLLED
     for (size_t o = 0; o < kOutputs; ++o) {
-      const FloatVector output = in_register(Output::load(tile.outputs[o], at));
+      const FloatVector output = in_register(load(tile.outputs[o] + at));
       SHARDVEC_UNROLLED
       for (size_t i = 0; i < kInputs; ++i)
         dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
@@ -107,11 +100,9 @@ HWY_INLINE void prefetch_tile(Row input, const Row* outputs, size_t offset) {
   for (size_t o = 0; o < kOutputs; ++o) prefetch<kForWriting>(outputs[o] + offset);
 }
 
-template <size_t kInputs, size_t kOutputs, class Input, class Output>
-void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
+template <size_t kInputs, size_t kOutputs>
+void move_rows(const SweepState& state, const Tile& tile) {
   // Locals, because a vector store might alias anything else.
-  Input input_storage = state.input_storage;
-  Output output_storage = state.output_storage;
   const size_t width = state.width;
   const bool for_writing = state.prefetches_for_writing;
   const Row upcoming_input = tile.upcoming_input;
@@ -130,23 +121,20 @@ void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
 
   size_t at = 0;
   do {
-    const size_t offset = at * Output::kValueBytes;
-    if (upcoming_input != nullptr && (kLanes * Output::kValueBytes == kCacheLine || offset % kCacheLine == 0)) {
+    if (upcoming_input != nullptr && (kLanes == kLineFloats || at % kLineFloats == 0)) {
       if (HWY_LIKELY(for_writing)) {
-        prefetch_tile<true, kOutputs>(upcoming_input, upcoming_outputs, offset);
+        prefetch_tile<true, kOutputs>(upcoming_input, upcoming_outputs, at);
       } else {
-        prefetch_tile<false, kOutputs>(upcoming_input, upcoming_outputs, offset);
+        prefetch_tile<false, kOutputs>(upcoming_input, upcoming_outputs, at);
       }
     }
-    input_storage.stir();
-    output_storage.stir();
     FloatVector inputs[kInputs];
     FloatVector changes[kInputs];
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(Input::load(input_rows[i], at));
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(input_rows[i] + at));
     SHARDVEC_UNROLLED
     for (size_t o = 0; o < kOutputs; ++o) {
-      const FloatVector output = in_register(Output::load(output_rows[o], at));
+      const FloatVector output = in_register(load(output_rows[o] + at));
       FloatVector moved = output;
       SHARDVEC_UNROLLED
       for (size_t i = 0; i < kInputs; ++i) {
@@ -155,16 +143,13 @@ void move_rows(SweepState<Input, Output>& state, const Tile& tile) {
         changes[i] = o == 0 ? hn::Mul(step, output) : hn::MulAdd(step, output, changes[i]);
         moved = hn::MulAdd(step, inputs[i], moved);
       }
-      output_storage.store(moved, output_rows[o], at);
+      store(moved, output_rows[o] + at);
     }
     // Loaded again, so that a word which comes twice in the tile gets both changes.
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i)
-      input_storage.store(hn::Add(Input::load(input_rows[i], at), changes[i]), input_rows[i], at);
+    for (size_t i = 0; i < kInputs; ++i) store(hn::Add(load(input_rows[i] + at), changes[i]), input_rows[i] + at);
     at += kLanes;
   } while (at < width);
-  state.input_storage = input_storage;
-  state.output_storage = output_storage;
 }
 
 }  // namespace shardvec::HWY_NAMESPACE

@@ -47,7 +47,7 @@ class Context {
   uint32_t size_;
 };
 
-template <class Input, class Output, size_t kMostInputs>
+template <size_t kMostInputs>
 class Pipeline {
  public:
   HWY_INLINE explicit Pipeline(const Batch& batch) : batch_(batch), state_(batch) {}
@@ -91,17 +91,15 @@ class Pipeline {
   HWY_INLINE double loss() const { return state_.logistic.loss(); }
 
  private:
-  using State = SweepState<Input, Output>;
-
   struct Shape {
-    void (*find_dots)(const State&, Tile&);
+    void (*find_dots)(const SweepState&, Tile&);
     void (*find_steps)(Logistic&, Tile&);
-    void (*move_rows)(State&, const Tile&);
+    void (*move_rows)(const SweepState&, const Tile&);
   };
 
   template <size_t kInputs, size_t kOutputs>
-  static constexpr Shape kShape = {find_dots<kInputs, kOutputs, Input, Output>, find_steps<kInputs, kOutputs>,
-                                   move_rows<kInputs, kOutputs, Input, Output>};
+  static constexpr Shape kShape = {find_dots<kInputs, kOutputs>, find_steps<kInputs, kOutputs>,
+                                   move_rows<kInputs, kOutputs>};
 
   template <size_t... kIndex>
   static constexpr std::array<Shape, sizeof...(kIndex)> all_shapes(std::index_sequence<kIndex...> /*indices*/) {
@@ -111,56 +109,47 @@ class Pipeline {
   static constexpr auto kShapes = all_shapes(std::make_index_sequence<kMostInputs * kTileOutputs>());
 
   const Batch& batch_;
-  State state_;
+  SweepState state_;
   std::array<Tile, 2> tiles_{};
   size_t turn_ = 0;
   const Shape* waiting_ = nullptr;
 };
 
-template <class Storage>
 double update_skipgram(const Batch& batch) {
-  Pipeline<Storage, Storage, kTileInputs> pipeline(batch);
+  Pipeline<kTileInputs> pipeline(batch);
   for (const Example& example : batch.examples) pipeline.train(example, Context(batch, example));
   pipeline.drain();
   return pipeline.loss();
 }
 
-template <class Storage>
 double update_cbow(const Batch& batch) {
-  Pipeline<Fp32Storage, Storage, 1> pipeline(batch);
-  Storage storage(batch.noise + 2);
+  Pipeline<1> pipeline(batch);
   const size_t width = round_up(batch.dim, kLanes);
-  const auto mean = reinterpret_cast<Row>(batch.scratch);
-  const auto moved = reinterpret_cast<Row>(batch.scratch + width);
+  float* const mean = batch.scratch;
+  float* const moved = batch.scratch + width;
   for (const Example& example : batch.examples) {
     const Context context(batch, example);
     const FloatVector share = splat(1 / static_cast<float>(context.size()));
     for (size_t at = 0; at < width; at += kLanes) {
       FloatVector sum = splat(0);
-      for (size_t index = 0; index < context.size(); ++index) sum = hn::Add(sum, Storage::load(context[index], at));
-      Fp32Storage::store(hn::Mul(sum, share), mean, at);
-      Fp32Storage::store(hn::Mul(sum, share), moved, at);
+      for (size_t index = 0; index < context.size(); ++index) sum = hn::Add(sum, load(context[index] + at));
+      store(hn::Mul(sum, share), mean + at);
+      store(hn::Mul(sum, share), moved + at);
     }
     pipeline.train(example, std::array{moved});
     pipeline.drain();
     for (size_t at = 0; at < width; at += kLanes) {
-      const FloatVector change = hn::Sub(Fp32Storage::load(moved, at), Fp32Storage::load(mean, at));
-      storage.stir();
+      const FloatVector change = hn::Sub(load(moved + at), load(mean + at));
       for (size_t index = 0; index < context.size(); ++index) {
         const Row row = context[index];
-        storage.store(hn::Add(Storage::load(row, at), change), row, at);
+        store(hn::Add(load(row + at), change), row + at);
       }
     }
   }
   return pipeline.loss();
 }
 
-double update_batch(const Batch& batch) {
-  if (batch.precision == Precision::bf16) {
-    return batch.average_inputs ? update_cbow<Bf16Storage>(batch) : update_skipgram<Bf16Storage>(batch);
-  }
-  return batch.average_inputs ? update_cbow<Fp32Storage>(batch) : update_skipgram<Fp32Storage>(batch);
-}
+double update_batch(const Batch& batch) { return batch.average_inputs ? update_cbow(batch) : update_skipgram(batch); }
 
 }  // namespace shardvec::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

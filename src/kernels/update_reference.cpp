@@ -9,11 +9,10 @@ namespace {
 
 using Values = std::vector<double>;
 
-float* floats(Row row) { return reinterpret_cast<float*>(row); }
-Values read(Row row, size_t dim) { return {floats(row), floats(row) + dim}; }
+Values read(const float* row, size_t dim) { return {row, row + dim}; }
 
 void add(Row row, double factor, const Values& values) {
-  for (size_t d = 0; d < values.size(); ++d) floats(row)[d] += static_cast<float>(factor * values[d]);
+  for (size_t d = 0; d < values.size(); ++d) row[d] += static_cast<float>(factor * values[d]);
 }
 
 Values mean_of(const std::vector<Values>& rows) {

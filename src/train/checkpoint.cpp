@@ -77,7 +77,6 @@ Identity identity_of(const ModelSettings& settings) {
   add("--alpha", settings.start_rate());
   if (settings.min_alpha) add("--min-alpha", *settings.min_alpha);
   add("--seed", settings.seed);
-  add("--precision", settings.precision == Precision::bf16 ? "bf16" : "fp32");
   add("--bootstrap", settings.bootstrap);
   add("--deterministic", settings.deterministic);
   if (settings.deterministic) add("--logical-workers", settings.logical_workers);
@@ -98,15 +97,13 @@ void save_checkpoint(const Path& path, const RunRecord& record, const Vocabulary
   std::string description;
   put_record(description, record);
   put(description, static_cast<uint32_t>(model[kInputSide].dim()));
-  const auto add_part = [&](const void* data, uint64_t rows, Precision precision) {
+  const auto add_part = [&](const void* data, uint64_t rows) {
     put(description, rows);
-    put(description, static_cast<uint8_t>(precision));
-    const std::string_view bytes(static_cast<const char*>(data),
-                                 rows * Table::row_bytes_for(model[kInputSide].dim(), precision));
+    const std::string_view bytes(static_cast<const char*>(data), rows * Table::row_bytes_for(model[kInputSide].dim()));
     for (size_t at = 0; at < bytes.size(); at += kSectionBytes) writer.add_section(bytes.substr(at, kSectionBytes));
   };
-  for (const Table& table : model) add_part(table.row(0), table.rows(), table.precision());
-  add_part(sum.data(), sum.rows(), Precision::fp32);
+  for (const Table& table : model) add_part(table.row(0), table.rows());
+  add_part(sum.data(), sum.rows());
   writer.finish(description);
   output.commit();
 }
@@ -122,12 +119,9 @@ Checkpoint::Checkpoint(const Path& path) : file_(File::open(resolve(path))), con
   size_t section = 1;
   for (Part& part : parts_) {
     part.rows = reader.get<uint64_t>();
-    const auto precision = reader.get<uint8_t>();
-    reader.require(part.rows <= UINT32_MAX && precision <= 1, "a table has an impossible shape");
-    part.precision = static_cast<Precision>(precision);
+    reader.require(part.rows <= UINT32_MAX, "a table has an impossible shape");
     part.first_section = section;
-    for (uint64_t left = part.rows * Table::row_bytes_for(dim_, part.precision); left > 0;
-         left -= sections[section++].bytes) {
+    for (uint64_t left = part.rows * Table::row_bytes_for(dim_); left > 0; left -= sections[section++].bytes) {
       reader.require(section < sections.size() && sections[section].bytes == std::min(left, kSectionBytes),
                      "a table and its sections disagree");
     }
@@ -136,7 +130,7 @@ Checkpoint::Checkpoint(const Path& path) : file_(File::open(resolve(path))), con
   const Part& sum = parts_[kSumPart];
   reader.require(section == sections.size() && reader.remaining() == 0 && words > 0 &&
                      (rows(kOutputSide) == words || rows(kOutputSide) == 2 * words) &&
-                     (sum.rows == 0 || sum.rows == words) && sum.precision == Precision::fp32,
+                     (sum.rows == 0 || sum.rows == words),
                  "the tables disagree");
 }
 
@@ -173,20 +167,20 @@ Vocabulary Checkpoint::words() const {
   return words;
 }
 
-void Checkpoint::read_part(const Part& part, std::byte* out) const {
-  std::span<char> rest(reinterpret_cast<char*>(out), part.rows * Table::row_bytes_for(dim_, part.precision));
+void Checkpoint::read_part(const Part& part, float* out) const {
+  std::span<char> rest(reinterpret_cast<char*>(out), part.rows * Table::row_bytes_for(dim_));
   for (size_t section = part.first_section; !rest.empty(); ++section)
     rest = rest.subspan(container_.read(section, rest).size());
 }
 
 Table Checkpoint::load(Side side) const {
-  Table table(rows(side), dim_, parts_[side].precision);
+  Table table(rows(side), dim_);
   load(side, table);
   return table;
 }
 
 void Checkpoint::load(Side side, const Table& table) const {
-  if (table.rows() != rows(side) || table.dim() != dim_ || table.precision() != parts_[side].precision) {
+  if (table.rows() != rows(side) || table.dim() != dim_) {
     fail_damaged(name(), "the tables and the settings disagree");
   }
   read_part(parts_[side], table.row(0));
@@ -194,7 +188,7 @@ void Checkpoint::load(Side side, const Table& table) const {
 
 Matrix Checkpoint::load_sum() const {
   Matrix sum(parts_[kSumPart].rows, dim_);
-  read_part(parts_[kSumPart], reinterpret_cast<std::byte*>(sum.data()));
+  read_part(parts_[kSumPart], sum.data());
   return sum;
 }
 

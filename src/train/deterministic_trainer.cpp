@@ -38,7 +38,7 @@ class PrivateRows {
       : shared_(shared),
         rows_(divide_up(shared.rows(), kGroupRows)),
         first_slot_(rows_.size()),
-        copies_(std::min(most_rows, shared.rows()), shared.dim(), Precision::fp32) {}
+        copies_(std::min(most_rows, shared.rows()), shared.dim()) {}
 
   uint64_t group(size_t index) const { return rows_[index]; }
 
@@ -179,7 +179,7 @@ class DeterministicTrainer : public Trainer {
         if (lane->rows[side].has_copy(rows[at]))
           copies[count++] = reinterpret_cast<const float*>(lane->rows[side].locate(rows[at]));
       }
-      merge_copies(model_[side].floats(rows[at]), std::span(copies).first(count), scratch_.stride(),
+      merge_copies(model_[side].row(rows[at]), std::span(copies).first(count), scratch_.stride(),
                    scratch_.row(part).data());
     }
   }

@@ -23,22 +23,23 @@ HotRowPolicy hot_row_policy(const RunSettings& run, const Pack& pack) {
 
 HotRows::HotRows(const Table& shared, size_t count)
     : shared_(shared),
-      copies_(std::min(count, shared.rows()), shared.dim(), shared.precision()),
-      originals_(copies_.rows(), shared.dim(), shared.precision()),
+      copies_(std::min(count, shared.rows()), shared.dim()),
+      originals_(copies_.rows(), shared.dim()),
       is_held_(copies_.rows() + 1),
-      scratch_(4, shared.dim()) {
+      scratch_(1, shared.dim()) {
   is_held_.back() = 1;
   held_.reserve(copies_.rows());
 }
 
 void HotRows::bind(std::span<const uint32_t> numbers, Row* rows) {
   const auto count = static_cast<uint32_t>(copies_.rows());
+  const size_t stride = shared_.stride();
   const size_t bytes = shared_.row_bytes();
   // Whether a row is hot is a coin toss, so it picks from an array rather than by a branch.
   const std::array<Row, 2> first_rows = {shared_.row(0), copies_.row(0)};
   const size_t already_held = held_.size();
   for (const uint32_t number : numbers) {
-    *rows++ = first_rows[number < count ? 1 : 0] + number * bytes;
+    *rows++ = first_rows[number < count ? 1 : 0] + number * stride;
     if (is_held_[std::min(number, count)] != 0) continue;
     is_held_[number] = 1;
     held_.push_back(number);
@@ -58,19 +59,13 @@ void HotRows::prefetch_after(size_t at) const {
 
 // Every thread pushes a hot row the same way from the same stale start, so adding their changes up would overshoot.
 // The shared row is merged as one more copy instead.
-void HotRows::flush(Random& random) {
-  const auto as_floats = [&](const Table& table, uint32_t row, size_t spare) {
-    if (table.precision() == Precision::fp32) return table.floats(row);
-    table.get(row, scratch_.row(spare));
-    return scratch_.row(spare).data();
-  };
+void HotRows::flush() {
   for (size_t at = 0; at < held_.size(); ++at) {
     prefetch_after(at);
     const uint32_t row = held_[at];
-    float* const merged = as_floats(originals_, row, 0);
-    const std::array<const float*, 2> versions = {as_floats(shared_, row, 1), as_floats(copies_, row, 2)};
-    merge_copies(merged, versions, scratch_.stride(), scratch_.row(3).data());
-    shared_.set(row, {merged, shared_.dim()}, random);
+    const std::array<const float*, 2> versions = {shared_.row(row), copies_.row(row)};
+    merge_copies(originals_.row(row), versions, shared_.stride(), scratch_.data());
+    std::memcpy(shared_.row(row), originals_.row(row), shared_.row_bytes());
     is_held_[row] = 0;
   }
   held_.clear();

@@ -43,7 +43,7 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
   for (const Side side : kSides) {
     const Table& table = model[side];
     touched_[side] = std::vector<std::atomic<bool>>(table.rows());
-    agreed_[side] = Table(divide_up(table.rows(), ranks), table.dim(), Precision::fp32);
+    agreed_[side] = Table(divide_up(table.rows(), ranks), table.dim());
     for (size_t row = transport.rank(); row < table.rows(); row += ranks) {
       std::memcpy(agreed_[side].row(row / ranks), table.row(row), row_bytes_);
     }
@@ -64,7 +64,7 @@ ReplicaMerge::~ReplicaMerge() {
 }
 
 uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks) {
-  return (2 * divide_up(rows, ranks) + (2 * ranks + 1) * most_due_rows(rows, frequent_rows_for(ranks), ranks)) *
+  return (2 * divide_up(rows, ranks) + (2 * ranks - 1) * most_due_rows(rows, frequent_rows_for(ranks), ranks)) *
              row_bytes +
          2 * rows;
 }
@@ -150,19 +150,25 @@ void ReplicaMerge::for_each_due_row(size_t first, size_t last, Work work) {
   });
 }
 
+void ReplicaMerge::flag_touched(Message& message, size_t owner) {
+  for (size_t index = 0; index < due_[owner].size(); ++index) {
+    std::atomic<bool>& touched = touched_[due_[owner][index].side][due_[owner][index].row];
+    message.flags()[index] = touched.load(std::memory_order_relaxed) ? 1 : 0;
+    touched.store(false, std::memory_order_relaxed);
+  }
+  message.assign_slots(due_[owner].size());
+}
+
 void ReplicaMerge::send_to_owners() {
-  std::vector<std::string_view> outgoing;
+  const size_t self = transport_.rank();
+  std::vector<std::string_view> outgoing(due_.size());
   for (size_t owner = 0; owner < due_.size(); ++owner) {
-    Message& snapshot = snapshots_[owner];
-    for (size_t index = 0; index < due_[owner].size(); ++index) {
-      std::atomic<bool>& touched = touched_[due_[owner][index].side][due_[owner][index].row];
-      snapshot.flags()[index] = touched.load(std::memory_order_relaxed) ? 1 : 0;
-      touched.store(false, std::memory_order_relaxed);
-    }
-    snapshot.assign_slots(due_[owner].size());
-    outgoing.push_back(wire_bytes(snapshot, owner));
+    if (owner == self) continue;
+    flag_touched(snapshots_[owner], owner);
+    outgoing[owner] = wire_bytes(snapshots_[owner], owner);
   }
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
+    if (owner == self) return;
     const auto [side, row] = due_[owner][index];
     prefetch_after(owner, index);
     std::memcpy(row_in(snapshots_[owner], owner, index), model_[side].row(row), row_bytes_);
@@ -175,25 +181,27 @@ void ReplicaMerge::merge_and_reply() {
   transport_.finish();
   const size_t self = transport_.rank();
   const size_t due = due_[self].size();
-  std::vector<const Message*> offers;
   std::fill_n(reply_.flags(), due, 0);
   for (size_t rank = 0; rank < due_.size(); ++rank) {
-    Message& offer = rank == self ? snapshots_[self] : received_[rank];
-    offer.assign_slots(due);
+    Message& offer = received_[rank];
+    rank == self ? flag_touched(offer, self) : offer.assign_slots(due);
     for (size_t index = 0; index < due; ++index) reply_.flags()[index] |= offer.flags()[index];
-    offers.push_back(&offer);
   }
   reply_.assign_slots(due);
   for_each_due_row(self, self + 1, [&](size_t, size_t index) {
+    if (reply_.flags()[index] != 1) return;
+    const auto [side, row] = due_[self][index];
+    float* const replica = model_[side].row(row);
     thread_local std::vector<const float*> copies;
     copies.clear();
-    for (const Message* offer : offers) {
-      if (offer->flags()[index] == 1) copies.push_back(row_in(*offer, self, index));
+    for (size_t rank = 0; rank < due_.size(); ++rank) {
+      const Message& offer = received_[rank];
+      if (offer.flags()[index] == 1) copies.push_back(rank == self ? replica : row_in(offer, self, index));
     }
-    if (copies.empty()) return;
-    const auto [side, row] = due_[self][index];
-    float* const agreed = agreed_[side].floats(row / due_.size());
+    float* const agreed = agreed_[side].row(row / due_.size());
+    prefetch_after(self, index);
     merge_copies(agreed, copies, scratch_.stride(), scratch_.row(thread_number()).data());
+    std::memcpy(replica, agreed, row_bytes_);
     std::memcpy(row_in(reply_, self, index), agreed, row_bytes_);
   });
   start_transfer(std::vector(due_.size(), wire_bytes(reply_, self)));
@@ -202,16 +210,16 @@ void ReplicaMerge::merge_and_reply() {
 
 void ReplicaMerge::apply_replies() {
   transport_.finish();
-  const auto reply_of = [&](size_t owner) -> Message& {
-    return owner == transport_.rank() ? reply_ : received_[owner];
-  };
-  for (size_t owner = 0; owner < due_.size(); ++owner) reply_of(owner).assign_slots(due_[owner].size());
+  const size_t self = transport_.rank();
+  for (size_t owner = 0; owner < due_.size(); ++owner) {
+    if (owner != self) received_[owner].assign_slots(due_[owner].size());
+  }
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
+    if (owner == self || received_[owner].flags()[index] != 1) return;
     prefetch_after(owner, index);
-    if (reply_of(owner).flags()[index] != 1) return;
     const auto [side, row] = due_[owner][index];
-    float* const replica = model_[side].floats(row);
-    const float* const agreed = row_in(reply_of(owner), owner, index);
+    float* const replica = model_[side].row(row);
+    const float* const agreed = row_in(received_[owner], owner, index);
     const float* const sent = row_in(snapshots_[owner], owner, index);
     // In this order, a row that has not moved since it was sent becomes the agreed one exactly.
     for (size_t at = 0; at < scratch_.stride(); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);

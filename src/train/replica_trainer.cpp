@@ -11,8 +11,8 @@
 namespace shardvec {
 namespace {
 
-// A vote makes every rank wait for the slowest, so it is not held at every step.
-constexpr uint64_t kStepsPerVote = 8;
+// A vote on whether to pause is counted this many steps after it is cast, so that no rank waits for a slower one.
+constexpr uint64_t kStepsPerVote = 4;
 
 // A run gets a least number of exchanges however short it is; more replicas drift further apart, and need more. A long
 // run gets as many as fit without taking much of its time.
@@ -54,6 +54,7 @@ class ReplicaTrainer : public Trainer {
   void run(TrainState& state, const TrainControl& control) override {
     const uint64_t positions = task_.schedule.positions();
     std::vector<Tally> tallies(state.epochs.size());
+    cast_vote(false);
     for (uint64_t step = 1; state.position < positions; ++step) {
       const uint64_t first = std::min(state.position + first_lane_, positions);
       const auto active = std::span(workers_).first(std::min<uint64_t>(workers_.size(), positions - first));
@@ -61,13 +62,22 @@ class ReplicaTrainer : public Trainer {
       for (const auto& worker : active) tallies[worker->epoch()] += worker->tally();
       state.position = std::min(state.position + lanes_, positions);
       if (!active.empty()) control.observe(state.position, active.front()->tally());
-      if (step % kStepsPerVote == 0 && transport_.any(control.should_pause())) break;
+      if (step % kStepsPerVote != 0) continue;
+      transport_.finish_sum();
+      if (votes_ > 0) break;
+      cast_vote(control.should_pause());
     }
+    transport_.finish_sum();
     merge_.settle();
     add_over_ranks(tallies, state.epochs);
   }
 
  private:
+  void cast_vote(bool to_pause) {
+    votes_ = to_pause ? 1 : 0;
+    transport_.start_sum({&votes_, 1});
+  }
+
   void train_blocks(std::span<std::unique_ptr<Worker>> active, uint64_t first_position, double least_progress) {
     for (uint64_t done = 0; done < slices_;) {
       const uint64_t until = std::min(slices_, done + slices_per_advance_ - slices_since_advance_);
@@ -106,6 +116,7 @@ class ReplicaTrainer : public Trainer {
   Transport& transport_;
   ReplicaMerge merge_;
   std::vector<std::unique_ptr<Worker>> workers_;
+  double votes_ = 0;
   uint64_t first_lane_ = 0;
   uint64_t lanes_ = 0;
   // Every block is cut into the same number of slices, so that all ranks advance the exchange equally often.

@@ -26,8 +26,6 @@ void ModelSettings::validate() const {
     fail<UsageError>("--alpha is {}, but must be a small number above 0, such as 0.025", start_rate());
   require_range("min-alpha", lowest_rate(), 0.0, start_rate());
   if (outputs_per_word() == 0) fail<UsageError>("--negative is 0, so there is nothing to train; raise it, or add --hs");
-  if (deterministic && precision != Precision::fp32)
-    fail<UsageError>("--deterministic needs --precision fp32; drop one of them");
 }
 
 }  // namespace shardvec

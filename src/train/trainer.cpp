@@ -14,7 +14,8 @@ class SingleRank : public Transport {
   void start(std::span<const std::string_view> /*outgoing*/, std::span<const std::span<char>> /*incoming*/) override {}
   void poll() override {}
   void finish() override {}
-  void sum(std::span<double> /*values*/) override {}
+  void start_sum(std::span<double> /*values*/) override {}
+  void finish_sum() override {}
   uint64_t bytes_sent() const override { return 0; }
 };
 
@@ -44,7 +45,7 @@ uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, co
   constexpr uint64_t kCopiedRows = 8192;
   // The alias table while it is built, and a Huffman path.
   const uint64_t table_bytes = words * (settings.hierarchical_softmax ? 200 : 24);
-  const uint64_t row_bytes = Table::row_bytes_for(settings.dim, settings.precision);
+  const uint64_t row_bytes = Table::row_bytes_for(settings.dim);
   const uint64_t rows = words * settings.outputs_per_word();
   if (settings.deterministic) {
     return table_bytes +

@@ -32,7 +32,6 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, Hot
 
 void Worker::load(uint64_t position) {
   position_ = position;
-  rounding_ = Random(task_.settings.seed, Purpose::rounding, position);
   tally_ = {.tokens = planner_.load(position)};
 }
 
@@ -54,11 +53,9 @@ void Worker::train(double least_progress) {
                     .inputs = std::span(rows_[kInputSide]).first(plan_.rows[kInputSide].size()),
                     .outputs = std::span(rows_[kOutputSide]).first(plan_.rows[kOutputSide].size()),
                     .dim = settings.dim,
-                    .precision = settings.precision,
                     .rate = task_.schedule.rate_at(std::max(progress_, least_progress)),
                     .average_inputs = settings.architecture == Architecture::cbow,
                     .input_lead = settings.window + 2,
-                    .noise = static_cast<uint32_t>(rounding_.next()),
                     .scratch = scratch_.data()};
   const double loss = kernel_ == KernelChoice::tuned ? update(batch) : update_reference(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};
@@ -68,7 +65,7 @@ void Worker::train(double least_progress) {
 void Worker::end_batch(bool is_last) {
   if (++batches_held_ < batches_to_hold_ && !is_last) return;
   batches_held_ = 0;
-  for (HotRows& hot : hot_rows_) hot.flush(rounding_);
+  for (HotRows& hot : hot_rows_) hot.flush();
 }
 
 void fail_diverged(const ModelSettings& settings) {

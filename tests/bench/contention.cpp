@@ -101,7 +101,7 @@ double lines_moved_per_token(const Pack& pack, const Lexicon& lexicon, const Mod
       for (SimulatedThread& thread : team) tokens += thread.take_turn(owners, next_position);
     }
   }
-  const size_t lines_in_row = Table::row_bytes_for(settings.dim, settings.precision) / kCacheLine;
+  const size_t lines_in_row = Table::row_bytes_for(settings.dim) / kCacheLine;
   return static_cast<double>(owners.moves * lines_in_row) / tokens;
 }
 

@@ -36,7 +36,7 @@ def start_and_await_saves(shardvec, *command, saves=1, **keywords):
 
 
 @pytest.mark.parametrize(
-    "flags", ["", "--model cbow --hs", "--precision bf16 --hot-rows 9", "--bootstrap", "--deterministic --ensemble 2"]
+    "flags", ["", "--model cbow --hs", "--hot-rows 9", "--bootstrap", "--deterministic --ensemble 2"]
 )
 def test_a_resumed_run_equals_an_unbroken_one(shardvec, command, flags):
     command = (*command, "--threads", 1, "--epochs", 1, *flags.split())

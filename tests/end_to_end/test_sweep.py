@@ -98,7 +98,7 @@ def test_a_flag_can_be_varied(shardvec):
         (["--vary", "dim=2,4"], "set twice"),
         (["--set", "output=x"], "cannot set"),
         (["--vary", "seed=4,5", "--seeds", "2"], "both choose the seed"),
-        (["--set", "deterministic", "--vary", "precision=fp32,bf16"], "precision=bf16: --deterministic needs"),
+        (["--vary", "negative=5,0"], "negative=0: --negative is 0"),
         (["--only", "seed=9"], "no run named"),
         (["--sbatch", "time=5"], "add --slurm"),
         (["--slurm", "--sbatch=-pshort"], "long option"),

@@ -43,7 +43,6 @@ def start_training(shardvec, corpus, *flags):
         ("--windw 3", "did you mean --window"),
         ("--time-limit 1h", "needs --checkpoint"),
         ("--time-budget 1h --deterministic", "cannot be --deterministic"),
-        ("--precision bf16 --deterministic", "needs --precision fp32"),
         ("--ensemble 2 --save-context c.bin", "--save-context"),
         ("--save-classes k.txt --classes 201", "only 200 words"),
         ("--instruction-set mmx", "it offers"),
@@ -97,7 +96,7 @@ def test_a_file_size_limit_and_a_full_disk(shardvec, topic_pack):
     assert "No space left" in shardvec("train", topic_pack, "-o", "/dev/full", *SMALL, status=1).stderr
 
 
-@pytest.mark.parametrize("flags", ["", "--model cbow", "--deterministic", "--precision bf16", "--hs --negative 0"])
+@pytest.mark.parametrize("flags", ["", "--model cbow", "--deterministic", "--hs --negative 0"])
 def test_divergence_stops_early(shardvec, topic_pack, flags):
     done = shardvec("train", topic_pack, "-o", "v.bin", *SMALL, *ENDLESS, "--alpha", 100, *flags.split(), status=1)
     assert "diverged" in done.stderr and "lower --alpha" in done.stderr

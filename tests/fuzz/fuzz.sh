@@ -35,7 +35,7 @@ train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
 
 seed_checkpoint() {
   local option
-  for option in model=skipgram hs precision=bf16; do
+  for option in model=skipgram hs ensemble=2; do
     # The limit has passed before training starts, so the run stops at its first chance.
     awk 'BEGIN { for (line = 0; line < 100000; line++) print "the cat sat on the mat" }' |
       train -o unused.bin --epochs 2 --checkpoint saved --time-limit 0.0001s "--$option" || (($? == 75))

@@ -1,7 +1,6 @@
 #include "shardvec/kernels/update.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -51,29 +50,20 @@ class Problem {
     std::vector<float> changes;
   };
 
-  // Trains a copy of the rows. For bf16 they must be exact in it.
-  Outcome train(Kernel kernel, float rate, bool cbow, Precision precision = Precision::fp32, uint32_t noise = 0) {
+  // Trains a copy of the rows.
+  Outcome train(Kernel kernel, float rate, bool cbow) {
     Matrix copy(rows.rows(), rows.dim());
-    const auto halves = [&](size_t row) { return reinterpret_cast<uint16_t*>(copy.row(row).data()); };
-    for_each_value([&](size_t row, size_t d, float value) {
-      if (precision == Precision::fp32) copy.row(row)[d] = value;
-      if (precision == Precision::bf16) halves(row)[d] = static_cast<uint16_t>(std::bit_cast<uint32_t>(value) >> 16);
-    });
+    for_each_value([&](size_t row, size_t d, float value) { copy.row(row)[d] = value; });
     const auto bind = [&](std::vector<uint32_t> numbers, size_t padding) {
       numbers.resize(numbers.size() + padding);
       std::vector<Row> bound;
-      for (const uint32_t row : numbers) bound.push_back(reinterpret_cast<Row>(copy.row(row).data()));
+      for (const uint32_t row : numbers) bound.push_back(copy.row(row).data());
       return bound;
     };
     const std::vector<Row> inputs = bind(inputs_, 0);
     const std::vector<Row> outputs = bind(outputs_, kOutputPadding);
-    Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), precision, rate, cbow, 7, noise, scratch_.data()}),
-                    {}};
-    for_each_value([&](size_t row, size_t d, float value) {
-      const float now =
-          precision == Precision::fp32 ? copy.row(row)[d] : std::bit_cast<float>(uint32_t{halves(row)[d]} << 16);
-      outcome.changes.push_back(now - value);
-    });
+    Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), rate, cbow, 7, scratch_.data()}), {}};
+    for_each_value([&](size_t row, size_t d, float value) { outcome.changes.push_back(copy.row(row)[d] - value); });
     return outcome;
   }
 
@@ -157,25 +147,6 @@ TEST_CASE("a row that repeats within an example or a batch gets every change") {
   const Problem::Outcome wanted = problem.train(update_reference, 1e-4F, cbow);
   for_each_instruction_set(
       [&] { CHECK(relative_error(problem.train(update, 1e-4F, cbow).changes, wanted.changes) < 1e-2); });
-}
-
-TEST_CASE("bf16 rounding is right on average, for steps below its last bit") {
-  const bool cbow = GENERATE(false, true);
-  constexpr uint32_t kTrials = 2000;
-  Problem problem(19, 6);
-  problem.add_example(2, 6, false);
-  problem.for_each_value([&](size_t row, size_t d, float value) {
-    problem.rows.row(row)[d] = std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000);
-  });
-  const Problem::Outcome wanted = problem.train(update_reference, 1e-3F, cbow);
-  for_each_instruction_set([&] {
-    std::vector<float> mean(wanted.changes.size());
-    for (uint32_t trial = 0; trial < kTrials; ++trial) {
-      const Problem::Outcome found = problem.train(update, 1e-3F, cbow, Precision::bf16, 3 * trial);
-      for (size_t at = 0; at < mean.size(); ++at) mean[at] += found.changes[at] / kTrials;
-    }
-    CHECK(relative_error(mean, wanted.changes) < 0.1);
-  });
 }
 
 TEST_CASE("the loss stays exact for huge dot products, and shows a NaN") {

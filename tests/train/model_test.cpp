@@ -29,11 +29,11 @@ TEST_CASE("starting weights are uniform within half over dim, whatever the threa
   settings.dim = 25;
   const Model model = starting_model(settings, 9000, {}, 1);
   CHECK(equal(model[kInputSide], starting_model(settings, 9000, {}, 12)[kInputSide]));
-  CHECK(equal(model[kOutputSide], Table(9000, 25, Precision::fp32)));
+  CHECK(equal(model[kOutputSide], Table(9000, 25)));
   double sum = 0;
   double squares = 0;
   double largest = 0;
-  for (const float value : std::span(model[kInputSide].floats(0), model[kInputSide].buffer().size() / sizeof(float))) {
+  for (const float value : std::span(model[kInputSide].row(0), model[kInputSide].buffer().size() / sizeof(float))) {
     sum += value;
     squares += value * value;
     largest = std::max<double>(largest, std::abs(value));
@@ -45,33 +45,28 @@ TEST_CASE("starting weights are uniform within half over dim, whatever the threa
 
 TEST_CASE("offsets hold past 2^31 values") {
   // Pages that are never touched cost nothing.
-  const Table table(7'200'000, 300, Precision::bf16);
-  Random random(1);
-  table.set(7'199'999, std::vector<float>(300, 0.5F), random);
-  std::vector<float> values(300);
-  table.get(7'199'999, values);
-  CHECK(values[299] == 0.5F);
-  CHECK(table.row(7'199'999) - table.row(0) == 7'199'999LL * 640);
+  const Table table(2'200'000'000 / 16, 16);
+  table.row(table.rows() - 1)[15] = 0.5F;
+  CHECK(table.row(0)[2'199'999'999] == 0.5F);
   CHECK(model_bytes({}, 10'000'000) == 24'320'000'000);
 }
 
 TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
-  const Table shared(4, 3, Precision::fp32);
+  const Table shared(4, 3);
   HotRows hot(shared, 2);
-  Random random(1);
   const auto bound = [&](uint32_t number) {
     Row row = nullptr;
     hot.bind({&number, 1}, &row);
-    return reinterpret_cast<float*>(row);
+    return row;
   };
-  CHECK(bound(2) == shared.floats(2));
+  CHECK(bound(2) == shared.row(2));
   bound(1)[0] += 2;
   CHECK(bound(1)[0] == 2);
-  CHECK(shared.floats(1)[0] == 0);
-  shared.floats(1)[2] += 5;
-  hot.flush(random);
-  CHECK(shared.floats(1)[0] == 2);
-  CHECK(shared.floats(1)[2] == 5);
+  CHECK(shared.row(1)[0] == 0);
+  shared.row(1)[2] += 5;
+  hot.flush();
+  CHECK(shared.row(1)[0] == 2);
+  CHECK(shared.row(1)[2] == 5);
   CHECK(bound(1)[2] == 5);
 }
 
@@ -97,11 +92,10 @@ TEST_CASE("a checkpoint round-trips") {
   Random random(GENERATE(1U, 2U, 3U, 4U));
   ModelSettings settings;
   settings.dim = 1 + random.below(400);
-  settings.precision = GENERATE(Precision::fp32, Precision::bf16);
   settings.hierarchical_softmax = random.below(2) == 1;
   const Vocabulary words = numbered_words(1 + random.below(6000));
   const Model model = starting_model(settings, words.size(), {}, 1);
-  model[kOutputSide].set(words.size() - 1, std::vector<float>(settings.dim, 3), random);
+  std::fill_n(model[kOutputSide].row(words.size() - 1), settings.dim, 3.0F);
   Matrix sum(words.size(), settings.dim);
   sum.row(words.size() - 1).back() = 7;
   save_checkpoint(folder / "c", some_record(settings), words, model, sum);

@@ -25,7 +25,8 @@ class ThreadTransport : public Transport {
   unsigned rank() const override { return rank_; }
   unsigned ranks() const override { return kRanks; }
   void poll() override {}
-  void sum(std::span<double> /*values*/) override { throw std::logic_error("the merge needs no sums"); }
+  void start_sum(std::span<double> /*values*/) override { throw std::logic_error("the merge needs no sums"); }
+  void finish_sum() override {}
   uint64_t bytes_sent() const override { return bytes_sent_; }
 
   void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override {
@@ -51,7 +52,7 @@ class ThreadTransport : public Transport {
 };
 
 struct Replica {
-  Model model = {Table(kRows, kDim, Precision::fp32), Table(2 * kRows, kDim, Precision::fp32)};
+  Model model = {Table(kRows, kDim), Table(2 * kRows, kDim)};
   uint64_t bytes_sent = 0;
 };
 
@@ -66,7 +67,7 @@ std::array<Replica, kRanks> run_ranks(Work work) {
       ThreadTransport transport(shared, rank);
       ReplicaMerge merge(replicas[rank].model, transport, 1, 8);
       work(rank, merge, [&](Side side, uint32_t row, size_t dimension) {
-        replicas[rank].model[side].floats(row)[dimension] += 1;
+        replicas[rank].model[side].row(row)[dimension] += 1;
         merge.note_touched(side, {&row, 1});
       });
       replicas[rank].bytes_sent = transport.bytes_sent();
@@ -92,9 +93,9 @@ TEST_CASE("no rank's training is lost or counted twice, whenever it falls in an 
   });
   for (const Replica& replica : replicas) {
     for (size_t row = 0; row < kRows; ++row) {
-      const float* values = replica.model[kInputSide].floats(row);
+      const float* values = replica.model[kInputSide].row(row);
       CHECK(std::count(values, values + kRanks, static_cast<float>(advances)) == kRanks);
-      CHECK(replica.model[kOutputSide].floats(2 * row + 1)[4] == static_cast<float>(advances));
+      CHECK(replica.model[kOutputSide].row(2 * row + 1)[4] == static_cast<float>(advances));
     }
   }
 }
@@ -105,7 +106,7 @@ TEST_CASE("every row comes due in time, and changes that agree count once") {
     // The last tier has 16 slices. No final merge follows, and the exchange left in flight carries nothing.
     for (int advance = 0; advance <= 2 * 16; ++advance) merge.advance();
   });
-  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].floats(row)[0] == 1);
+  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].row(row)[0] == 1);
 }
 
 TEST_CASE("only touched rows travel") {
@@ -119,7 +120,7 @@ TEST_CASE("only touched rows travel") {
     return bytes;
   };
   // To its owner, and from there to both other ranks.
-  CHECK(bytes_with(1) - bytes_with(0) == 3 * Table::row_bytes_for(kDim, Precision::fp32));
+  CHECK(bytes_with(1) - bytes_with(0) == 3 * Table::row_bytes_for(kDim));
 }
 
 }  // namespace shardvec::test

@@ -21,7 +21,8 @@ class MpiTransport : public Transport {
   void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override;
   void poll() override;
   void finish() override;
-  void sum(std::span<double> values) override;
+  void start_sum(std::span<double> values) override;
+  void finish_sum() override;
   uint64_t bytes_sent() const override { return bytes_sent_; }
 
  private:

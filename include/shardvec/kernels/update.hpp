@@ -11,10 +11,8 @@
 
 namespace shardvec {
 
-enum class Precision { fp32, bf16 };
-
 // Aligned to a cache line, and padded with zeros to a whole number of them.
-using Row = std::byte*;
+using Row = float*;
 
 // Each of inputs[first_input, last_input), except inputs[centre], predicts each of the outputs.
 struct Example {
@@ -35,21 +33,18 @@ struct Batch {
   std::span<const Row> inputs;
   std::span<const Row> outputs;
   size_t dim = 0;
-  Precision precision = Precision::fp32;
   float rate = 0;
   // CBOW: the inputs' mean predicts, and its undivided change is added to each of them.
   bool average_inputs = false;
   // How far past the centre lies the first input that is not yet in cache.
   uint32_t input_lead = 0;
-  // Seeds stochastic rounding.
-  uint32_t noise = 0;
-  // Room for two fp32 rows.
+  // Room for two rows.
   float* scratch = nullptr;
 };
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.
 double update(const Batch& batch);
-// Written as the formula, one whole example at a time. `update` differs only at second order in the rate. fp32 only.
+// Written as the formula, one whole example at a time. `update` differs only at second order in the rate.
 double update_reference(const Batch& batch);
 
 }  // namespace shardvec

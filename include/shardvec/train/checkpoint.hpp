@@ -63,11 +63,10 @@ class Checkpoint {
  private:
   struct Part {
     uint64_t rows = 0;
-    Precision precision = Precision::fp32;
     size_t first_section = 0;
   };
 
-  void read_part(const Part& part, std::byte* out) const;
+  void read_part(const Part& part, float* out) const;
 
   File file_;
   Container container_;

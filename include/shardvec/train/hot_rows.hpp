@@ -21,7 +21,7 @@ class HotRows {
 
   // Writes each number's address to `rows`: its copy's if it is hot, and otherwise the shared row's.
   void bind(std::span<const uint32_t> numbers, Row* rows);
-  void flush(Random& random);
+  void flush();
 
  private:
   void prefetch_after(size_t at) const;

@@ -4,36 +4,29 @@
 #include <array>
 
 #include "shardvec/core/matrix.hpp"
-#include "shardvec/core/random.hpp"
 #include "shardvec/train/settings.hpp"
 
 namespace shardvec {
 
-// Rows in either precision, padded with zeros to whole cache lines.
+// Laid out as a Matrix, but its shape alone is constant: workers write to the rows of a const Table.
 class Table {
  public:
   Table() = default;
-  Table(size_t rows, size_t dim, Precision precision);
+  Table(size_t rows, size_t dim) : rows_(rows), dim_(dim), buffer_(rows * row_bytes()) {}
 
-  static size_t row_bytes_for(size_t dim, Precision precision);
+  static size_t row_bytes_for(size_t dim) { return Matrix::stride_for(dim) * sizeof(float); }
 
   size_t rows() const { return rows_; }
   size_t dim() const { return dim_; }
-  Precision precision() const { return precision_; }
-  size_t row_bytes() const { return row_bytes_; }
+  size_t stride() const { return Matrix::stride_for(dim_); }
+  size_t row_bytes() const { return row_bytes_for(dim_); }
   const PageBuffer& buffer() const { return buffer_; }
-  Row row(size_t index) const { return buffer_.data() + index * row_bytes_; }
-  // fp32 only.
-  float* floats(size_t index) const { return reinterpret_cast<float*>(row(index)); }
+  float* row(size_t index) const { return reinterpret_cast<float*>(buffer_.data()) + index * stride(); }
 
   // For a row that is about to be swept whole, at an address that the processor cannot guess.
   void prefetch(size_t index) const {
-    for (size_t offset = 0; offset < row_bytes_; offset += kCacheLine) __builtin_prefetch(row(index) + offset);
+    for (size_t at = 0; at < stride(); at += kCacheLine / sizeof(float)) __builtin_prefetch(row(index) + at);
   }
-
-  void get(size_t index, std::span<float> values) const;
-  // bf16 rounds stochastically.
-  void set(size_t index, std::span<const float> values, Random& random) const;
 
   // Every `step`th row. Gives up its memory as it goes, so the two never coexist whole.
   Matrix into_matrix(size_t step = 1) &&;
@@ -41,8 +34,6 @@ class Table {
  private:
   size_t rows_ = 0;
   size_t dim_ = 0;
-  Precision precision_ = Precision::fp32;
-  size_t row_bytes_ = 0;
   PageBuffer buffer_;
 };
 

@@ -2,7 +2,7 @@
 //
 // Row r belongs to rank r mod ranks, which holds its agreed value. In an exchange, each rank sends the due rows that it
 // touched to their owners, the owners merge them (kernels/merge.hpp), and every rank adds the agreed change to its
-// replica, on top of whatever it has trained meanwhile.
+// replica, on top of whatever it has trained meanwhile. An owner merges its own replica's rows in place.
 //
 // Replicas drift apart at the pace a row is trained, so the most frequent rows are due at every exchange, and each
 // further doubling of rank half as often.
@@ -21,7 +21,7 @@ class ReplicaMerge {
   // Rows of each table that are due at every exchange.
   static size_t frequent_rows_for(unsigned ranks) { return std::min<size_t>(size_t{4096} * ranks, 16384); }
 
-  // The model must be fp32, and equal on all ranks.
+  // The model must be equal on all ranks.
   ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows);
 
   ~ReplicaMerge();
@@ -58,6 +58,8 @@ class ReplicaMerge {
 
   void add_due(Side side, size_t begin, size_t end);
   void choose_due_rows();
+  // Clears the marks that it reads.
+  void flag_touched(Message& message, size_t owner);
   void send_to_owners();
   void merge_and_reply();
   void apply_replies();
@@ -79,7 +81,8 @@ class ReplicaMerge {
 
   Stage stage_ = Stage::idle;
   uint64_t exchanges_ = 0;
-  // These three are by rank. A snapshot holds every due row as it was when the exchange began.
+  // These three are by rank. A snapshot holds every due row as it was when the exchange began. This rank needs
+  // none of its own rows, and only the flags of its own place in received_.
   std::vector<std::vector<DueRow>> due_;
   std::vector<Message> snapshots_;
   std::vector<Message> received_;

@@ -94,6 +94,6 @@ class Bootstrap {
 };
 
 // Keeps the random streams of a seed apart.
-enum class Purpose { start, order, windows, negatives, rounding, bootstrap };
+enum class Purpose { start, order, windows, negatives, bootstrap };
 
 }  // namespace shardvec

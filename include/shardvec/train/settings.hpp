@@ -45,7 +45,6 @@ struct ModelSettings {
   std::optional<double> alpha;
   std::optional<double> min_alpha;
   uint64_t seed = 1;
-  Precision precision = Precision::fp32;
   bool bootstrap = false;
   bool deterministic = false;
   uint32_t logical_workers = 8;

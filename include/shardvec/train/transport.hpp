@@ -21,12 +21,19 @@ class Transport {
   virtual void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) = 0;
   virtual void poll() = 0;
   virtual void finish() = 0;
-  // Replaces each value with its sum over the ranks. Counts are exact up to 2^53.
-  virtual void sum(std::span<double> values) = 0;
+  // Replaces each value with its sum over the ranks. Counts are exact up to 2^53. One sum at a time, whose values
+  // are in use until `finish_sum` returns; it does nothing if none is under way.
+  virtual void start_sum(std::span<double> values) = 0;
+  virtual void finish_sum() = 0;
   // By this rank, through `start`.
   virtual uint64_t bytes_sent() const = 0;
 
   bool is_leader() const { return rank() == 0; }
+
+  void sum(std::span<double> values) {
+    start_sum(values);
+    finish_sum();
+  }
 
   bool any(bool mine) {
     double votes = mine ? 1 : 0;

@@ -70,7 +70,6 @@ class alignas(2 * kCacheLine) Worker {
   uint32_t batches_held_ = 0;
   std::array<std::vector<Row>, 2> rows_;
   Matrix scratch_;
-  Random rounding_{0};
   Plan plan_;
   uint64_t position_ = 0;
   double progress_ = 0;
