@@ -4,37 +4,13 @@
 #include <cstdint>
 
 #if defined(__x86_64__)
-#include <cpuid.h>
 #include <xmmintrin.h>
 #endif
 
 namespace shardvec {
 
-// Intel's processors before Broadwell ignore the instruction.
-inline bool can_prefetch_for_writing() {
-#if defined(__x86_64__)
-  static const bool can = [] {
-    unsigned unused = 0;
-    unsigned features = 0;
-    return __get_cpuid(0x80000001, &unused, &unused, &features, &unused) != 0 && (features & bit_PRFCHW) != 0;
-  }();
-  return can;
-#else
-  return true;
-#endif
-}
-
-// A line that another core holds is taken in one trip if it is fetched for writing, and otherwise in two.
-template <bool kForWriting>
-[[gnu::always_inline]] inline void prefetch(const float* line) {
-#if defined(__x86_64__)
-  if constexpr (kForWriting) {
-    asm volatile("prefetchw %0" : : "m"(*line));
-    return;
-  }
-#endif
-  __builtin_prefetch(line, kForWriting ? 1 : 0);
-}
+// Into the L2 cache only: rows fetched ahead would push those in use out of the L1.
+[[gnu::always_inline]] inline void prefetch(const float* line) { __builtin_prefetch(line, 0, 2); }
 
 // Treats denormal numbers as zero on this thread while it lives: one of them can cost a hundred cycles.
 class FlushDenormals {

@@ -21,8 +21,8 @@ constexpr size_t kLineFloats = kCacheLine / sizeof(float);
 constexpr size_t kTileOutputs = 6;
 // A tile's dot products, its inputs and one output must fit in the registers.
 constexpr size_t kTileInputs = (kRegisters - 1) / (kTileOutputs + 1);
-// About two windows: time enough for a row to arrive from memory, and not so long that it leaves the L1 cache again.
-constexpr size_t kOutputLead = 12;
+// About three windows: time enough for a row to arrive from memory.
+constexpr size_t kOutputLead = 18;
 static_assert(kOutputLead + kTileOutputs <= kOutputPadding);
 
 struct Tile {
@@ -33,14 +33,8 @@ struct Tile {
   uint32_t labels;
   // If set, this tile prefetches it, and the outputs kOutputLead further on.
   Row upcoming_input;
-};
-
-struct SweepState {
-  HWY_INLINE explicit SweepState(const Batch& batch) : logistic(batch.rate), width(round_up(batch.dim, kLanes)) {}
-
-  Logistic logistic;
+  // Floats in a row, up to a whole vector.
   size_t width;
-  bool prefetches_for_writing = can_prefetch_for_writing();
 };
 
 // GCC would rather load a vector again for each use, and loads are what these loops have least of.
@@ -58,7 +52,7 @@ HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
 }
 
 template <size_t kInputs, size_t kOutputs>
-void find_dots(const SweepState& state, Tile& tile) {
+HWY_INLINE void find_dots(Tile& tile) {
   FloatVector dots[kInputs * kOutputs];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
@@ -75,12 +69,12 @@ void find_dots(const SweepState& state, Tile& tile) {
         dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
     }
     at += kLanes;
-  } while (at < state.width);
+  } while (at < tile.width);
   store_sums<0, kInputs * kOutputs>(dots, tile.steps.data());
 }
 
 template <size_t kInputs, size_t kOutputs>
-void find_steps(Logistic& logistic, Tile& tile) {
+HWY_INLINE void find_steps(Logistic& logistic, Tile& tile) {
   constexpr size_t kPairs = kInputs * kOutputs;
   uint32_t labels = 0;
   SHARDVEC_UNROLLED
@@ -93,18 +87,17 @@ void find_steps(Logistic& logistic, Tile& tile) {
   }
 }
 
-template <bool kForWriting, size_t kOutputs>
+template <size_t kOutputs>
 HWY_INLINE void prefetch_tile(Row input, const Row* outputs, size_t offset) {
-  prefetch<kForWriting>(input + offset);
+  prefetch(input + offset);
   SHARDVEC_UNROLLED
-  for (size_t o = 0; o < kOutputs; ++o) prefetch<kForWriting>(outputs[o] + offset);
+  for (size_t o = 0; o < kOutputs; ++o) prefetch(outputs[o] + offset);
 }
 
 template <size_t kInputs, size_t kOutputs>
-void move_rows(const SweepState& state, const Tile& tile) {
+HWY_INLINE void move_rows(const Tile& tile) {
   // Locals, because a vector store might alias anything else.
-  const size_t width = state.width;
-  const bool for_writing = state.prefetches_for_writing;
+  const size_t width = tile.width;
   const Row upcoming_input = tile.upcoming_input;
   const Row* const upcoming_outputs = tile.outputs + kOutputLead;
   std::array<Row, kInputs> input_rows;
@@ -122,11 +115,7 @@ void move_rows(const SweepState& state, const Tile& tile) {
   size_t at = 0;
   do {
     if (upcoming_input != nullptr && (kLanes == kLineFloats || at % kLineFloats == 0)) {
-      if (HWY_LIKELY(for_writing)) {
-        prefetch_tile<true, kOutputs>(upcoming_input, upcoming_outputs, at);
-      } else {
-        prefetch_tile<false, kOutputs>(upcoming_input, upcoming_outputs, at);
-      }
+      prefetch_tile<kOutputs>(upcoming_input, upcoming_outputs, at);
     }
     FloatVector inputs[kInputs];
     FloatVector changes[kInputs];
@@ -150,6 +139,13 @@ void move_rows(const SweepState& state, const Tile& tile) {
     for (size_t i = 0; i < kInputs; ++i) store(hn::Add(load(input_rows[i] + at), changes[i]), input_rows[i] + at);
     at += kLanes;
   } while (at < width);
+}
+
+template <size_t kInputs, size_t kOutputs>
+void train_tile(Logistic& logistic, Tile& tile) {
+  find_dots<kInputs, kOutputs>(tile);
+  find_steps<kInputs, kOutputs>(logistic, tile);
+  move_rows<kInputs, kOutputs>(tile);
 }
 
 }  // namespace shardvec::HWY_NAMESPACE

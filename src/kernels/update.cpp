@@ -1,9 +1,5 @@
 // The fused kernel. It cuts examples into tiles of a few inputs by a few outputs, and works on their rows in place:
 // one sweep along the dimensions for a tile's dot products, and one more that moves both sides.
-//
-// Two tiles are in hand at once, so that each long chain of dependent instructions has a sweep to hide behind: one's
-// sigmoid behind the next one's dot products, and those sums behind the first one's move. Steps are thus one tile
-// stale.
 #include "shardvec/kernels/update.hpp"
 
 #include <algorithm>
@@ -48,9 +44,11 @@ class Context {
 };
 
 template <size_t kMostInputs>
-class Pipeline {
+class Tiler {
  public:
-  HWY_INLINE explicit Pipeline(const Batch& batch) : batch_(batch), state_(batch) {}
+  HWY_INLINE explicit Tiler(const Batch& batch) : batch_(batch), logistic_(batch.rate) {
+    tile_.width = round_up(batch.dim, kLanes);
+  }
 
   // `inputs` is anything with size() and [].
   template <class Inputs>
@@ -62,18 +60,13 @@ class Pipeline {
       const size_t output_count = next_part<kTileOutputs>(outputs_left);
       for (size_t done = 0; done < inputs.size();) {
         const size_t input_count = next_part<kMostInputs>(inputs.size() - done);
-        Tile& tile = tiles_[turn_ ^= 1];
         // Filling every slot costs less than mispredicting how many are needed.
         for (size_t slot = 0; slot < kMostInputs; ++slot)
-          tile.inputs[slot] = inputs[std::min(done + slot, inputs.size() - 1)];
-        tile.outputs = outputs;
-        tile.labels = static_cast<uint32_t>(labels) & ((1U << output_count) - 1);
-        tile.upcoming_input = done == 0 ? upcoming : nullptr;
-        const Shape& shape = kShapes[(output_count - 1) * kMostInputs + input_count - 1];
-        if (waiting_ != nullptr) waiting_->find_steps(state_.logistic, tiles_[turn_ ^ 1]);
-        shape.find_dots(state_, tile);
-        if (waiting_ != nullptr) waiting_->move_rows(state_, tiles_[turn_ ^ 1]);
-        waiting_ = &shape;
+          tile_.inputs[slot] = inputs[std::min(done + slot, inputs.size() - 1)];
+        tile_.outputs = outputs;
+        tile_.labels = static_cast<uint32_t>(labels) & ((1U << output_count) - 1);
+        tile_.upcoming_input = done == 0 ? upcoming : nullptr;
+        kShapes[(output_count - 1) * kMostInputs + input_count - 1](logistic_, tile_);
         done += input_count;
       }
       outputs += output_count;
@@ -82,48 +75,31 @@ class Pipeline {
     }
   }
 
-  HWY_INLINE void drain() {
-    if (waiting_ == nullptr) return;
-    waiting_->find_steps(state_.logistic, tiles_[turn_]);
-    std::exchange(waiting_, nullptr)->move_rows(state_, tiles_[turn_]);
-  }
-
-  HWY_INLINE double loss() const { return state_.logistic.loss(); }
+  HWY_INLINE double loss() const { return logistic_.loss(); }
 
  private:
-  struct Shape {
-    void (*find_dots)(const SweepState&, Tile&);
-    void (*find_steps)(Logistic&, Tile&);
-    void (*move_rows)(const SweepState&, const Tile&);
-  };
-
-  template <size_t kInputs, size_t kOutputs>
-  static constexpr Shape kShape = {find_dots<kInputs, kOutputs>, find_steps<kInputs, kOutputs>,
-                                   move_rows<kInputs, kOutputs>};
+  using Shape = void (*)(Logistic&, Tile&);
 
   template <size_t... kIndex>
   static constexpr std::array<Shape, sizeof...(kIndex)> all_shapes(std::index_sequence<kIndex...> /*indices*/) {
-    return {kShape<kIndex % kMostInputs + 1, kIndex / kMostInputs + 1>...};
+    return {train_tile<kIndex % kMostInputs + 1, kIndex / kMostInputs + 1>...};
   }
 
   static constexpr auto kShapes = all_shapes(std::make_index_sequence<kMostInputs * kTileOutputs>());
 
   const Batch& batch_;
-  SweepState state_;
-  std::array<Tile, 2> tiles_{};
-  size_t turn_ = 0;
-  const Shape* waiting_ = nullptr;
+  Logistic logistic_;
+  Tile tile_{};
 };
 
 double update_skipgram(const Batch& batch) {
-  Pipeline<kTileInputs> pipeline(batch);
-  for (const Example& example : batch.examples) pipeline.train(example, Context(batch, example));
-  pipeline.drain();
-  return pipeline.loss();
+  Tiler<kTileInputs> tiler(batch);
+  for (const Example& example : batch.examples) tiler.train(example, Context(batch, example));
+  return tiler.loss();
 }
 
 double update_cbow(const Batch& batch) {
-  Pipeline<1> pipeline(batch);
+  Tiler<1> tiler(batch);
   const size_t width = round_up(batch.dim, kLanes);
   float* const mean = batch.scratch;
   float* const moved = batch.scratch + width;
@@ -136,8 +112,7 @@ double update_cbow(const Batch& batch) {
       store(hn::Mul(sum, share), mean + at);
       store(hn::Mul(sum, share), moved + at);
     }
-    pipeline.train(example, std::array{moved});
-    pipeline.drain();
+    tiler.train(example, std::array{moved});
     for (size_t at = 0; at < width; at += kLanes) {
       const FloatVector change = hn::Sub(load(moved + at), load(mean + at));
       for (size_t index = 0; index < context.size(); ++index) {
@@ -146,7 +121,7 @@ double update_cbow(const Batch& batch) {
       }
     }
   }
-  return pipeline.loss();
+  return tiler.loss();
 }
 
 double update_batch(const Batch& batch) { return batch.average_inputs ? update_cbow(batch) : update_skipgram(batch); }

@@ -83,6 +83,7 @@ class ReplicaTrainer : public Trainer {
       const uint64_t until = std::min(slices_, done + slices_per_advance_ - slices_since_advance_);
       parallel_for(active.size(), static_cast<unsigned>(workers_.size()), [&](size_t lane) {
         Worker& worker = *active[lane];
+        if (slices_since_advance_ == 0) worker.flush_hot_rows();
         if (done == 0) {
           worker.planner().read_ahead(first_position + lane + kReadAheadTurns * lanes_);
           worker.load(first_position + lane);

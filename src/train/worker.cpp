@@ -63,7 +63,10 @@ void Worker::train(double least_progress) {
 }
 
 void Worker::end_batch(bool is_last) {
-  if (++batches_held_ < batches_to_hold_ && !is_last) return;
+  if (++batches_held_ >= batches_to_hold_ || is_last) flush_hot_rows();
+}
+
+void Worker::flush_hot_rows() {
   batches_held_ = 0;
   for (HotRows& hot : hot_rows_) hot.flush();
 }

@@ -2,7 +2,6 @@
 // cache lines count as moved whenever a thread touches it after another did. Caches are taken as endless, so a row is
 // charged to its last owner even if it would have been evicted long before.
 #include <iostream>
-#include <set>
 
 #include "shardvec/core/error.hpp"
 #include "shardvec/train/hot_rows.hpp"
@@ -19,6 +18,8 @@ class Owners {
     const uint32_t last = std::exchange(owners_[side][row], thread);
     if (last != thread && last != kNobody) ++moves;
   }
+
+  size_t rows() const { return owners_[kInputSide].size(); }
 
   uint64_t moves = 0;
 
@@ -42,7 +43,6 @@ class SimulatedThread {
       tokens += block_tokens_ * static_cast<double>(planner_.done() - before) /
                 static_cast<double>(std::max<size_t>(planner_.size(), 1));
       next_example_ = 0;
-      copy_hot_rows(owners);
     }
     const uint32_t centre = plan_.examples[next_example_].centre;
     for (; next_example_ < plan_.examples.size() && plan_.examples[next_example_].centre == centre; ++next_example_) {
@@ -61,24 +61,17 @@ class SimulatedThread {
     if (plan_.rows[side][index] >= hot_.rows) owners.touch(side, plan_.rows[side][index], id_);
   }
 
+  // A row that was not trained is only read, but is charged like the rest.
   void flush_hot_rows(Owners& owners) {
-    for (const auto& [side, row] : std::exchange(held_, {})) owners.touch(side, row, id_);
-    batches_held_ = 0;
-  }
-
-  // The copy only reads, but is charged like a write.
-  void copy_hot_rows(Owners& owners) {
     for (const Side side : kSides) {
-      for (const uint32_t row : plan_.rows[side]) {
-        if (row < hot_.rows && held_.emplace(side, row).second) owners.touch(side, row, id_);
-      }
+      for (uint32_t row = 0; row < std::min<size_t>(hot_.rows, owners.rows()); ++row) owners.touch(side, row, id_);
     }
+    batches_held_ = 0;
   }
 
   Planner planner_;
   uint32_t id_;
   HotRowPolicy hot_;
-  std::set<std::pair<Side, uint32_t>> held_;
   uint32_t batches_held_ = 0;
   Plan plan_;
   size_t next_example_ = 0;

@@ -53,6 +53,7 @@ TEST_CASE("offsets hold past 2^31 values") {
 
 TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
   const Table shared(4, 3);
+  shared.row(0)[1] = 3;
   HotRows hot(shared, 2);
   const auto bound = [&](uint32_t number) {
     Row row = nullptr;
@@ -60,6 +61,8 @@ TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
     return row;
   };
   CHECK(bound(2) == shared.row(2));
+  CHECK(bound(0)[1] == 3);
+  shared.row(0)[1] = 4;
   bound(1)[0] += 2;
   CHECK(bound(1)[0] == 2);
   CHECK(shared.row(1)[0] == 0);
@@ -68,6 +71,7 @@ TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
   CHECK(shared.row(1)[0] == 2);
   CHECK(shared.row(1)[2] == 5);
   CHECK(bound(1)[2] == 5);
+  CHECK(bound(0)[1] == 4);
 }
 
 TEST_CASE("more threads hold hot rows for fewer batches, and a small corpus is spared them") {

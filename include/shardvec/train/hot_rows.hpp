@@ -14,23 +14,20 @@ struct HotRowPolicy {
 
 HotRowPolicy hot_row_policy(const RunSettings& run, const Pack& pack);
 
-// One thread's, of one table. A row is copied when a batch first names it, and merged back by the next flush.
+// One thread's, of one table.
 class HotRows {
  public:
   HotRows(const Table& shared, size_t count);
 
   // Writes each number's address to `rows`: its copy's if it is hot, and otherwise the shared row's.
-  void bind(std::span<const uint32_t> numbers, Row* rows);
+  void bind(std::span<const uint32_t> numbers, Row* rows) const;
+  // Merges what was trained into the shared rows, and brings the copies up to date.
   void flush();
 
  private:
-  void prefetch_after(size_t at) const;
-
   const Table& shared_;
   Table copies_;
   Table originals_;
-  std::vector<uint8_t> is_held_;  // and one more, always set, for all the rows that are not hot
-  std::vector<uint32_t> held_;
   Matrix scratch_;
 };
 

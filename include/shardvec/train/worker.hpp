@@ -44,6 +44,8 @@ class alignas(2 * kCacheLine) Worker {
   void train(double least_progress);
   // Flushes the hot rows if they are due. After the last batch, the model holds all that this worker has trained.
   void end_batch(bool is_last);
+  // Also picks up whatever else has changed in the model.
+  void flush_hot_rows();
 
   // All three steps, up to that word of the block. Calls after_batch(plan) for each.
   template <class AfterBatch>
