@@ -1,7 +1,7 @@
 """Pipes generated Zipf text into `shardvec pack`, at a tenth of the size and then in full.
 
 Reports peak memory, peak disk and time a token, and checks every word's count against the generator's.
-With --train-vocab, it then trains an epoch on each pack.
+With --train-vocab, it then trains an epoch on the tenth, the whole and the tenth again, since a machine's speed drifts.
 """
 
 import argparse
@@ -92,8 +92,9 @@ def train_epoch(arguments: argparse.Namespace, folder: Path) -> float:
     speed: float = report["words_per_second"]
     model, words = report["model_bytes"], report["vocabulary"]
     print(
-        f"  an epoch     {report['train_seconds']:.1f} s at {speed / 1e6:.2f}M words/s, {words:,} words\n"
-        f"  its memory   the model's {model / MIB:,.0f} MiB and {(report['peak_memory_bytes'] - model) / MIB:,.0f} MiB",
+        f"an epoch of {report['tokens_read']:,} tokens\n"
+        f"  time         {report['train_seconds']:.1f} s at {speed / 1e6:.2f}M words/s, {words:,} words\n"
+        f"  peak memory  the model's {model / MIB:,.0f} MiB and {(report['peak_memory_bytes'] - model) / MIB:,.0f} MiB",
         flush=True,
     )
     return speed
@@ -124,17 +125,18 @@ def main() -> None:
     parser.add_argument("--train-vocab", type=int, metavar="WORDS", help="also train, with this --max-vocab")
     arguments = parser.parse_args()
 
-    results, speeds = [], []
-    for sentences in (arguments.sentences // 10, arguments.sentences):
-        with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
-            results.append(measure(arguments, sentences, Path(folder).resolve()))
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
+        small, large = (Path(folder, name).resolve() for name in ("tenth", "whole"))
+        results = []
+        for sentences, place in ((arguments.sentences // 10, small), (arguments.sentences, large)):
+            place.mkdir()
+            results.append(measure(arguments, sentences, place))
             print(describe(results[-1]), flush=True)
-            if arguments.train_vocab:
-                speeds.append(train_epoch(arguments, Path(folder)))
-    tenth, full = (result.nanoseconds(result.seconds) for result in results)
-    print(f"time a token, full size against a tenth: {full / tenth:.2f}x")
-    if speeds:
-        print(f"training speed, full size against a tenth: {speeds[1] / speeds[0]:.0%}")
+        tenth, full = (result.nanoseconds(result.seconds) for result in results)
+        print(f"time a token, full size against a tenth: {full / tenth:.2f}x", flush=True)
+        if arguments.train_vocab:
+            before, whole, after = (train_epoch(arguments, place) for place in (small, large, small))
+            print(f"training speed, full size against a tenth: {2 * whole / (before + after):.0%}")
     if not all(result.counts_match for result in results):
         sys.exit(1)
 
