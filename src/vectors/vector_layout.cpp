@@ -47,6 +47,12 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   if (start.starts_with("\x93NUMPY")) fail("{}: is a NumPy array, which has no words; use its .bin or .vec file", name);
   if (start.starts_with("\xBA\x16\x4F\x2F")) fail("{}: is a whole fastText model; use its .vec file", name);
   if (start.starts_with('\x80')) fail("{}: is a Python pickle; in gensim, export it with save_word2vec_format", name);
+  if (start.starts_with("\x89SVPAK")) {
+    fail("{}: is a pack, which holds no vectors and opens only as a plain file; give it uncompressed to `train`", name);
+  }
+  if (start.starts_with("\x89SVCKP")) {
+    fail("{}: is a checkpoint, which opens only as a plain file; decompress it, and give its name", name);
+  }
   fail(
       "{}: not a vector file: it begins '{}', which is neither a `rows dimensions` header nor a word with its values. "
       "Give word2vec binary or text, GloVe, or fastText .vec; `shardvec train` makes vectors from a corpus",

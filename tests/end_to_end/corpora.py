@@ -70,6 +70,13 @@ def zstd_of(content, window_log=20):
     return frame
 
 
+def lz4_of(content):
+    """A frame of stored blocks."""
+    blocks = (content[start : start + (1 << 16)] for start in range(0, len(content), 1 << 16))
+    body = b"".join((len(block) | 1 << 31).to_bytes(4, "little") + block for block in blocks)
+    return b"\x04\x22\x4d\x18\x60\x40\x82" + body + bytes(4)
+
+
 def wet_record(body, kind="conversion", language="eng"):
     headers = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Identified-Content-Language: {language}\r\n"
     return f"{headers}Content-Length: {len(body.encode())}\r\n\r\n{body}\r\n\r\n".encode()

@@ -1,3 +1,4 @@
+import gzip
 import os
 import random
 import resource
@@ -216,6 +217,15 @@ def test_info_detects_flipped_bytes_and_cuts(shardvec, name):
         for harmed in (data[:at], data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]):
             Path("harmed").write_bytes(harmed)
             assert "harmed: " in shardvec("info", "harmed", "--verify", status=1).stderr
+
+
+@pytest.mark.parametrize(("name", "kind"), [("v1.svp", "pack"), ("v1.svc", "checkpoint")])
+def test_a_compressed_or_piped_file_is_named_for_what_it_is(shardvec, name, kind):
+    data = (FILES / name).read_bytes()
+    Path("small.gz").write_bytes(gzip.compress(data))
+    for source in ("small.gz", "/dev/stdin"):
+        message = shardvec("info", source, stdin=data, status=1).stderr
+        assert f"is a {kind}" in message and "plain file" in message
 
 
 def test_a_time_needs_its_unit(shardvec, command):

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from corpora import counts, pack, random_lines, refusal, sentences, tar_of, write, zip_of, zstd_of
+from corpora import counts, lz4_of, pack, random_lines, refusal, sentences, tar_of, write, zip_of, zstd_of
 
 FIRST = ("Café society isn’t dead. Dr. No paid 3.14!\n" + "\n".join(random_lines(1, 9000)) + "\n").encode()
 SECOND = ("\n".join(random_lines(2, 9000)) + "\n").encode()
@@ -22,6 +22,7 @@ CONTAINERS = {
     "xz of two streams": lambda: lzma.compress(FIRST, preset=0) + lzma.compress(SECOND, preset=0),
     "zstd of two frames": lambda: zstd_of(FIRST) + zstd_of(SECOND),
     "zstd with a 2 GiB window": lambda: zstd_of(TEXT, window_log=31),
+    "lz4 of two frames": lambda: lz4_of(FIRST) + lz4_of(SECOND),
     "tar": lambda: tar_of(MEMBERS),
     "tar.gz": lambda: gzip.compress(tar_of(MEMBERS), 1),
     "tar.zst of gzip": lambda: zstd_of(tar_of({name: gzip.compress(text, 1) for name, text in MEMBERS.items()})),
