@@ -44,6 +44,11 @@ void merge_row(float* base, std::span<const float* const> copies, size_t stride,
   }
 }
 
+void rebase_row(float* copy, const float* old_base, const float* new_base, size_t stride) {
+  for (size_t at = 0; at < stride; at += kLanes)
+    store(hn::Add(load(new_base + at), hn::Sub(load(copy + at), load(old_base + at))), copy + at);
+}
+
 }  // namespace shardvec::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -51,9 +56,14 @@ HWY_AFTER_NAMESPACE();
 namespace shardvec {
 
 HWY_EXPORT(merge_row);
+HWY_EXPORT(rebase_row);
 
 void merge_copies(float* base, std::span<const float* const> copies, size_t stride, float* scratch) {
   if (!copies.empty()) HWY_DYNAMIC_DISPATCH(merge_row)(base, copies, stride, scratch);
+}
+
+void rebase(float* copy, const float* old_base, const float* new_base, size_t stride) {
+  HWY_DYNAMIC_DISPATCH(rebase_row)(copy, old_base, new_base, stride);
 }
 
 }  // namespace shardvec

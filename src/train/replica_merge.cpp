@@ -10,6 +10,9 @@ namespace shardvec {
 namespace {
 
 constexpr size_t kRowsPerJob = 64;
+constexpr size_t kMarksInWord = 64;
+
+uint64_t mark_of(uint32_t row) { return uint64_t{1} << row % kMarksInWord; }
 
 // In both tables together, for one owner.
 size_t most_due_rows(uint64_t rows, size_t frequent_rows, unsigned ranks) {
@@ -42,7 +45,7 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
   const unsigned ranks = transport.ranks();
   for (const Side side : kSides) {
     const Table& table = model[side];
-    touched_[side] = std::vector<std::atomic<bool>>(table.rows());
+    touched_[side] = std::vector<std::atomic<uint64_t>>(divide_up(table.rows(), kMarksInWord));
     agreed_[side] = Table(divide_up(table.rows(), ranks), table.dim());
     for (size_t row = transport.rank(); row < table.rows(); row += ranks) {
       std::memcpy(agreed_[side].row(row / ranks), table.row(row), row_bytes_);
@@ -66,14 +69,16 @@ ReplicaMerge::~ReplicaMerge() {
 uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks) {
   return (2 * divide_up(rows, ranks) + (2 * ranks - 1) * most_due_rows(rows, frequent_rows_for(ranks), ranks)) *
              row_bytes +
-         2 * rows;
+         rows / 4;
 }
 
 void ReplicaMerge::note_touched(Side side, std::span<const uint32_t> rows) {
-  std::atomic<bool>* const touched = touched_[side].data();
+  std::atomic<uint64_t>* const touched = touched_[side].data();
   for (const uint32_t row : rows) {
-    // Writing only the first time keeps the flags' cache lines shared.
-    if (!touched[row].load(std::memory_order_relaxed)) touched[row].store(true, std::memory_order_relaxed);
+    // Writing only the first time keeps the marks' cache lines shared.
+    std::atomic<uint64_t>& marks = touched[row / kMarksInWord];
+    if ((marks.load(std::memory_order_relaxed) & mark_of(row)) == 0)
+      marks.fetch_or(mark_of(row), std::memory_order_relaxed);
   }
 }
 
@@ -115,10 +120,19 @@ void ReplicaMerge::choose_due_rows() {
   ++exchanges_;
 }
 
-void ReplicaMerge::prefetch_after(size_t owner, size_t index) const {
+size_t ReplicaMerge::upcoming(size_t owner, size_t index) const {
   constexpr size_t kLead = 3;
-  const auto [side, row] = due_[owner][std::min(index + kLead, due_[owner].size() - 1)];
-  model_[side].prefetch(row);
+  return std::min(index + kLead, due_[owner].size() - 1);
+}
+
+float* ReplicaMerge::replica_row(size_t owner, size_t index) const {
+  const auto [side, row] = due_[owner][index];
+  return model_[side].row(row);
+}
+
+float* ReplicaMerge::agreed_row(size_t index) const {
+  const auto [side, row] = due_[transport_.rank()][index];
+  return agreed_[side].row(row / due_.size());
 }
 
 float* ReplicaMerge::row_in(const Message& message, size_t owner, size_t index) const {
@@ -152,9 +166,11 @@ void ReplicaMerge::for_each_due_row(size_t first, size_t last, Work work) {
 
 void ReplicaMerge::flag_touched(Message& message, size_t owner) {
   for (size_t index = 0; index < due_[owner].size(); ++index) {
-    std::atomic<bool>& touched = touched_[due_[owner][index].side][due_[owner][index].row];
-    message.flags()[index] = touched.load(std::memory_order_relaxed) ? 1 : 0;
-    touched.store(false, std::memory_order_relaxed);
+    const auto [side, row] = due_[owner][index];
+    std::atomic<uint64_t>& word = touched_[side][row / kMarksInWord];
+    const uint64_t marks = word.load(std::memory_order_relaxed);
+    message.flags()[index] = (marks & mark_of(row)) != 0 ? 1 : 0;
+    word.store(marks & ~mark_of(row), std::memory_order_relaxed);
   }
   message.assign_slots(due_[owner].size());
 }
@@ -169,9 +185,8 @@ void ReplicaMerge::send_to_owners() {
   }
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
     if (owner == self) return;
-    const auto [side, row] = due_[owner][index];
-    prefetch_after(owner, index);
-    std::memcpy(row_in(snapshots_[owner], owner, index), model_[side].row(row), row_bytes_);
+    prefetch_rows(scratch_.stride(), replica_row(owner, upcoming(owner, index)));
+    std::memcpy(row_in(snapshots_[owner], owner, index), replica_row(owner, index), row_bytes_);
   });
   start_transfer(outgoing);
   stage_ = Stage::to_owners;
@@ -189,17 +204,19 @@ void ReplicaMerge::merge_and_reply() {
   }
   reply_.assign_slots(due);
   for_each_due_row(self, self + 1, [&](size_t, size_t index) {
+    if (const size_t next = upcoming(self, index); reply_.flags()[next] == 1) {
+      prefetch_rows(scratch_.stride(), replica_row(self, next), agreed_row(next),
+                    row_in(received_[self == 0 ? 1 : 0], self, next));
+    }
     if (reply_.flags()[index] != 1) return;
-    const auto [side, row] = due_[self][index];
-    float* const replica = model_[side].row(row);
+    float* const replica = replica_row(self, index);
     thread_local std::vector<const float*> copies;
     copies.clear();
     for (size_t rank = 0; rank < due_.size(); ++rank) {
       const Message& offer = received_[rank];
       if (offer.flags()[index] == 1) copies.push_back(rank == self ? replica : row_in(offer, self, index));
     }
-    float* const agreed = agreed_[side].row(row / due_.size());
-    prefetch_after(self, index);
+    float* const agreed = agreed_row(index);
     merge_copies(agreed, copies, scratch_.stride(), scratch_.row(thread_number()).data());
     std::memcpy(replica, agreed, row_bytes_);
     std::memcpy(row_in(reply_, self, index), agreed, row_bytes_);
@@ -215,14 +232,14 @@ void ReplicaMerge::apply_replies() {
     if (owner != self) received_[owner].assign_slots(due_[owner].size());
   }
   for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
-    if (owner == self || received_[owner].flags()[index] != 1) return;
-    prefetch_after(owner, index);
-    const auto [side, row] = due_[owner][index];
-    float* const replica = model_[side].row(row);
-    const float* const agreed = row_in(received_[owner], owner, index);
-    const float* const sent = row_in(snapshots_[owner], owner, index);
-    // In this order, a row that has not moved since it was sent becomes the agreed one exactly.
-    for (size_t at = 0; at < scratch_.stride(); ++at) replica[at] = agreed[at] + (replica[at] - sent[at]);
+    if (owner == self) return;
+    const Message& reply = received_[owner];
+    const Message& sent = snapshots_[owner];
+    if (const size_t next = upcoming(owner, index); reply.flags()[next] == 1) {
+      prefetch_rows(scratch_.stride(), replica_row(owner, next), row_in(reply, owner, next), row_in(sent, owner, next));
+    }
+    if (reply.flags()[index] != 1) return;
+    rebase(replica_row(owner, index), row_in(sent, owner, index), row_in(reply, owner, index), scratch_.stride());
   });
   for (std::vector<DueRow>& rows : due_) rows.clear();
   stage_ = Stage::idle;

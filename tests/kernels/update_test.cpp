@@ -177,4 +177,18 @@ TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {
   });
 }
 
+TEST_CASE("a rebased copy keeps its change, and is otherwise exactly the new base") {
+  for_each_instruction_set([] {
+    Matrix rows(3, 20);
+    rows.row(0)[0] = rows.row(1)[0] = 1e6F;
+    rows.row(2)[0] = 0.1F;
+    rows.row(0)[19] = 5;
+    rows.row(1)[19] = 3;
+    rows.row(2)[19] = 10;
+    rebase(rows.row(0).data(), rows.row(1).data(), rows.row(2).data(), rows.stride());
+    CHECK(rows.row(0)[0] == 0.1F);
+    CHECK(rows.row(0)[19] == 12);
+  });
+}
+
 }  // namespace shardvec::test

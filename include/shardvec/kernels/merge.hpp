@@ -11,4 +11,7 @@ namespace shardvec {
 // All are aligned fp32 rows of `stride` values, and `scratch` is one more.
 void merge_copies(float* base, std::span<const float* const> copies, size_t stride, float* scratch);
 
+// Moves a copy from one base to another, keeping its change. An unchanged copy becomes the new base exactly.
+void rebase(float* copy, const float* old_base, const float* new_base, size_t stride);
+
 }  // namespace shardvec

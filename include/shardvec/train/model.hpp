@@ -8,6 +8,11 @@
 
 namespace shardvec {
 
+// For rows that are about to be swept whole. GCC may drop a call to it that is not inlined, as having no effect.
+[[gnu::always_inline]] inline void prefetch_rows(size_t stride, const auto*... rows) {
+  for (size_t at = 0; at < stride; at += kCacheLine / sizeof(float)) (__builtin_prefetch(rows + at), ...);
+}
+
 // Laid out as a Matrix, but its shape alone is constant: workers write to the rows of a const Table.
 class Table {
  public:
@@ -23,10 +28,7 @@ class Table {
   const PageBuffer& buffer() const { return buffer_; }
   float* row(size_t index) const { return reinterpret_cast<float*>(buffer_.data()) + index * stride(); }
 
-  // For a row that is about to be swept whole, at an address that the processor cannot guess.
-  void prefetch(size_t index) const {
-    for (size_t at = 0; at < stride(); at += kCacheLine / sizeof(float)) __builtin_prefetch(row(index) + at);
-  }
+  void prefetch(size_t index) const { prefetch_rows(stride(), row(index)); }
 
   // Every `step`th row. Gives up its memory as it goes, so the two never coexist whole.
   Matrix into_matrix(size_t step = 1) &&;

@@ -64,7 +64,10 @@ class ReplicaMerge {
   void merge_and_reply();
   void apply_replies();
 
-  void prefetch_after(size_t owner, size_t index) const;
+  // An index counts an owner's due rows. This gives the one to prefetch.
+  size_t upcoming(size_t owner, size_t index) const;
+  float* replica_row(size_t owner, size_t index) const;
+  float* agreed_row(size_t index) const;
   float* row_in(const Message& message, size_t owner, size_t index) const;
   std::string_view wire_bytes(const Message& message, size_t owner) const;
   void start_transfer(const std::vector<std::string_view>& outgoing);
@@ -77,7 +80,8 @@ class ReplicaMerge {
   size_t frequent_rows_;
   size_t row_bytes_;
   std::array<Table, 2> agreed_;
-  std::array<std::vector<std::atomic<bool>>, 2> touched_;
+  // A bit for each row: training pushes them out of cache, and every batch reads them again.
+  std::array<std::vector<std::atomic<uint64_t>>, 2> touched_;
 
   Stage stage_ = Stage::idle;
   uint64_t exchanges_ = 0;
