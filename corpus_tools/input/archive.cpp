@@ -90,6 +90,7 @@ void Archive::open() {
     }
   };
   check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
+  is_open_ = true;
 }
 
 std::string_view Archive::take_piece() {
@@ -108,7 +109,8 @@ std::string_view Archive::take_piece() {
 void Archive::check(int64_t status) const {
   if (failure_) std::rethrow_exception(failure_);
   if (status >= 0) return;
-  if (archive_read_has_encrypted_entries(handle_.get()) > 0) {
+  // Until it has chosen a format, libarchive answers this through a stray pointer.
+  if (is_open_ && archive_read_has_encrypted_entries(handle_.get()) > 0) {
     fail("{}: the archive is encrypted; unpack it into a pipe, and give - as the input", name());
   }
   const char* detail = archive_error_string(handle_.get());

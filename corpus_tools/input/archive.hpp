@@ -38,6 +38,7 @@ class Archive {
   StreamPointer source_;
   std::string_view format_;
   std::unique_ptr<archive, int (*)(archive*)> handle_;
+  bool is_open_ = false;
   std::string member_path_;
   bool member_is_link_ = false;
   uint64_t members_ = 0;

@@ -65,6 +65,21 @@ def test_damage_to_the_last_bytes_is_found(shardvec, form):
     assert "damaged" in refusal(shardvec, write("flipped.data", content))
 
 
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, lzma.compress])
+@pytest.mark.parametrize("at", [0, 100, 124, 148, 156])
+def test_a_tar_whose_first_header_is_damaged(shardvec, compress, at):
+    content = bytearray(tar_of({"a": b"one\n", "b": b"two\n"}))
+    content[at] ^= 0x41
+    message = refusal(shardvec, write("harmed.data", compress(content)))
+    assert "harmed.data" in message and "damaged" in message
+
+
+def test_an_encrypted_zip_is_called_so(shardvec):
+    content = bytearray(zip_of({"a": b"one two three four five six\n"}, zipfile.ZIP_STORED))
+    content[6] |= 1  # the flag in the member's header
+    assert "the archive is encrypted" in refusal(shardvec, write("locked.zip", content))
+
+
 def test_a_tar_cut_between_members_is_truncated(shardvec):
     assert "truncated" in refusal(shardvec, write("cut.tar", tar_of({"a": b"one\n", "b": b"two\n"})[:1024]))
 
