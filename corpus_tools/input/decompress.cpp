@@ -1,6 +1,7 @@
 // gzip and zstd go to their own libraries: libarchive neither checks gzip's CRC nor allows zstd's long windows.
 #include <archive.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -69,6 +70,9 @@ class ZstdStream : public Stream {
       if (between_frames_ && piece.empty()) break;
       ZSTD_inBuffer input = {piece.data(), piece.size(), 0};
       const size_t status = ZSTD_decompressStream(context_.get(), &output, &input);
+      if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) {
+        fail("{}: there is no memory for its zstd window, of up to 2 GiB; give the job more", name());
+      }
       if (ZSTD_isError(status) != 0) fail_stream(name(), "zstd", ZSTD_getErrorName(status));
       source_->skip(input.pos);
       between_frames_ = status == 0;

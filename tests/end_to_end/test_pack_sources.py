@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import resource
 import subprocess
 import zipfile
 from pathlib import Path
@@ -78,6 +79,14 @@ def test_an_encrypted_zip_is_called_so(shardvec):
     content = bytearray(zip_of({"a": b"one two three four five six\n"}, zipfile.ZIP_STORED))
     content[6] |= 1  # the flag in the member's header
     assert "the archive is encrypted" in refusal(shardvec, write("locked.zip", content))
+
+
+def test_no_room_for_a_zstd_window_is_not_called_damage(shardvec):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    message = refusal(shardvec, write("long.zst", zstd_of(TEXT, window_log=31)), "--threads", 1, preexec_fn=limit)
+    assert "long.zst: there is no memory" in message
 
 
 def test_a_tar_cut_between_members_is_truncated(shardvec):

@@ -81,7 +81,9 @@ for target in "${targets[@]}"; do
   cd "$folder/seeds"
   "seed_${target%_fuzz}"
   cd ..
-  if "$build/tests/fuzz/$target" found seeds -max_total_time="$seconds" -timeout=20 -max_len=16384 >log 2>&1; then
+  # A sound zstd file may reserve a window of 2 GiB, which is just over the usual limit on one allocation.
+  limits=(-max_total_time="$seconds" -timeout=20 -max_len=16384 -malloc_limit_mb=2050)
+  if "$build/tests/fuzz/$target" found seeds "${limits[@]}" >log 2>&1; then
     echo "$target: $(tail -n 1 log)"
   else
     tail -n 60 log
