@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
-from topics import SMALL, TOKENS, purity, report, topic_text
+from topics import SMALL, TOKENS, least_loss, purity, report, topic_text
 from vector_helpers import load, save, unit
 
 
@@ -28,7 +28,7 @@ def train(shardvec, topic_pack):
         "--model cbow --hs --negative 0",
         "--model cbow --hs",
         "--negatives-per pair",
-        "--window 12 --negative 17 --fixed-window --dim 33",
+        "--window 12 --negative 17 --fixed-window --dim 33 --alpha 0.005",
         "--ns-exponent 0 --min-alpha 0.01 --sample 1e-3",
         "--model cbow --hs --hot-rows 50",
         "--kernel reference",
@@ -44,6 +44,23 @@ def test_planted_topics_are_learned(train, flags):
     assert purity("v.bin") > 0.99
     first, second = report()["loss"]
     assert second < first
+
+
+@pytest.mark.parametrize(
+    ("negatives", "flags"),
+    [
+        (5, ""),
+        (5, "--model cbow"),
+        (0, "--hs"),
+        (5, "--model cbow --hs"),
+        (17, "--window 12 --fixed-window --dim 33"),
+    ],
+)
+def test_the_loss_ends_at_the_entropy_of_the_corpus(train, negatives, flags):
+    # On the way it may lie below: a tile is scored on rows that the window's earlier tiles have just moved.
+    train("--epochs", 12, "--threads", 1, "--negative", negatives, *flags.split())
+    assert purity("v.bin") > 0.99
+    assert report()["loss"][-1] == pytest.approx(least_loss(negatives, hs="--hs" in flags), rel=0.01)
 
 
 @pytest.mark.parametrize("flags", ["--threads 1", "--threads 2", "--threads 64", "--deterministic"])

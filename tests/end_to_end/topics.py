@@ -27,5 +27,13 @@ def purity(path):
     return (topic[np.argsort(-cosines)[:, :10]] == topic[:, None]).mean()
 
 
+def least_loss(negatives, hs):
+    """The loss of a model that knows the topic, after which every word of it is equally likely."""
+    # Only negatives of the same topic can be mistaken for the target, and the target is never its own negative.
+    rivals = negatives * (WORDS_EACH - 1) / (TOPICS * WORDS_EACH)
+    sampling = np.log(1 + rivals) + rivals * np.log(1 + 1 / rivals) if negatives else 0
+    return sampling + (np.log(WORDS_EACH) if hs else 0)
+
+
 def report(path="r.json"):
     return json.loads(Path(path).read_text())
