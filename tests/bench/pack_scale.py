@@ -2,6 +2,7 @@
 
 Reports peak memory, peak disk and time a token, and checks every word's count against the generator's.
 With --train-vocab, it then trains an epoch on the tenth, the whole and the tenth again, since a machine's speed drifts.
+With --leave-mib too, the whole is trained from a cold cache while another process holds the rest of the memory.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,6 +85,26 @@ def measure(arguments: argparse.Namespace, sentences: int, folder: Path) -> Resu
     return Result(account, seconds, cpu_seconds, usage.ru_maxrss * 1024, max(peak_disk, account["bytes"]), counts_match)
 
 
+def available_memory() -> int:
+    fields = dict(line.split(":") for line in Path("/proc/meminfo").read_text().splitlines())
+    return 1024 * int(fields["MemAvailable"].split()[0])
+
+
+@contextlib.contextmanager
+def out_of_core(pack: Path, leave_mib: int) -> Iterator[None]:
+    """The holder is a process apart, since a child's peak memory starts from its parent's."""
+    with pack.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    hold = f"import sys; held = b'x' * {available_memory() - leave_mib * MIB}; print(flush=True); sys.stdin.read()"
+    with subprocess.Popen([sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout
+        holder.stdout.readline()
+        print(f"with {available_memory() / MIB:,.0f} MiB of memory available:", flush=True)
+        yield
+        if holder.poll() is not None:
+            sys.exit("the process that held the memory ended early; raise --leave-mib")
+
+
 def train_epoch(arguments: argparse.Namespace, folder: Path) -> float:
     """Prints the epoch's figures, and returns its words a second."""
     train = [arguments.build / "shardvec", "train", folder / "corpus.svp", "-o", folder / "vectors.bin", "--json"]
@@ -123,6 +144,7 @@ def main() -> None:
     parser.add_argument("--tokenizer", default="words")
     parser.add_argument("--folder", type=Path, help="where the pack and temporary files go")
     parser.add_argument("--train-vocab", type=int, metavar="WORDS", help="also train, with this --max-vocab")
+    parser.add_argument("--leave-mib", type=int, help="memory left for the model and the pack; needs swap to be off")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
@@ -135,7 +157,12 @@ def main() -> None:
         tenth, full = (result.nanoseconds(result.seconds) for result in results)
         print(f"time a token, full size against a tenth: {full / tenth:.2f}x", flush=True)
         if arguments.train_vocab:
-            before, whole, after = (train_epoch(arguments, place) for place in (small, large, small))
+            before = train_epoch(arguments, small)
+            with contextlib.ExitStack() as conditions:
+                if arguments.leave_mib:
+                    conditions.enter_context(out_of_core(large / "corpus.svp", arguments.leave_mib))
+                whole = train_epoch(arguments, large)
+            after = train_epoch(arguments, small)
             print(f"training speed, full size against a tenth: {2 * whole / (before + after):.0%}")
     if not all(result.counts_match for result in results):
         sys.exit(1)
