@@ -7,6 +7,9 @@ list(FILTER sources EXCLUDE REGEX "/main[^/]*\\.cpp$")
 add_library(shardvec_cli OBJECT ${sources})
 target_include_directories(shardvec_cli PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(shardvec_cli PUBLIC shardvec_job Boost::program_options spdlog::spdlog)
+if(SHARDVEC_SANITIZE)
+  target_compile_options(shardvec_cli PRIVATE -O0)  # slow to optimise with every check, and it has no hot loop
+endif()
 
 add_executable(shardvec main.cpp)
 target_link_libraries(shardvec PRIVATE shardvec_cli)

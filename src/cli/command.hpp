@@ -38,7 +38,7 @@ struct CommandInfo {
 const std::vector<CommandInfo>& commands();
 bool add_command(CommandInfo info);
 
-// const bool registered = register_command<Pack>({...});
+// const bool pack_registered = register_command<PackCommand>({...});
 template <class Kind>
 bool register_command(CommandInfo info) {
   info.make = []() -> std::unique_ptr<Command> { return std::make_unique<Kind>(); };

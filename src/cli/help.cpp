@@ -8,7 +8,7 @@
 namespace shardvec::cli {
 namespace {
 
-constexpr size_t kWidth = 100;
+constexpr size_t kHelpColumns = 100;
 constexpr size_t kLabelWidth = 28;
 
 // Continues `start` with the text, filled to the width and indented.
@@ -19,7 +19,7 @@ std::string fill(std::string start, size_t indent, std::string_view text) {
   line.resize(indent, ' ');
   std::istringstream words{std::string(text)};
   for (std::string word; words >> word;) {
-    if (line.size() > indent && line.size() + word.size() >= kWidth)
+    if (line.size() > indent && line.size() + word.size() >= kHelpColumns)
       out += std::exchange(line, std::string(indent, ' ')) + '\n';
     line += line.size() > indent ? ' ' + word : word;
   }

@@ -10,7 +10,7 @@ namespace shardvec {
 namespace {
 
 // Until a save has been timed, assume a busy shared file system.
-constexpr double kSlowBytesPerSecond = 100e6;
+constexpr double kSlowSaveBytesPerSecond = 100e6;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& 
     : request_(request),
       hooks_(hooks),
       file_(Checkpoint::file_in(request.checkpoint)),
-      save_seconds_(static_cast<double>(save_bytes) / kSlowBytesPerSecond) {
+      save_seconds_(static_cast<double>(save_bytes) / kSlowSaveBytesPerSecond) {
   if (!hooks.transport->is_leader()) return;
   std::error_code error;
   std::filesystem::create_directories(request.checkpoint, error);

@@ -24,7 +24,7 @@ constexpr size_t count_bits(uint64_t bits) {
 }
 
 // Rows are fetched this far ahead of the one being copied or merged.
-constexpr size_t kLead = 4;
+constexpr size_t kRowLead = 4;
 
 void append_rows(std::vector<uint32_t>& rows, size_t group, uint64_t members) {
   for (; members != 0; members &= members - 1)
@@ -56,7 +56,7 @@ class PrivateRows {
       append_rows(copied_, index, rows_[index]);
     }
     for (size_t slot = 0; slot < copied_.size(); ++slot) {
-      if (slot + kLead < copied_.size()) shared_.prefetch(copied_[slot + kLead]);
+      if (slot + kRowLead < copied_.size()) shared_.prefetch(copied_[slot + kRowLead]);
       std::memcpy(copies_.row(slot), shared_.row(copied_[slot]), shared_.row_bytes());
     }
   }
@@ -173,7 +173,7 @@ class DeterministicTrainer : public Trainer {
       append_rows(rows, index, contested_[side][index]);
     std::array<const float*, kMaxLogicalWorkers> copies{};
     for (size_t at = 0; at < rows.size(); ++at) {
-      if (at + kLead < rows.size()) model_[side].prefetch(rows[at + kLead]);
+      if (at + kRowLead < rows.size()) model_[side].prefetch(rows[at + kRowLead]);
       size_t count = 0;
       for (const auto& lane : active_) {
         if (lane->rows[side].has_copy(rows[at]))

@@ -9,7 +9,7 @@
 namespace shardvec {
 namespace {
 
-constexpr size_t kRowsPerJob = 64;
+constexpr size_t kDueRowsPerJob = 64;
 constexpr size_t kMarksInWord = 64;
 
 uint64_t mark_of(uint32_t row) { return uint64_t{1} << row % kMarksInWord; }
@@ -156,11 +156,12 @@ void ReplicaMerge::start_transfer(const std::vector<std::string_view>& outgoing)
 template <class Work>
 void ReplicaMerge::for_each_due_row(size_t first, size_t last, Work work) {
   const size_t longest = std::ranges::max_element(due_, {}, &std::vector<DueRow>::size)->size();
-  const size_t jobs_each = divide_up(longest, kRowsPerJob);
+  const size_t jobs_each = divide_up(longest, kDueRowsPerJob);
   parallel_for((last - first) * jobs_each, threads_, [&](size_t job) {
     const size_t owner = first + job / jobs_each;
-    const size_t begin = job % jobs_each * kRowsPerJob;
-    for (size_t index = begin; index < std::min(begin + kRowsPerJob, due_[owner].size()); ++index) work(owner, index);
+    const size_t begin = job % jobs_each * kDueRowsPerJob;
+    for (size_t index = begin; index < std::min(begin + kDueRowsPerJob, due_[owner].size()); ++index)
+      work(owner, index);
   });
 }
 

@@ -130,7 +130,7 @@ class AlignCommand : public Command {
   uint32_t threads_ = 1;
 };
 
-const bool registered = register_command<AlignCommand>({
+const bool align_registered = register_command<AlignCommand>({
     .name = "align",
     .group = Group::vectors,
     .summary = "Rotate one space onto another, or average several runs",

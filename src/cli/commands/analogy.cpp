@@ -41,7 +41,7 @@ class AnalogyCommand : public QueryCommand {
   }
 };
 
-const bool registered = register_command<AnalogyCommand>({
+const bool analogy_registered = register_command<AnalogyCommand>({
     .name = "analogy",
     .group = Group::vectors,
     .summary = "Complete an analogy: A is to B as C is to what?",

@@ -177,7 +177,7 @@ class BenchCommand : public Command {
   std::string instruction_set_;
 };
 
-const bool registered = register_command<BenchCommand>({
+const bool bench_registered = register_command<BenchCommand>({
     .name = "bench",
     .group = Group::training,
     .summary = "Measure this machine's speed and scaling, and recommend flags",

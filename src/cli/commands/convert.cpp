@@ -71,7 +71,7 @@ class ConvertCommand : public Command {
   uint32_t threads_ = 1;
 };
 
-const bool registered = register_command<ConvertCommand>({
+const bool convert_registered = register_command<ConvertCommand>({
     .name = "convert",
     .group = Group::vectors,
     .summary = "Write vectors in another format, whole or in part",

@@ -67,7 +67,7 @@ class CosineCommand : public Command {
   uint32_t threads_ = 1;
 };
 
-const bool registered = register_command<CosineCommand>({
+const bool cosine_registered = register_command<CosineCommand>({
     .name = "cosine",
     .group = Group::vectors,
     .summary = "Give the cosine of each pair of words",

@@ -68,7 +68,7 @@ class EvalCommand : public Command {
   uint32_t threads_ = 1;
 };
 
-const bool registered = register_command<EvalCommand>({
+const bool eval_registered = register_command<EvalCommand>({
     .name = "eval",
     .group = Group::vectors,
     .summary = "Score vectors on analogy and similarity sets",

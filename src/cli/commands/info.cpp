@@ -107,7 +107,7 @@ class InfoCommand : public Command {
   uint32_t threads_ = 1;
 };
 
-const bool registered = register_command<InfoCommand>({
+const bool info_registered = register_command<InfoCommand>({
     .name = "info",
     .group = Group::corpus,
     .summary = "Describe a pack, a checkpoint or a vector file",

@@ -33,7 +33,7 @@ class MergeCommand : public Command {
   bool json_ = false;
 };
 
-const bool registered = register_command<MergeCommand>({
+const bool merge_registered = register_command<MergeCommand>({
     .name = "merge",
     .group = Group::corpus,
     .summary = "Join packs, as if their inputs had been packed together",

@@ -54,7 +54,7 @@ class PackCommand : public Command {
   bool json_ = false;
 };
 
-const bool registered = register_command<PackCommand>({
+const bool pack_registered = register_command<PackCommand>({
     .name = "pack",
     .group = Group::corpus,
     .summary = "Tokenize text into one packed corpus",

@@ -76,7 +76,7 @@ class PhrasesCommand : public Command {
   bool json_ = false;
 };
 
-const bool registered = register_command<PhrasesCommand>({
+const bool phrases_registered = register_command<PhrasesCommand>({
     .name = "phrases",
     .group = Group::corpus,
     .summary = "Join collocations, such as new_york, into single tokens",

@@ -39,7 +39,7 @@ class ReferenceCommand : public Command {
   std::string completion_;
 };
 
-const bool registered = register_command<ReferenceCommand>({
+const bool reference_registered = register_command<ReferenceCommand>({
     .name = "reference",
     .group = Group::hidden,
     .summary = "Generate the reference documents",

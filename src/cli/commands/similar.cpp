@@ -19,7 +19,7 @@ class SimilarCommand : public QueryCommand {
   }
 };
 
-const bool registered = register_command<SimilarCommand>({
+const bool similar_registered = register_command<SimilarCommand>({
     .name = "similar",
     .group = Group::vectors,
     .summary = "List the words nearest to a word",

@@ -189,7 +189,7 @@ class StabilityCommand : public Command {
   std::vector<std::string> chosen_;
 };
 
-const bool registered = register_command<StabilityCommand>({
+const bool stability_registered = register_command<StabilityCommand>({
     .name = "stability",
     .group = Group::vectors,
     .summary = "Measure how well several runs agree",

@@ -162,7 +162,7 @@ class SweepCommand : public Command {
   bool no_submit_ = false;
 };
 
-const bool registered = register_command<SweepCommand>({
+const bool sweep_registered = register_command<SweepCommand>({
     .name = "sweep",
     .group = Group::training,
     .summary = "Train a grid of settings or seeds, here or as a Slurm job array",

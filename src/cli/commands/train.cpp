@@ -134,7 +134,7 @@ class TrainCommand : public Command {
   } text_options_;
 };
 
-const bool registered = register_command<TrainCommand>({
+const bool train_registered = register_command<TrainCommand>({
     .name = "train",
     .group = Group::training,
     .summary = "Train word vectors from a pack or from text",

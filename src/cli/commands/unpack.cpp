@@ -22,7 +22,7 @@ class UnpackCommand : public Command {
   bool mark_documents_ = false;
 };
 
-const bool registered = register_command<UnpackCommand>({
+const bool unpack_registered = register_command<UnpackCommand>({
     .name = "unpack",
     .group = Group::corpus,
     .summary = "Print a pack's tokens",

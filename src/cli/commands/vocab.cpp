@@ -111,7 +111,7 @@ class VocabCommand : public Command {
   bool json_ = false;
 };
 
-const bool registered = register_command<VocabCommand>({
+const bool vocab_registered = register_command<VocabCommand>({
     .name = "vocab",
     .group = Group::corpus,
     .summary = "Print a pack's words and counts, or check a list against them",

@@ -62,7 +62,7 @@ class Word2PhraseCommand : public Command {
   PackSettings settings_ = original_settings();
 };
 
-const bool registered = register_command<Word2PhraseCommand>({
+const bool word2phrase_registered = register_command<Word2PhraseCommand>({
     .name = "word2phrase",
     .group = Group::compatibility,
     .summary = "Join collocations in a text file, with the original tool's flags",

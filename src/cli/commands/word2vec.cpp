@@ -161,7 +161,7 @@ class Word2vecCommand : public Command {
   uint32_t cbow_ = 1;
 };
 
-const bool registered = register_command<Word2vecCommand>({
+const bool word2vec_registered = register_command<Word2vecCommand>({
     .name = "word2vec",
     .group = Group::compatibility,
     .summary = "Train with word2vec.c's flags, defaults and files",

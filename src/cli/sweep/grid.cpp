@@ -22,7 +22,7 @@ struct Choice {
   std::string argument;  // empty for a flag that is off
 };
 
-struct Axis {
+struct GridAxis {
   std::string name;
   std::vector<Choice> choices;
   bool is_varied;
@@ -51,14 +51,14 @@ Choice make_choice(const Option& option, const std::string& text) {
   return option.value().get<bool>() ? Choice{"true", "--" + option.name} : Choice{"false", ""};
 }
 
-Axis make_axis(const Options& train, const std::string& setting, bool is_varied) {
+GridAxis make_axis(const Options& train, const std::string& setting, bool is_varied) {
   const size_t equals = setting.find('=');
   const Option& option = train_option(train, setting.substr(0, equals));
   const std::string values = equals == std::string::npos ? "" : setting.substr(equals + 1);
   if (!is_varied) return {option.name, {make_choice(option, values)}, false};
 
   if (values.empty()) fail<UsageError>("--vary {0} has no values; write them as {0}=A,B,C", option.name);
-  Axis axis{option.name, {}, true};
+  GridAxis axis{option.name, {}, true};
   std::istringstream list(values);
   for (std::string text; std::getline(list, text, ',');) {
     const Choice choice = make_choice(option, text);
@@ -70,11 +70,12 @@ Axis make_axis(const Options& train, const std::string& setting, bool is_varied)
   return axis;
 }
 
-std::vector<Axis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed, uint32_t seeds) {
+std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed,
+                                uint32_t seeds) {
   const DeclaredCommand train(train_info());
-  std::vector<Axis> axes;
-  const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &Axis::name) > 0; };
-  const auto add = [&](Axis axis) {
+  std::vector<GridAxis> axes;
+  const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &GridAxis::name) > 0; };
+  const auto add = [&](GridAxis axis) {
     if (has(axis.name)) fail<UsageError>("'{}' is set twice; give it one --vary or one --set", axis.name);
     axes.push_back(std::move(axis));
   };
@@ -126,7 +127,7 @@ std::string escape(std::string_view text) {
   return out;
 }
 
-void branch(const GridPoint& start, const Axis& axis, std::vector<GridPoint>& grid) {
+void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>& grid) {
   if (grid.size() + axis.choices.size() > kMostRuns) {
     fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
   }
@@ -139,8 +140,8 @@ void branch(const GridPoint& start, const Axis& axis, std::vector<GridPoint>& gr
   }
 }
 
-Axis seed_axis(uint32_t seeds, uint32_t ensemble) {
-  Axis axis{"seed", {}, true};
+GridAxis seed_axis(uint32_t seeds, uint32_t ensemble) {
+  GridAxis axis{"seed", {}, true};
   for (uint64_t index = 0; index < seeds; ++index) {
     const std::string seed = std::to_string(1 + index * ensemble);
     axis.choices.push_back({seed, "--seed=" + seed});
@@ -152,12 +153,12 @@ Axis seed_axis(uint32_t seeds, uint32_t ensemble) {
 
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds) {
-  const std::vector<Axis> axes = make_axes(varied, fixed, seeds);
+  const std::vector<GridAxis> axes = make_axes(varied, fixed, seeds);
   std::vector<GridPoint> grid(1);
-  for (const Axis& axis : axes) {
+  for (const GridAxis& axis : axes) {
     for (const GridPoint& start : std::exchange(grid, {})) branch(start, axis, grid);
   }
-  const bool has_seed = std::ranges::count(axes, "seed", &Axis::name) > 0;
+  const bool has_seed = std::ranges::count(axes, "seed", &GridAxis::name) > 0;
   for (const GridPoint& start : std::exchange(grid, {})) {
     const PointCommand train(start);
     train.check_settings();
