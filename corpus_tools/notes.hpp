@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "shardvec/corpus_tools/pack_text.hpp"
+#include "corpus_tools/pack_text.hpp"
 
 namespace shardvec {
 

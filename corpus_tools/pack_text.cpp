@@ -1,10 +1,10 @@
-#include "shardvec/corpus_tools/pack_text.hpp"
+#include "corpus_tools/pack_text.hpp"
 
+#include "core/parallel.hpp"
 #include "corpus_tools/records/chunk_reader.hpp"
 #include "corpus_tools/rewrite/dedup.hpp"
 #include "corpus_tools/symbol_output.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,6 +1,6 @@
 #include "corpus_tools/recipe.hpp"
 
-#include "shardvec/core/json.hpp"
+#include "core/json.hpp"
 
 namespace shardvec {
 namespace {

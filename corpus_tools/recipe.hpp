@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "shardvec/corpus_tools/pack_settings.hpp"
+#include "corpus_tools/pack_settings.hpp"
 
 namespace shardvec {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {

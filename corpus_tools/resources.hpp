@@ -1,8 +1,8 @@
 // How --memory is shared out.
 #pragma once
 
-#include "shardvec/core/file.hpp"
-#include "shardvec/corpus_tools/pack_settings.hpp"
+#include "core/file.hpp"
+#include "corpus_tools/pack_settings.hpp"
 
 namespace shardvec {
 

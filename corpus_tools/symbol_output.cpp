@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,9 +1,9 @@
-#include "shardvec/corpus_tools/upper_case.hpp"
+#include "corpus_tools/upper_case.hpp"
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 

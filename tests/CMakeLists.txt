@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_library(test_support STATIC support/fixtures.cpp)
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC SHARDVEC_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
 # Test bodies gain nothing from optimisation, and compile several times faster without it.
 target_compile_options(test_support PUBLIC -O0)
@@ -15,7 +15,7 @@ else()
 endif()
 
 # One program for each module, from the folder of its name.
-foreach(module core corpus machine kernels corpus_tools train vectors job)
+foreach(module core corpus machine settings kernels corpus_tools model exchange train vectors analysis job)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})

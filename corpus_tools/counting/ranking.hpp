@@ -5,8 +5,8 @@
 #include <deque>
 #include <unordered_map>
 
+#include "corpus/pack_writer.hpp"
 #include "corpus_tools/counting/scratch.hpp"
-#include "shardvec/corpus/pack_writer.hpp"
 
 namespace shardvec {
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/matrix.hpp"
-#include "shardvec/corpus/symbols.hpp"
+#include "core/bytes.hpp"
+#include "core/matrix.hpp"
+#include "corpus/symbols.hpp"
 
 namespace shardvec {
 

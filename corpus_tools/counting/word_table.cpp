@@ -4,8 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <clocale>
 
+#include "core/bytes.hpp"
+#include "core/error.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

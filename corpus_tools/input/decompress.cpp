@@ -7,8 +7,8 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "corpus_tools/input/archive.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstring>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {

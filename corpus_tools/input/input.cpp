@@ -1,8 +1,8 @@
-#include "shardvec/corpus_tools/input.hpp"
+#include "corpus_tools/input.hpp"
 
+#include "core/error.hpp"
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 

@@ -1,6 +1,6 @@
 #include "corpus_tools/input/read_ahead.hpp"
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/error.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

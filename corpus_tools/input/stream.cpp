@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {

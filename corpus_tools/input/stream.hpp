@@ -4,8 +4,8 @@
 #include <memory>
 #include <string_view>
 
-#include "shardvec/core/byte_source.hpp"
-#include "shardvec/core/file.hpp"
+#include "core/byte_source.hpp"
+#include "core/file.hpp"
 
 namespace shardvec {
 

@@ -1,10 +1,10 @@
 // Tells what a file is, and refuses with advice whatever must not be trained as text.
 #include <array>
 
+#include "corpus/symbols.hpp"
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/format.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/corpus/symbols.hpp"
 
 namespace shardvec {
 namespace {

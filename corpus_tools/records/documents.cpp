@@ -1,10 +1,10 @@
 #include "corpus_tools/records/documents.hpp"
 
+#include "core/text.hpp"
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/markup.hpp"
 #include "corpus_tools/strings.hpp"
 #include "corpus_tools/tokens/word_splitter.hpp"
-#include "shardvec/core/text.hpp"
 
 namespace shardvec {
 

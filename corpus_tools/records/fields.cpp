@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "core/error.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

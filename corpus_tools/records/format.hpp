@@ -3,9 +3,9 @@
 
 #include <memory>
 
+#include "core/error.hpp"
 #include "corpus_tools/input/stream.hpp"
 #include "corpus_tools/records/fields.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
+#include "core/matrix.hpp"
+#include "core/parallel.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/matrix.hpp"
-#include "shardvec/core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,9 +1,9 @@
 // Finds the pairs of neighbouring words that score above a threshold, from exact counts.
 #pragma once
 
+#include "corpus_tools/phrases.hpp"
 #include "corpus_tools/resources.hpp"
 #include "corpus_tools/rewrite/pair_table.hpp"
-#include "shardvec/corpus_tools/phrases.hpp"
 
 namespace shardvec {
 

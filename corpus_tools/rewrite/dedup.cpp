@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <array>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/matrix.hpp"
+#include "core/error.hpp"
+#include "core/matrix.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,10 +1,10 @@
-#include "shardvec/corpus_tools/merge.hpp"
+#include "corpus_tools/merge.hpp"
 
 #include <set>
 
+#include "core/error.hpp"
 #include "corpus_tools/rewrite/dedup.hpp"
 #include "corpus_tools/symbol_output.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

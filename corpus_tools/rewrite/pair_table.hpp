@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "shardvec/core/random.hpp"
-#include "shardvec/corpus/symbols.hpp"
+#include "core/random.hpp"
+#include "corpus/symbols.hpp"
 
 namespace shardvec {
 

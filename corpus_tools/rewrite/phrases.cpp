@@ -1,14 +1,14 @@
-#include "shardvec/corpus_tools/phrases.hpp"
+#include "corpus_tools/phrases.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "core/bytes.hpp"
+#include "core/error.hpp"
 #include "corpus_tools/rewrite/collocations.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,10 +1,10 @@
 #include "corpus_tools/rewrite/rewrite.hpp"
 
+#include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "corpus_tools/strings.hpp"
 #include "corpus_tools/symbol_output.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,10 +1,10 @@
 // From packs to a pack: what merging, dropping repeats and joining phrases share.
 #pragma once
 
+#include "corpus/pack.hpp"
 #include "corpus_tools/notes.hpp"
 #include "corpus_tools/recipe.hpp"
 #include "corpus_tools/resources.hpp"
-#include "shardvec/corpus/pack.hpp"
 
 namespace shardvec {
 

@@ -1,4 +1,4 @@
-#include "shardvec/corpus_tools/normalize.hpp"
+#include "corpus_tools/normalize.hpp"
 
 #include <algorithm>
 

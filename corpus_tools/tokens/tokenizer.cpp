@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstring>
 
+#include "corpus/symbols.hpp"
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/corpus/symbols.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

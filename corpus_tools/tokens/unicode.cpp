@@ -8,9 +8,9 @@
 #include <unicode/uscript.h>
 #include <unicode/utext.h>
 
+#include "core/error.hpp"
+#include "corpus/symbols.hpp"
 #include "corpus_tools/input/encoding.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus/symbols.hpp"
 
 namespace shardvec {
 namespace {

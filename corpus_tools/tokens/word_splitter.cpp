@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "core/bytes.hpp"
 #include "corpus_tools/strings.hpp"
-#include "shardvec/core/bytes.hpp"
 
 namespace shardvec {
 namespace {

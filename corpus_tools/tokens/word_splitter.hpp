@@ -2,8 +2,8 @@
 // So a text may be cut at any space and shared among threads without changing a token.
 #pragma once
 
+#include "corpus_tools/pack_settings.hpp"
 #include "corpus_tools/tokens/unicode.hpp"
-#include "shardvec/corpus_tools/pack_settings.hpp"
 
 namespace shardvec {
 

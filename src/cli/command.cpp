@@ -23,10 +23,10 @@ bool add_command(CommandInfo info) {
 DeclaredCommand::DeclaredCommand(const CommandInfo& info) : command(info.make()) {
   command->declare(options);
   options.section("Common options");
-  options.config();
-  options.flag("quiet", quiet, "Log only warnings and errors").short_name('q');
-  options.flag("verbose", verbose, "Log details too").short_name('v');
-  options.flag("help", help, "Show this help").short_name('h');
+  options.setting("config", config, "Read options from `name = value` lines; the command line wins");
+  options.setting("quiet", quiet, "Log only warnings and errors").short_name('q');
+  options.setting("verbose", verbose, "Log details too").short_name('v');
+  options.setting("help", help, "Show this help").short_name('h');
 }
 
 }  // namespace shardvec::cli

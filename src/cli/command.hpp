@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "settings/options.hpp"
 
 namespace shardvec::cli {
 
@@ -16,7 +16,7 @@ class Command {
   virtual ~Command() = default;
   // Binds options to members. It does no work, since help and the reference pages call it too.
   virtual void declare(Options& options) = 0;
-  // For commands whose arguments are not in our style: returns them as Options::parse reads them.
+  // For commands whose arguments are not in our style: returns them as DeclaredCommand::parse reads them.
   virtual std::vector<std::string> translate(std::vector<std::string> arguments) const { return arguments; }
   // Throws if the options cannot go together. It touches no file, so that `sweep` can try a grid before any run.
   virtual void check_settings() const {}
@@ -51,8 +51,12 @@ struct DeclaredCommand {
   DeclaredCommand(const DeclaredCommand&) = delete;
   DeclaredCommand& operator=(const DeclaredCommand&) = delete;
 
+  // Stores the arguments, then whatever a --config file sets that they do not.
+  void parse(std::span<const std::string> arguments);
+
   std::unique_ptr<Command> command;
   Options options;
+  std::string config;
   bool help = false;
   bool quiet = false;
   bool verbose = false;

@@ -11,9 +11,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -5,12 +5,10 @@
 
 #include <string_view>
 
-#include "shardvec/core/json_fwd.hpp"
-#include "shardvec/core/progress.hpp"
+#include "core/hooks.hpp"
+#include "core/json_fwd.hpp"
 
 namespace shardvec::cli {
-
-enum class Level { detail, info, warning, error };
 
 void set_log_level(Level lowest);
 void log_text(Level level, std::string_view text);
@@ -22,6 +20,9 @@ void log(Level level, fmt::format_string<Arguments...> format, Arguments&&... ar
 
 // A bar with rate and time left on a terminal; elsewhere a log line every so often.
 ProgressCallback show_progress();
+
+// Progress and notices go to the terminal.
+inline Hooks terminal() { return {show_progress(), log_text}; }
 
 // Buffered, and checked. A command that prompts flushes before it reads; main flushes at the end.
 void print(std::string_view text);

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "cli/console.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/machine/limits.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "machine/limits.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,7 +1,7 @@
 // `train --dry-run`: what a job would need.
 #pragma once
 
-#include "shardvec/job/training_job.hpp"
+#include "job/training_job.hpp"
 
 namespace shardvec::cli {
 

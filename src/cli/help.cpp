@@ -56,7 +56,7 @@ std::string usage_line(const CommandInfo& info, const Options& options) {
 }
 
 std::string option_label(const Option& option) {
-  if (option.is_positional) return option.name + (option.is_repeatable ? "..." : "");
+  if (option.is_positional) return option.name + (option.is_repeatable() ? "..." : "");
   std::string label = option.letter == '\0' ? "" : fmt::format("-{}, ", option.letter);
   label += "--" + option.name;
   return option.value_name.empty() ? label : label + ' ' + option.value_name;
@@ -64,7 +64,7 @@ std::string option_label(const Option& option) {
 
 std::string option_text(const Option& option) {
   std::string text = option.help;
-  if (option.is_repeatable && !option.is_positional) text += "; may be repeated";
+  if (option.is_repeatable() && !option.is_positional) text += "; may be repeated";
   return option.default_text.empty() ? text : fmt::format("{} (default: {})", text, option.default_text);
 }
 

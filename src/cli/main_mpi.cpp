@@ -1,5 +1,5 @@
 #include "cli/program.hpp"
-#include "shardvec/cluster/mpi_transport.hpp"
+#include "mpi/mpi_transport.hpp"
 
 int main(int argc, char** argv) {
   using namespace shardvec;

@@ -1,16 +1,10 @@
 // What the commands that make packs share.
 #pragma once
 
-#include "cli/options.hpp"
-#include "shardvec/corpus_tools/pack_text.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "settings/options.hpp"
 
 namespace shardvec::cli {
-
-// How text is read and tokenized, --dedup, --memory and --temp-dir; not --min-count or --threads. Opens its own
-// sections.
-void declare_pack_options(Options& options, PackSettings& settings);
-// Only --memory and --temp-dir, with defaults from the job's limits.
-void declare_resource_options(Options& options, PackSettings& settings);
 
 // Without --temp-dir, temporary files go beside the output: /tmp is often small, or is memory.
 void default_temp_dir(PackSettings& settings, const Path& output);

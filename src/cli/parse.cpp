@@ -1,20 +1,20 @@
-// Options::parse, the one place that uses Boost.Program_options.
+// The one place that uses Boost.Program_options.
 #include <boost/program_options.hpp>
 #include <sstream>
 
-#include "cli/options.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/file.hpp"
-#include "shardvec/core/text.hpp"
+#include "cli/command.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {
 
 namespace po = boost::program_options;
 
-po::options_description describe(const std::deque<Option>& options) {
+po::options_description describe(const Options& options) {
   po::options_description description;
-  for (const Option& option : options) {
+  for (const Option& option : options.all()) {
     if (option.is_positional) continue;
     const std::string names = option.letter == '\0' ? option.name : option.name + ',' + option.letter;
     if (option.value_name.empty()) {
@@ -26,31 +26,17 @@ po::options_description describe(const std::deque<Option>& options) {
   return description;
 }
 
-Option& find_named(std::deque<Option>& options, const std::string& name, std::string_view as_typed) {
-  std::vector<std::string> names;
-  for (Option& option : options) {
-    if (option.is_positional) continue;
-    if (option.name == name) return option;
-    names.push_back(option.name);
-  }
-  const std::optional<std::string> nearest = nearest_spelling(name, names);
-  fail<UsageError>("unknown option {}{}", as_typed, nearest ? fmt::format("; did you mean --{}?", *nearest) : "");
-}
-
-Option& next_positional(std::deque<Option>& options, const std::string& text) {
-  for (Option& option : options) {
-    if (option.is_positional && (option.is_repeatable || !option.was_given)) return option;
+Option& next_positional(Options& options, const std::string& text) {
+  for (Option& option : options.all()) {
+    if (option.is_positional && (option.is_repeatable() || !option.was_given)) return option;
   }
   fail<UsageError>("unexpected argument '{}'", text);
 }
 
 // A repeated option keeps its last value, so that a script can override what it was given.
-void store(Option& option, const po::option& parsed) {
-  option.store(option, parsed.value.empty() ? "" : parsed.value.front());
-  option.was_given = true;
-}
+void store(Option& option, const po::option& parsed) { option.store(parsed.value.empty() ? "" : parsed.value.front()); }
 
-void parse_command_line(std::deque<Option>& options, std::span<const std::string> arguments) {
+void parse_command_line(Options& options, std::span<const std::string> arguments) {
   const po::options_description description = describe(options);
   // Abbreviations would break whenever an option is added.
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
@@ -66,11 +52,11 @@ void parse_command_line(std::deque<Option>& options, std::span<const std::string
     }
     const std::string typed = item.original_tokens.empty() ? item.string_key : item.original_tokens.front();
     const bool one_dash = item.unregistered && !typed.starts_with("--");
-    store(find_named(options, one_dash ? typed.substr(1) + ' ' : item.string_key, typed), item);
+    store(options.at(one_dash ? typed.substr(1) + ' ' : item.string_key, typed), item);
   }
 }
 
-void parse_config(std::deque<Option>& options, const std::string& path) {
+void parse_config(Options& options, const std::string& path) {
   std::string text = read_whole_file(path);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   std::istringstream stream(text);
@@ -79,7 +65,7 @@ void parse_config(std::deque<Option>& options, const std::string& path) {
   try {
     const po::parsed_options parsed = po::parse_config_file(stream, description, true);
     for (const po::option& item : parsed.options) {
-      Option& option = find_named(options, item.string_key, item.string_key);
+      Option& option = options.at(item.string_key, item.string_key);
       if (!option.was_given) unset.emplace_back(&option, item);
     }
     for (const auto& [option, item] : unset) store(*option, item);
@@ -92,13 +78,13 @@ void parse_config(std::deque<Option>& options, const std::string& path) {
 
 }  // namespace
 
-void Options::parse(std::span<const std::string> arguments) {
+void DeclaredCommand::parse(std::span<const std::string> arguments) {
   try {
-    parse_command_line(options_, arguments);
+    parse_command_line(options, arguments);
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }
-  if (!config_path_.empty()) parse_config(options_, config_path_);
+  if (!config.empty()) parse_config(options, config);
 }
 
 }  // namespace shardvec::cli

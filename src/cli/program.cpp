@@ -6,10 +6,10 @@
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/signals.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/file.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/core/version.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -30,8 +30,8 @@ const CommandInfo& find_command(const std::string& name) {
 ExitStatus run_command(const CommandInfo& info, std::vector<std::string> arguments) {
   DeclaredCommand declared(info);
   try {
-    declared.options.parse(declared.command->translate(std::move(arguments)));
-    if (!declared.help) declared.options.check_required();
+    declared.parse(declared.command->translate(std::move(arguments)));
+    if (!declared.help) declared.options.check_given();
   } catch (const UsageError& error) {
     fail<UsageError>("{}\nSee `shardvec {} --help`.", error.what(), info.name);
   }

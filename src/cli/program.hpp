@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "shardvec/train/transport.hpp"
+#include "exchange/transport.hpp"
 
 namespace shardvec::cli {
 

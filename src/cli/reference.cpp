@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/help.hpp"
-#include "shardvec/core/version.hpp"
+#include "core/version.hpp"
 
 namespace shardvec::cli {
 namespace {

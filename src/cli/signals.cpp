@@ -5,8 +5,8 @@
 #include <csignal>
 
 #include "cli/command.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/mapped_file.hpp"
+#include "core/atomic_file.hpp"
+#include "core/mapped_file.hpp"
 
 namespace shardvec::cli {
 namespace {

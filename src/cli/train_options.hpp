@@ -1,17 +1,11 @@
 // What the commands that train share.
 #pragma once
 
-#include "cli/options.hpp"
-#include "shardvec/corpus_tools/pack_settings.hpp"
-#include "shardvec/job/training_job.hpp"
+#include "corpus_tools/pack_settings.hpp"
+#include "job/training_job.hpp"
+#include "settings/options.hpp"
 
 namespace shardvec::cli {
-
-// Each opens its own sections.
-void declare_model_options(Options& options, ModelSettings& model);
-// Pass `instruction_set` to choose_instruction_set once it is parsed.
-void declare_run_options(Options& options, RunSettings& run, std::string& instruction_set);
-void choose_instruction_set(const std::string& name);
 
 // Progress and notices go to the terminal, and the transport is the program's.
 JobHooks terminal_hooks();

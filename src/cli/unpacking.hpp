@@ -1,7 +1,7 @@
 // A pack as text again.
 #pragma once
 
-#include "shardvec/corpus/pack.hpp"
+#include "corpus/pack.hpp"
 
 namespace shardvec::cli {
 

@@ -1,4 +1,4 @@
-#include "shardvec/core/atomic_file.hpp"
+#include "core/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,8 +10,8 @@
 #include <cerrno>
 #include <random>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 #include "signal_safe_set.hpp"
 
 namespace shardvec {

@@ -1,8 +1,8 @@
-#include "shardvec/core/bytes.hpp"
+#include "core/bytes.hpp"
 
 #include <xxhash.h>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 

@@ -1,10 +1,10 @@
-#include "shardvec/core/container.hpp"
+#include "core/container.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {

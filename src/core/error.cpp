@@ -1,4 +1,4 @@
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 #include <cerrno>
 #include <system_error>
@@ -34,8 +34,9 @@ std::string_view remedy_for(int error_number) {
 }  // namespace
 
 void fail_system(std::string_view name, std::string_view action, int error_number) {
-  if (error_number == EPIPE) fail<ClosedPipe>("{}: the reader closed the pipe", name);
-  fail("{}: cannot {}: {}{}", name, action, std::generic_category().message(error_number), remedy_for(error_number));
+  if (error_number == EPIPE) throw ClosedPipe(fmt::format("{}: the reader closed the pipe", name), EPIPE);
+  const std::string cause = std::generic_category().message(error_number);
+  throw FileError(fmt::format("{}: cannot {}: {}{}", name, action, cause, remedy_for(error_number)), error_number);
 }
 
 }  // namespace shardvec

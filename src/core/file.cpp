@@ -1,4 +1,4 @@
-#include "shardvec/core/file.hpp"
+#include "core/file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {

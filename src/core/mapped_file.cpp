@@ -1,4 +1,4 @@
-#include "shardvec/core/mapped_file.hpp"
+#include "core/mapped_file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/matrix.hpp"
+#include "core/error.hpp"
+#include "core/matrix.hpp"
 #include "signal_safe_set.hpp"
 
 namespace shardvec {

@@ -1,9 +1,9 @@
-#include "shardvec/core/matrix.hpp"
+#include "core/matrix.hpp"
 
 #include <sys/mman.h>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {

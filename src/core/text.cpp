@@ -1,4 +1,4 @@
-#include "shardvec/core/text.hpp"
+#include "core/text.hpp"
 
 #include <fmt/core.h>
 

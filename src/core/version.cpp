@@ -1,4 +1,4 @@
-#include "shardvec/core/version.hpp"
+#include "core/version.hpp"
 
 namespace shardvec {
 

@@ -1,6 +1,6 @@
-#include "shardvec/core/vocabulary.hpp"
+#include "core/vocabulary.hpp"
 
-#include "shardvec/core/bytes.hpp"
+#include "core/bytes.hpp"
 
 namespace shardvec {
 namespace {

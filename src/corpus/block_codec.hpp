@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compression.hpp"
-#include "shardvec/corpus/symbols.hpp"
+#include "corpus/symbols.hpp"
 
 namespace shardvec {
 

@@ -1,6 +1,6 @@
 #include "compression.hpp"
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "shardvec/core/bytes.hpp"
+#include "core/bytes.hpp"
 
 namespace shardvec {
 

@@ -1,10 +1,10 @@
-#include "shardvec/corpus/pack.hpp"
+#include "corpus/pack.hpp"
 
 #include <algorithm>
 #include <optional>
 
 #include "block_codec.hpp"
-#include "shardvec/core/parallel.hpp"
+#include "core/parallel.hpp"
 #include "word_codec.hpp"
 
 namespace shardvec {

@@ -1,11 +1,11 @@
-#include "shardvec/corpus/pack_writer.hpp"
+#include "corpus/pack_writer.hpp"
 
 #include <algorithm>
 
 #include "block_codec.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/corpus/pack.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "corpus/pack.hpp"
 #include "word_codec.hpp"
 
 namespace shardvec {

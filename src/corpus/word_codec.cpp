@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shardvec/corpus/symbols.hpp"
+#include "corpus/symbols.hpp"
 
 namespace shardvec {
 namespace {

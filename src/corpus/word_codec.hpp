@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compression.hpp"
-#include "shardvec/core/vocabulary.hpp"
+#include "core/vocabulary.hpp"
 
 namespace shardvec {
 

@@ -7,9 +7,7 @@ set_target_properties(shardvec_library PROPERTIES
 target_link_libraries(shardvec_library PRIVATE shardvec_job)
 target_compile_features(shardvec_library PUBLIC cxx_std_20)
 
-# A project that builds us as a subfolder sees the same one header as a project that finds us installed.
-configure_file(${PROJECT_SOURCE_DIR}/include/shardvec/shardvec.hpp public/shardvec/shardvec.hpp COPYONLY)
-target_include_directories(shardvec_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/public>)
+target_include_directories(shardvec_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 include(GNUInstallDirs)
 install(TARGETS shardvec_library EXPORT shardvec INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -23,7 +21,7 @@ write_basic_package_version_file(shardvec-config-version.cmake COMPATIBILITY Sam
 install(EXPORT shardvec NAMESPACE shardvec:: FILE shardvec-targets.cmake DESTINATION ${package_folder})
 install(FILES shardvec-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/shardvec-config-version.cmake
         DESTINATION ${package_folder})
-install(FILES ${PROJECT_SOURCE_DIR}/include/shardvec/shardvec.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/shardvec)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/shardvec DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(programs shardvec)
 if(TARGET shardvec-mpi)

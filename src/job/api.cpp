@@ -1,14 +1,14 @@
 #include <mutex>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus_tools/pack_text.hpp"
-#include "shardvec/job/load_vectors.hpp"
-#include "shardvec/job/output_guards.hpp"
-#include "shardvec/job/training_job.hpp"
-#include "shardvec/machine/limits.hpp"
+#include "core/error.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "job/load_vectors.hpp"
+#include "job/output_guards.hpp"
+#include "job/training_job.hpp"
+#include "machine/limits.hpp"
 #include "shardvec/shardvec.hpp"
-#include "shardvec/vectors/search.hpp"
-#include "shardvec/vectors/vector_writer.hpp"
+#include "vectors/search.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -126,7 +126,7 @@ WordVectors train(const std::filesystem::path& corpus, const TrainOptions& optio
   if (options.alpha != 0) model.alpha = options.alpha;
   model.seed = options.seed;
   model.deterministic = options.deterministic;
-  request.ensemble = options.ensemble;
+  request.model.ensemble = options.ensemble;
   request.run.threads = threads_or_default(options.threads);
   JobHooks hooks;
   if (options.progress) {

@@ -1,11 +1,11 @@
-#include "shardvec/job/benchmark.hpp"
+#include "job/benchmark.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/corpus/pack_writer.hpp"
-#include "shardvec/kernels/peak.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "corpus/pack_writer.hpp"
+#include "kernels/peak.hpp"
 
 namespace shardvec {
 namespace {

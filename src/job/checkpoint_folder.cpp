@@ -1,10 +1,10 @@
-#include "shardvec/job/checkpoint_folder.hpp"
+#include "job/checkpoint_folder.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {
@@ -30,18 +30,16 @@ CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& 
          request.checkpoint);
   }
   if (lock == LockResult::unsupported) {
-    hooks.notify(
-        Notice::warning,
-        request.checkpoint + ": this file system has no locks, so make sure that no other job uses the folder");
+    hooks.say(Level::warning, "{}: this file system has no locks, so make sure that no other job uses the folder",
+              request.checkpoint);
   }
   // Opening also clears what a killed save left. A run that can resume is let on even if the disk is full.
   const AtomicFile probe(file_);
   if (!has_checkpoint()) probe.require_room(save_bytes);
   if (probe.free_bytes() < save_bytes * (has_checkpoint() ? 1 : 2)) {
-    hooks.notify(
-        Notice::warning,
-        fmt::format("{}: its disk has no room for two saves of {}, so one cannot replace another; free some space",
-                    request.checkpoint, format_bytes(save_bytes)));
+    hooks.say(Level::warning,
+              "{}: its disk has no room for two saves of {}, so one cannot replace another; free some space",
+              request.checkpoint, format_bytes(save_bytes));
   }
 }
 
@@ -59,11 +57,11 @@ void CheckpointFolder::save(const RunRecord& record, const Vocabulary& words, co
   try {
     if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum);
     save_seconds_ = stopwatch.seconds();
-    hooks_.notify(Notice::info, fmt::format("saved {} in {}", file_.string(), format_seconds(save_seconds_)));
+    hooks_.say(Level::info, "saved {} in {}", file_.string(), format_seconds(save_seconds_));
   } catch (const Error& error) {
     const std::string_view earlier = has_checkpoint() ? "The earlier checkpoint is intact" : "There is no checkpoint";
     if (stopping) fail("{}. {}", error.what(), earlier);
-    hooks_.notify(Notice::warning, fmt::format("{}. {}, and the job goes on", error.what(), earlier));
+    hooks_.say(Level::warning, "{}. {}, and the job goes on", error.what(), earlier);
   }
   // No rank may leave, and have the launcher end the others, before the save is safe.
   hooks_.transport->any(false);

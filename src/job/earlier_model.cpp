@@ -1,9 +1,9 @@
-#include "shardvec/job/earlier_model.hpp"
+#include "job/earlier_model.hpp"
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/job/load_vectors.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "job/load_vectors.hpp"
+#include "model/checkpoint.hpp"
 
 namespace shardvec {
 

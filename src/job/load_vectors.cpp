@@ -1,13 +1,13 @@
-#include "shardvec/job/load_vectors.hpp"
+#include "job/load_vectors.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/machine/limits.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "corpus_tools/input.hpp"
+#include "machine/limits.hpp"
+#include "model/checkpoint.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,13 +1,13 @@
-#include "shardvec/job/output_guards.hpp"
+#include "job/output_guards.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus/pack.hpp"
-#include "shardvec/corpus_tools/pack_text.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "corpus/pack.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "model/checkpoint.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,10 +1,10 @@
-#include "shardvec/job/report.hpp"
+#include "job/report.hpp"
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/version.hpp"
-#include "shardvec/kernels/instruction_set.hpp"
-#include "shardvec/machine/limits.hpp"
+#include "core/bytes.hpp"
+#include "core/json.hpp"
+#include "core/version.hpp"
+#include "kernels/instruction_set.hpp"
+#include "machine/limits.hpp"
 
 namespace shardvec {
 
@@ -36,8 +36,8 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                  {"words_per_second", static_cast<double>(total.tokens) / record.seconds},
                  {"train_seconds", record.seconds},
                  {"tokens_read", total.tokens},
-                 {"epochs_trained",
-                  static_cast<double>(total.tokens) / static_cast<double>(job.lexicon().tokens * request.ensemble)},
+                 {"epochs_trained", static_cast<double>(total.tokens) /
+                                        static_cast<double>(job.lexicon().tokens * request.model.ensemble)},
                  {"predictions", total.predictions},
                  {"loss", losses},
                  {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},

@@ -1,19 +1,19 @@
-#include "shardvec/job/request.hpp"
+#include "job/request.hpp"
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 
 void TrainRequest::validate(unsigned ranks) const {
   model.validate();
+  check_ranges(run);
   const auto refuse_if = [](bool wrong, std::string_view message) {
     if (wrong) throw UsageError(std::string(message));
   };
-  refuse_if(run.threads == 0 || ensemble == 0, "--threads and --ensemble must be 1 or more");
   refuse_if(!init.empty() && !continue_from.empty(),
             "--init and --continue-from both give the starting vectors; drop one");
   refuse_if(
-      wants_context && (ensemble > 1 || model.negative == 0),
+      wants_context && (model.ensemble > 1 || model.negative == 0),
       "context vectors come from one run of negative sampling; drop --save-context, or --ensemble and --negative 0");
   refuse_if(time_limit > 0 && checkpoint.empty(),
             "--time-limit stops with a checkpoint, so it needs --checkpoint DIR; to get vectors in that time, use "

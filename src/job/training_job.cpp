@@ -1,15 +1,15 @@
-#include "shardvec/job/training_job.hpp"
+#include "job/training_job.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/corpus_tools/normalize.hpp"
-#include "shardvec/kernels/instruction_set.hpp"
-#include "shardvec/machine/limits.hpp"
-#include "shardvec/vectors/ensemble.hpp"
+#include "analysis/ensemble.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "corpus_tools/input.hpp"
+#include "corpus_tools/normalize.hpp"
+#include "kernels/instruction_set.hpp"
+#include "machine/limits.hpp"
 
 namespace shardvec {
 namespace {
@@ -33,10 +33,10 @@ void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const s
     if (!index.find(wanted.word(row))) missing.push_back(wanted.word(row));
   }
   if (missing.empty()) return;
-  hooks.notify(Notice::warning,
-               fmt::format("{}: {} of its {} words are not in the corpus and get no vector, the first being '{}'; "
-                           "`shardvec vocab --words` lists them",
-                           file, missing.size(), wanted.size(), missing.front()));
+  hooks.say(Level::warning,
+            "{}: {} of its {} words are not in the corpus and get no vector, the first being '{}'; "
+            "`shardvec vocab --words` lists them",
+            file, missing.size(), wanted.size(), missing.front());
 }
 
 void require_agreement(Transport& transport, uint64_t value, std::string_view complaint) {
@@ -49,13 +49,14 @@ void require_agreement(Transport& transport, uint64_t value, std::string_view co
 TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
     : pack_(pack), request_(request), hooks_(hooks), transport_(*hooks.transport), topology_(Topology::of_this_job()) {
   request.validate(transport_.ranks());
+  if (!request.run.instruction_set.empty()) use_instruction_set(request.run.instruction_set);
   if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
   choose_lexicon();
   if (earlier_) {
-    hooks.notify(Notice::info, fmt::format("{} of the corpus's words start from {}",
-                                           format_count(earlier_->shared_words(lexicon_)), earlier));
+    hooks.say(Level::info, "{} of the corpus's words start from {}", format_count(earlier_->shared_words(lexicon_)),
+              earlier);
   }
 }
 
@@ -68,7 +69,7 @@ void TrainingJob::check_bootstrap() const {
       "record",
       pack_.name(), documents);
   if (documents == 1) throw Error(text);
-  hooks_.notify(Notice::warning, text);
+  hooks_.say(Level::warning, "{}", text);
 }
 
 void TrainingJob::choose_lexicon() {
@@ -89,7 +90,7 @@ void TrainingJob::choose_lexicon() {
 
 uint64_t TrainingJob::checkpoint_bytes() const {
   const uint64_t words = lexicon_.words.size();
-  const uint64_t sum = request_.ensemble > 1 ? words * Table::row_bytes_for(request_.model.dim) : 0;
+  const uint64_t sum = request_.model.ensemble > 1 ? words * Table::row_bytes_for(request_.model.dim) : 0;
   return model_bytes(request_.model, words) + sum + lexicon_.words.letter_bytes() + 8 * words;
 }
 
@@ -101,7 +102,9 @@ uint64_t TrainingJob::memory_bytes() const {
           trainer_bytes(request_.model, request_.run, pack_, words, transport_.ranks()));
 }
 
-uint64_t TrainingJob::words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.ensemble; }
+uint64_t TrainingJob::words_to_train() const {
+  return lexicon_.tokens * request_.model.epochs * request_.model.ensemble;
+}
 
 double TrainingJob::trial(double seconds) const {
   const RunSettings& run = request_.run;
@@ -120,7 +123,6 @@ Identity TrainingJob::identity() const {
   uint64_t words = checksum(as_bytes(lexicon_.words.counts()));
   for (uint32_t row = 0; row < lexicon_.words.size(); ++row) words = checksum(lexicon_.words.word(row), words);
   Identity identity = identity_of(request_.model);
-  identity.emplace_back("--ensemble", std::to_string(request_.ensemble));
   if (request_.model.deterministic) identity.emplace_back("--instruction-set", current_instruction_set());
   if (request_.model.deterministic && request_.run.kernel == KernelChoice::reference)
     identity.emplace_back("--kernel", "reference");
@@ -140,13 +142,13 @@ void TrainingJob::resume(Model& model) {
   for (const Side side : kSides) checkpoint.load(side, model[side]);
   if (transport_.is_leader()) sum_ = checkpoint.load_sum();
   if (saved.positions != record_.positions || saved.state.epochs.size() != request_.model.epochs ||
-      saved.member >= request_.ensemble) {
+      saved.member >= request_.model.ensemble) {
     fail_damaged(checkpoint.name(), "its progress and its settings disagree");
   }
   record_ = saved;
   ++record_.resumes;
-  hooks_.notify(Notice::info, fmt::format("resuming from {} at {:.1f}%", checkpoint.name(),
-                                          100 * record_.share_done(record_.state.position) / request_.ensemble));
+  hooks_.say(Level::info, "resuming from {} at {:.1f}%", checkpoint.name(),
+             100 * record_.share_done(record_.state.position) / request_.model.ensemble);
 }
 
 void TrainingJob::require_memory() const {
@@ -188,19 +190,19 @@ std::optional<TrainResult> TrainingJob::run() {
       model = starting_model(settings, lexicon_.words.size(), topology_, threads);
       if (earlier_) earlier_->copy_into(model, lexicon_, settings);
     }
-    if (request_.ensemble == 1) earlier_.reset();
+    if (request_.model.ensemble == 1) earlier_.reset();
     result.huge_page_bytes = huge_page_bytes();
     if (!train_member(settings, model)) return std::nullopt;
-    if (request_.ensemble == 1) break;
+    if (request_.model.ensemble == 1) break;
     model[kOutputSide] = {};
     if (transport_.is_leader()) {
       Matrix vectors = std::move(model[kInputSide]).into_matrix();
       if (sum_.rows() == 0) sum_ = Matrix(vectors.rows(), vectors.dim());
       add_aligned(sum_, vectors, threads);
     }
-    if (record_.member + 1 == request_.ensemble) break;
+    if (record_.member + 1 == request_.model.ensemble) break;
   }
-  if (request_.ensemble > 1) {
+  if (request_.model.ensemble > 1) {
     normalize_rows(sum_, threads);
     result.vectors = std::move(sum_);
   } else {
@@ -226,9 +228,8 @@ double TrainingJob::seconds_for_training() const {
 
 void TrainingJob::end_at_time_budget() {
   const double epochs = static_cast<double>(record_.state.position) / static_cast<double>(pack_.blocks().size());
-  hooks_.notify(epochs < 1 ? Notice::warning : Notice::info,
-                fmt::format("--time-budget allowed {:.2f} of {} epochs{}", epochs, request_.model.epochs,
-                            epochs < 1 ? ", so part of the corpus was never read" : ""));
+  hooks_.say(epochs < 1 ? Level::warning : Level::info, "--time-budget allowed {:.2f} of {} epochs{}", epochs,
+             request_.model.epochs, epochs < 1 ? ", so part of the corpus was never read" : "");
   record_.state.position = record_.positions;
   mark_ended_by_budget(record_.identity, request_.time_budget);
 }
@@ -241,15 +242,15 @@ bool TrainingJob::train_member(const ModelSettings& settings, const Model& model
   TrainControl control;
   control.least_progress = [&] {
     if (request_.time_budget == 0) return 0.0;
-    return std::clamp((record_.seconds + stopwatch.seconds()) / allowed_seconds * request_.ensemble - record_.member,
-                      0.0, 1.0);
+    return std::clamp(
+        (record_.seconds + stopwatch.seconds()) / allowed_seconds * request_.model.ensemble - record_.member, 0.0, 1.0);
   };
   control.should_pause = [&] {
     return control.least_progress() >= 1 || (folder_ && (folder_->must_stop() || folder_->save_is_due()));
   };
   control.observe = [&](uint64_t position, const Tally& recent) {
     if (!hooks_.progress) return;
-    const double done = record_.share_done(position) / request_.ensemble * static_cast<double>(words_to_train());
+    const double done = record_.share_done(position) / request_.model.ensemble * static_cast<double>(words_to_train());
     hooks_.progress({"training", "words", static_cast<uint64_t>(done), words_to_train(), recent.mean_loss()});
   };
 
@@ -263,7 +264,7 @@ bool TrainingJob::train_member(const ModelSettings& settings, const Model& model
     if (!is_finite(model[kInputSide], request_.run.threads) || !is_finite(model[kOutputSide], request_.run.threads))
       fail_diverged(settings);
     if (!folder_) continue;
-    const bool finished = state.position == record_.positions && record_.member + 1 == request_.ensemble;
+    const bool finished = state.position == record_.positions && record_.member + 1 == request_.model.ensemble;
     const bool stopping = transport_.any(folder_->must_stop()) && !finished;
     folder_->save(record_, lexicon_.words, model, sum_, stopping);
     if (stopping) return false;

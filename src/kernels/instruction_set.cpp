@@ -1,11 +1,11 @@
-#include "shardvec/kernels/instruction_set.hpp"
+#include "kernels/instruction_set.hpp"
 
 #include "targets.hpp"
 
 #include <fmt/ranges.h>
 #include <hwy/targets.h>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {

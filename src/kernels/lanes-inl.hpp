@@ -14,7 +14,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "shardvec/kernels/update.hpp"
+#include "kernels/update.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {

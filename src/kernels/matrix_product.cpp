@@ -1,4 +1,4 @@
-#include "shardvec/kernels/matrix_product.hpp"
+#include "kernels/matrix_product.hpp"
 
 #include "targets.hpp"
 

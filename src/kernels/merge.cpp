@@ -1,4 +1,4 @@
-#include "shardvec/kernels/merge.hpp"
+#include "kernels/merge.hpp"
 
 #include "targets.hpp"
 

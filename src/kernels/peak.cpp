@@ -1,4 +1,4 @@
-#include "shardvec/kernels/peak.hpp"
+#include "kernels/peak.hpp"
 
 #include "targets.hpp"
 

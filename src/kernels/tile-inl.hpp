@@ -7,9 +7,9 @@
 #define SHARDVEC_TILE_INL
 #endif
 
+#include "core/matrix.hpp"
 #include "lanes-inl.hpp"
 #include "processor.hpp"
-#include "shardvec/core/matrix.hpp"
 
 #define SHARDVEC_UNROLLED _Pragma("GCC unroll 32")
 

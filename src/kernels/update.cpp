@@ -1,12 +1,12 @@
 // The fused kernel. It cuts examples into tiles of a few inputs by a few outputs, and works on their rows in place:
 // one sweep along the dimensions for a tile's dot products, and one more that moves both sides.
-#include "shardvec/kernels/update.hpp"
+#include "kernels/update.hpp"
 
 #include <algorithm>
 #include <utility>
 
+#include "core/matrix.hpp"
 #include "processor.hpp"
-#include "shardvec/core/matrix.hpp"
 #include "targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-#include "shardvec/kernels/update.hpp"
+#include "kernels/update.hpp"
 
 namespace shardvec {
 namespace {

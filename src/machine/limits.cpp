@@ -1,4 +1,4 @@
-#include "shardvec/machine/limits.hpp"
+#include "machine/limits.hpp"
 
 #include <omp.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "shardvec/core/matrix.hpp"
+#include "core/matrix.hpp"
 
 namespace shardvec {
 namespace {

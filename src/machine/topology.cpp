@@ -1,4 +1,4 @@
-#include "shardvec/machine/topology.hpp"
+#include "machine/topology.hpp"
 
 #include <hwloc.h>
 #include <omp.h>
@@ -9,8 +9,8 @@
 #include <memory>
 #include <set>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,1 +1,1 @@
-shardvec_module(train PUBLIC shardvec_corpus shardvec_machine shardvec_kernels)
+shardvec_module(train PUBLIC shardvec_corpus shardvec_model shardvec_exchange)

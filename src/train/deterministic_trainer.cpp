@@ -5,9 +5,9 @@
 #include <bit>
 #include <cstring>
 
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/kernels/merge.hpp"
-#include "shardvec/train/trainer.hpp"
+#include "core/parallel.hpp"
+#include "kernels/merge.hpp"
+#include "train/trainer.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,9 +1,9 @@
-#include "shardvec/train/hot_rows.hpp"
+#include "train/hot_rows.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-#include "shardvec/kernels/merge.hpp"
+#include "kernels/merge.hpp"
 
 namespace shardvec {
 

@@ -1,8 +1,8 @@
-#include "shardvec/train/huffman.hpp"
+#include "train/huffman.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 

@@ -1,9 +1,9 @@
-#include "shardvec/train/lexicon.hpp"
+#include "train/lexicon.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,8 +1,8 @@
 // Threads claim positions from one counter, once a block, and otherwise never wait for each other.
 #include <algorithm>
 
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/train/trainer.hpp"
+#include "core/parallel.hpp"
+#include "train/trainer.hpp"
 
 namespace shardvec {
 namespace {

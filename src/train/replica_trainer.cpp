@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/train/replica_merge.hpp"
-#include "shardvec/train/trainer.hpp"
+#include "core/parallel.hpp"
+#include "exchange/replica_merge.hpp"
+#include "train/trainer.hpp"
 
 namespace shardvec {
 namespace {

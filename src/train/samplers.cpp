@@ -1,10 +1,10 @@
-#include "shardvec/train/samplers.hpp"
+#include "train/samplers.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "shardvec/core/matrix.hpp"
+#include "core/matrix.hpp"
 
 namespace shardvec {
 namespace {

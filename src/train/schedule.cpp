@@ -1,10 +1,10 @@
-#include "shardvec/train/schedule.hpp"
+#include "train/schedule.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "shardvec/train/samplers.hpp"
+#include "train/samplers.hpp"
 
 namespace shardvec {
 

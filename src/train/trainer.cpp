@@ -1,37 +1,10 @@
-#include "shardvec/train/trainer.hpp"
+#include "train/trainer.hpp"
 
 #include <algorithm>
 
-#include "shardvec/train/replica_merge.hpp"
+#include "exchange/replica_merge.hpp"
 
 namespace shardvec {
-namespace {
-
-class SingleRank : public Transport {
- public:
-  unsigned rank() const override { return 0; }
-  unsigned ranks() const override { return 1; }
-  void start(std::span<const std::string_view> /*outgoing*/, std::span<const std::span<char>> /*incoming*/) override {}
-  void poll() override {}
-  void finish() override {}
-  void start_sum(std::span<double> /*values*/) override {}
-  void finish_sum() override {}
-  uint64_t bytes_sent() const override { return 0; }
-};
-
-}  // namespace
-
-Tally TrainState::total() const {
-  Tally sum;
-  for (const Tally& epoch : epochs) sum += epoch;
-  return sum;
-}
-
-Transport& single_rank() {
-  static SingleRank transport;
-  return transport;
-}
-
 std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, const RunSettings& run,
                                       Transport& transport) {
   if (transport.ranks() > 1) return make_replica_trainer(task, model, run, transport);

@@ -1,8 +1,8 @@
-#include "shardvec/train/worker.hpp"
+#include "train/worker.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 namespace {
@@ -11,14 +11,6 @@ namespace {
 constexpr double kDivergedLoss = 8;
 
 }  // namespace
-
-Tally& Tally::operator+=(const Tally& other) {
-  loss += other.loss;
-  predictions += other.predictions;
-  dot_products += other.dot_products;
-  tokens += other.tokens;
-  return *this;
-}
 
 Worker::Worker(const Task& task, const Model& model, const RunSettings& run, HotRowPolicy hot)
     : task_(task),

@@ -1,11 +1,11 @@
-#include "shardvec/vectors/search.hpp"
+#include "vectors/search.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/kernels/matrix_product.hpp"
-#include "shardvec/vectors/vectors.hpp"
+#include "core/parallel.hpp"
+#include "kernels/matrix_product.hpp"
+#include "vectors/vectors.hpp"
 
 namespace shardvec {
 namespace {

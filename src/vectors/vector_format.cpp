@@ -1,8 +1,8 @@
-#include "shardvec/vectors/vector_format.hpp"
+#include "vectors/vector_format.hpp"
 
 #include <algorithm>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 

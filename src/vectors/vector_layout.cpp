@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "fields.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "shardvec/vectors/vector_format.hpp"
+#include "vectors/vector_format.hpp"
 
 namespace shardvec {
 

@@ -1,13 +1,13 @@
-#include "shardvec/vectors/vector_reader.hpp"
+#include "vectors/vector_reader.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "fields.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/core/text.hpp"
 #include "vector_layout.hpp"
 
 namespace shardvec {

@@ -1,12 +1,12 @@
-#include "shardvec/vectors/vector_writer.hpp"
+#include "vectors/vector_writer.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,11 +1,11 @@
-#include "shardvec/vectors/vectors.hpp"
+#include "vectors/vectors.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 
-#include "shardvec/core/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace shardvec {
 

@@ -1,11 +1,11 @@
-#include "shardvec/vectors/word_sets.hpp"
+#include "vectors/word_sets.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "core/error.hpp"
 #include "fields.hpp"
-#include "shardvec/core/error.hpp"
 
 namespace shardvec {
 namespace {

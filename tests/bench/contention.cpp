@@ -3,9 +3,9 @@
 // charged to its last owner even if it would have been evicted long before.
 #include <iostream>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/train/hot_rows.hpp"
-#include "shardvec/train/planner.hpp"
+#include "core/error.hpp"
+#include "train/hot_rows.hpp"
+#include "train/planner.hpp"
 
 namespace shardvec {
 namespace {

@@ -2,9 +2,9 @@
 // turns, so that between a worker's copy of a row and its flush, every other worker trains as much. Score the vectors.
 #include <iostream>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/train/worker.hpp"
-#include "shardvec/vectors/vector_writer.hpp"
+#include "core/error.hpp"
+#include "train/worker.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec {
 namespace {

@@ -7,10 +7,10 @@
 #include <cstring>
 #include <vector>
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/matrix.hpp"
-#include "shardvec/core/random.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/matrix.hpp"
+#include "core/random.hpp"
 
 namespace {
 

@@ -1,9 +1,9 @@
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/parallel.hpp"
-#include "shardvec/core/random.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/atomic_file.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

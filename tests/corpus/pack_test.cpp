@@ -1,7 +1,7 @@
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus/pack_writer.hpp"
+#include "core/atomic_file.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "corpus/pack_writer.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

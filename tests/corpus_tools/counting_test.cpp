@@ -1,10 +1,10 @@
 #include <map>
 
+#include "core/atomic_file.hpp"
+#include "core/random.hpp"
 #include "corpus_tools/counting/word_counter.hpp"
+#include "corpus_tools/pack_text.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/random.hpp"
-#include "shardvec/corpus_tools/pack_text.hpp"
 #include "support/testing.hpp"
 
 using namespace shardvec;

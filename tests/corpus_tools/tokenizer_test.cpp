@@ -1,8 +1,8 @@
 #include "corpus_tools/tokens/tokenizer.hpp"
 
-#include "shardvec/core/random.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/corpus_tools/normalize.hpp"
+#include "core/random.hpp"
+#include "corpus_tools/input.hpp"
+#include "corpus_tools/normalize.hpp"
 #include "support/testing.hpp"
 
 using namespace shardvec;

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "fuzz/resealed.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "model/checkpoint.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;

@@ -1,8 +1,8 @@
 // Whatever the reader accepts must name only words that it has, and as many tokens as it claims.
 #include <cstdlib>
 
+#include "corpus/pack.hpp"
 #include "fuzz/resealed.hpp"
-#include "shardvec/corpus/pack.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/file.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
 
 namespace shardvec::test {
 

@@ -1,10 +1,10 @@
 // Any bytes give valid tokens, the same wherever the text lies in its buffer. The first byte picks the settings.
 #include <cstdlib>
 
+#include "corpus/symbols.hpp"
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/strings.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
-#include "shardvec/corpus/symbols.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/vectors/vector_reader.hpp"
+#include "core/error.hpp"
+#include "vectors/vector_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;

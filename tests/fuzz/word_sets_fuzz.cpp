@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "shardvec/core/error.hpp"
-#include "shardvec/vectors/word_sets.hpp"
+#include "core/error.hpp"
+#include "vectors/word_sets.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;

@@ -1,4 +1,4 @@
-#include "shardvec/core/random.hpp"
+#include "core/random.hpp"
 #include "shardvec/shardvec.hpp"
 #include "support/testing.hpp"
 

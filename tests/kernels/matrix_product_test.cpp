@@ -1,7 +1,7 @@
-#include "shardvec/kernels/matrix_product.hpp"
+#include "kernels/matrix_product.hpp"
 
-#include "shardvec/core/random.hpp"
-#include "shardvec/kernels/instruction_set.hpp"
+#include "core/random.hpp"
+#include "kernels/instruction_set.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec {

@@ -1,13 +1,13 @@
-#include "shardvec/kernels/update.hpp"
+#include "kernels/update.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "shardvec/core/matrix.hpp"
-#include "shardvec/core/random.hpp"
-#include "shardvec/kernels/instruction_set.hpp"
-#include "shardvec/kernels/merge.hpp"
+#include "core/matrix.hpp"
+#include "core/random.hpp"
+#include "kernels/instruction_set.hpp"
+#include "kernels/merge.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "shardvec/machine/limits.hpp"
-#include "shardvec/machine/topology.hpp"
+#include "machine/limits.hpp"
+#include "machine/topology.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

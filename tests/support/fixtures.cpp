@@ -7,10 +7,10 @@
 #include <map>
 #include <sstream>
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/random.hpp"
-#include "shardvec/corpus/pack_writer.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/random.hpp"
+#include "corpus/pack_writer.hpp"
 
 namespace shardvec::test {
 

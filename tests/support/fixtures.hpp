@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "shardvec/corpus/pack.hpp"
+#include "corpus/pack.hpp"
 
 namespace shardvec::test {
 

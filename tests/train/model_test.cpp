@@ -1,7 +1,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "shardvec/train/checkpoint.hpp"
+#include "model/checkpoint.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

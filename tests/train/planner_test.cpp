@@ -1,4 +1,4 @@
-#include "shardvec/train/planner.hpp"
+#include "train/planner.hpp"
 
 #include <map>
 

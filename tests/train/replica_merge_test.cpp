@@ -1,4 +1,4 @@
-#include "shardvec/train/replica_merge.hpp"
+#include "exchange/replica_merge.hpp"
 
 #include <algorithm>
 #include <barrier>

@@ -1,13 +1,13 @@
-#include "shardvec/train/samplers.hpp"
+#include "train/samplers.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 
-#include "shardvec/train/huffman.hpp"
-#include "shardvec/train/schedule.hpp"
 #include "support/testing.hpp"
+#include "train/huffman.hpp"
+#include "train/schedule.hpp"
 
 namespace shardvec::test {
 namespace {

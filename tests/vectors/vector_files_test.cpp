@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/random.hpp"
-#include "shardvec/vectors/vector_reader.hpp"
-#include "shardvec/vectors/vector_writer.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/random.hpp"
 #include "support/testing.hpp"
+#include "vectors/vector_reader.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec {
 namespace {

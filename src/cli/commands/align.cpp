@@ -1,4 +1,4 @@
-#include "shardvec/vectors/align.hpp"
+#include "analysis/align.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -8,9 +8,9 @@
 #include "cli/vectors/inputs.hpp"
 #include "cli/vectors/output.hpp"
 #include "cli/vectors/table.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -24,14 +24,14 @@ void warn_if_underdetermined(const std::string& path, size_t anchors, size_t dim
 class AlignCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("BASE", base_path_, "The space to rotate onto").required();
-    options.positional("OTHER", other_paths_, "The space to rotate; with --average, one or more").required();
-    options.add("output", output_.path, "FILE", "Where the rotated or averaged vectors go").short_name('o');
+    options.positional("BASE", &base_path_, "The space to rotate onto").required();
+    options.positional("OTHER", &other_paths_, "The space to rotate; with --average, one or more").required();
+    options.setting("output", output_.path, "Where the rotated or averaged vectors go").short_name('o');
     output_.declare_format(options);
-    options.flag("average", average_, "Average all the runs, on the words that every one has");
-    options.add("anchors", anchors_, "N", "Fit on the N most frequent shared words").range(1).default_is("all");
-    options.add("top", top_, "N", "List the N words that moved most").short_name('k');
-    options.add("among", among_, "N", "List only from the N most frequent shared words").range(1);
+    options.setting("average", average_, "Average all the runs, on the words that every one has");
+    options.setting("anchors", anchors_, "Fit on the N most frequent shared words").range(1).default_is("all");
+    options.setting("top", top_, "List the N words that moved most").short_name('k');
+    options.setting("among", among_, "List only from the N most frequent shared words").range(1);
     style_.declare(options);
     options.threads(threads_);
   }

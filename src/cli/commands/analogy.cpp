@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include "cli/vectors/query_command.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus_tools/input.hpp"
+#include "core/error.hpp"
+#include "corpus_tools/input.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -3,11 +3,11 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/train_options.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/job/benchmark.hpp"
-#include "shardvec/job/report.hpp"
-#include "shardvec/kernels/instruction_set.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "job/benchmark.hpp"
+#include "job/report.hpp"
+#include "kernels/instruction_set.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -104,11 +104,11 @@ void print_findings(const Findings& findings) {
 class BenchCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("CORPUS", path_, "A pack; without one, 30 million tokens of 200,000 words are generated");
-    options.seconds("duration", seconds_, "About how long to measure");
-    options.flag("json", json_, "Print JSON");
-    declare_model_options(options, model_);
-    declare_run_options(options, run_, instruction_set_);
+    options.positional("CORPUS", &path_, "A pack; without one, 30 million tokens of 200,000 words are generated");
+    options.setting("duration", seconds_, "About how long to measure").in_seconds();
+    options.setting("json", json_, "Print JSON");
+    options.bind_except(model_, {"ensemble"});
+    options.bind(run_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
@@ -116,7 +116,6 @@ class BenchCommand : public Command {
     request.model = model_;
     request.run = run_;
     request.validate(1);
-    choose_instruction_set(instruction_set_);
     const File file = path_.empty() ? generated_pack() : File::open(path_);
     Findings findings;
     for (const IoMode io : {IoMode::mmap, IoMode::read}) {
@@ -174,7 +173,6 @@ class BenchCommand : public Command {
   bool json_ = false;
   ModelSettings model_;
   RunSettings run_;
-  std::string instruction_set_;
 };
 
 const bool bench_registered = register_command<BenchCommand>({

@@ -2,9 +2,9 @@
 #include "cli/console.hpp"
 #include "cli/vectors/inputs.hpp"
 #include "cli/vectors/output.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -12,13 +12,13 @@ namespace {
 class ConvertCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("IN", input_, "word2vec binary or text, GloVe or fastText .vec, compressed or not").required();
-    options.positional("OUT", output_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
+    options.positional("IN", &input_, "word2vec binary or text, GloVe or fastText .vec, compressed or not").required();
+    options.positional("OUT", &output_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
     output_.declare_format(options);
-    options.add("words", words_path_, "FILE", "Write only these words, one a line, in the list's order");
-    options.add("limit", limit_, "N", "Read only the first N rows").range(1).default_is("all");
-    options.flag("normalize", normalize_, "Scale each vector to length 1");
-    options.flag("json", json_, "Print what was written, and every missing word, as JSON");
+    options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
+    options.setting("limit", limit_, "Read only the first N rows").range(1).default_is("all");
+    options.setting("normalize", normalize_, "Scale each vector to length 1");
+    options.setting("json", json_, "Print what was written, and every missing word, as JSON");
     options.threads(threads_);
   }
 

@@ -4,8 +4,8 @@
 #include "cli/console.hpp"
 #include "cli/vectors/inputs.hpp"
 #include "cli/vectors/table.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -13,9 +13,9 @@ namespace {
 class CosineCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("VECTORS", vectors_path_, "A vector file").required();
-    options.positional("WORD", words_, "Words, taken two at a time");
-    options.add("pairs", pairs_path_, "FILE", "Pairs of words, one pair a line");
+    options.positional("VECTORS", &vectors_path_, "A vector file").required();
+    options.positional("WORD", &words_, "Words, taken two at a time");
+    options.setting("pairs", pairs_path_, "Pairs of words, one pair a line");
     style_.declare(options);
     options.threads(threads_);
   }

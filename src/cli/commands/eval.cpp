@@ -2,8 +2,8 @@
 #include "cli/console.hpp"
 #include "cli/vectors/benchmarks.hpp"
 #include "cli/vectors/table.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -11,9 +11,9 @@ namespace {
 class EvalCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("VECTORS", path_, "A vector file").required();
+    options.positional("VECTORS", &path_, "A vector file").required();
     benchmarks_.declare(options, "pairs");
-    options.flag("sections", sections_, "List each section of the analogy sets too");
+    options.setting("sections", sections_, "List each section of the analogy sets too");
     style_.declare(options);
     options.threads(threads_);
   }

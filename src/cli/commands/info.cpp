@@ -1,10 +1,10 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/job/load_vectors.hpp"
-#include "shardvec/job/report.hpp"
+#include "core/bytes.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "job/load_vectors.hpp"
+#include "job/report.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -28,9 +28,9 @@ void print_fields(const Json& fields, size_t indent) {
 class InfoCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("FILE", path_, "A pack, a checkpoint or its folder, or a vector file").required();
-    options.flag("verify", verify_, "Check every checksum; a vector file is always read whole");
-    options.flag("json", json_, "Print JSON");
+    options.positional("FILE", &path_, "A pack, a checkpoint or its folder, or a vector file").required();
+    options.setting("verify", verify_, "Check every checksum; a vector file is always read whole");
+    options.setting("json", json_, "Print JSON");
     options.threads(threads_);
   }
 

@@ -1,4 +1,4 @@
-#include "shardvec/corpus_tools/merge.hpp"
+#include "corpus_tools/merge.hpp"
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -10,13 +10,13 @@ namespace {
 class MergeCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("CORPUS", parts_, "The packs, in order").required();
-    options.add("output", output_, "FILE", "The pack to write").short_name('o').required();
-    options.add("min-count", settings_.min_count, "N", "Drop words that are rarer in the whole").range(1);
-    options.flag("dedup", settings_.dedup, "Keep only the first of identical sentences");
-    options.flag("json", json_, "Print the account as JSON");
+    options.positional("CORPUS", &parts_, "The packs, in order").required();
+    options.setting("output", output_, "The pack to write").short_name('o').required();
+    options.setting("min-count", settings_.min_count, "Drop words that are rarer in the whole").range(1);
+    options.setting("dedup", settings_.dedup, "Keep only the first of identical sentences");
+    options.setting("json", json_, "Print the account as JSON");
     options.threads(settings_.threads);
-    declare_resource_options(options, settings_);
+    options.bind(settings_, {"memory", "temp-dir"});
   }
 
   ExitStatus run(const Options& /*options*/) override {

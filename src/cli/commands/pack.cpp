@@ -1,9 +1,9 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/pack_options.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/job/output_guards.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -11,15 +11,12 @@ namespace {
 class PackCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("INPUT", inputs_, "Files, folders, archives, globs, or - for standard input").required();
-    options.add("output", output_, "FILE", "The pack to write").short_name('o');
-    options.add("min-count", settings_.min_count, "N", "Drop rarer words for good; training can drop them instead")
-        .range(1);
-    options.flag("preview", preview_, "Print the first sentences as tokenized, and write nothing");
-    options.add("preview-sentences", preview_sentences_, "N", "How many --preview prints").range(1);
-    options.flag("json", json_, "Print the account, or the preview, as JSON");
-    options.threads(settings_.threads);
-    declare_pack_options(options, settings_);
+    options.positional("INPUT", &inputs_, "Files, folders, archives, globs, or - for standard input").required();
+    options.setting("output", output_, "The pack to write").short_name('o');
+    options.setting("preview", preview_, "Print the first sentences as tokenized, and write nothing");
+    options.setting("preview-sentences", preview_sentences_, "How many --preview prints").range(1);
+    options.setting("json", json_, "Print the account, or the preview, as JSON");
+    options.bind(settings_);
   }
 
   ExitStatus run(const Options& options) override {

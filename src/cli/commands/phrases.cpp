@@ -1,14 +1,14 @@
-#include "shardvec/corpus_tools/phrases.hpp"
+#include "corpus_tools/phrases.hpp"
 
 #include <fmt/ranges.h>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/pack_options.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/corpus_tools/input.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "corpus_tools/input.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -16,17 +16,17 @@ namespace {
 class PhrasesCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("CORPUS", path_, "A pack").required();
-    options.add("output", output_, "FILE", "The pack to write").short_name('o').required();
-    options.choice("score", settings_.score, {"word2phrase", "npmi"}, "How pairs of words are scored");
-    options.add("threshold", settings_.threshold, "X", "Join pairs that score above this")
+    options.positional("CORPUS", &path_, "A pack").required();
+    options.setting("output", output_, "The pack to write").short_name('o').required();
+    options.setting("score", settings_.score, "How pairs of words are scored").one_of({"word2phrase", "npmi"});
+    options.setting("threshold", settings_.threshold, "Join pairs that score above this")
         .default_is("100; 0.5 for npmi");
-    options.add("min-count", settings_.min_count, "N", "Never join a rarer pair").range(1);
-    options.add("list", list_, "FILE", "Join these phrases, one a line, and learn none");
-    options.add("save-list", saved_list_, "FILE", "Write the phrases, best first, as --list reads them");
-    options.flag("json", json_, "Print the account as JSON");
+    options.setting("min-count", settings_.min_count, "Never join a rarer pair").range(1);
+    options.setting("list", list_, "Join these phrases, one a line, and learn none");
+    options.setting("save-list", saved_list_, "Write the phrases, best first, as --list reads them");
+    options.setting("json", json_, "Print the account as JSON");
     options.threads(resources_.threads);
-    declare_resource_options(options, resources_);
+    options.bind(resources_, {"memory", "temp-dir"});
   }
 
   ExitStatus run(const Options& options) override {

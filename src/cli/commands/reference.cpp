@@ -1,7 +1,7 @@
 #include "cli/reference.hpp"
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -18,9 +18,9 @@ void write_man_pages(const Path& folder) {
 class ReferenceCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add("markdown", markdown_, "FILE", "Write the command reference");
-    options.add("man", man_, "DIR", "Write the man pages");
-    options.add("completion", completion_, "FILE", "Write the bash completion");
+    options.setting("markdown", markdown_, "Write the command reference");
+    options.setting("man", man_, "Write the man pages").takes("DIR");
+    options.setting("completion", completion_, "Write the bash completion");
   }
 
   ExitStatus run(const Options& /*options*/) override {

@@ -1,4 +1,4 @@
-#include "shardvec/vectors/stability.hpp"
+#include "analysis/stability.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,10 +8,10 @@
 #include "cli/vectors/benchmarks.hpp"
 #include "cli/vectors/output.hpp"
 #include "cli/vectors/stability_report.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/job/output_guards.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -36,17 +36,17 @@ Json report_beside(const Path& vectors) {
 class StabilityCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("VECTORS", paths_, "Two runs or more").required();
-    options.add("top", top_, "N", "Neighbours to compare for each word").short_name('k').range(1, 10000);
-    options.add("among", among_, "N", "Take neighbours from the N most frequent words").range(2);
-    options.add("limit", limit_, "N", "Measure the N most frequent words").range(1).default_is("as --among");
-    options.add("words", words_path_, "FILE", "List and map these words, one a line, however rare");
-    options.add("pairs", pairs_path_, "FILE", "Give the mean cosine and the spread of these pairs");
-    options.add("per-word", per_word_path_, "FILE", "Write every measured word's overlap as CSV");
-    options.add("html", html_path_, "FILE", "Write a self-contained page with charts and settings");
-    options.add("train-report", report_paths_, "FILE", "A run's `train --report`; once for each run, in order")
+    options.positional("VECTORS", &paths_, "Two runs or more").required();
+    options.setting("top", top_, "Neighbours to compare for each word").short_name('k').range(1, 10000);
+    options.setting("among", among_, "Take neighbours from the N most frequent words").range(2);
+    options.setting("limit", limit_, "Measure the N most frequent words").range(1).default_is("as --among");
+    options.setting("words", words_path_, "List and map these words, one a line, however rare");
+    options.setting("pairs", pairs_path_, "Give the mean cosine and the spread of these pairs");
+    options.setting("per-word", per_word_path_, "Write every measured word's overlap as CSV");
+    options.setting("html", html_path_, "Write a self-contained page with charts and settings");
+    options.setting("train-report", report_paths_, "A run's `train --report`; once for each run, in order")
         .default_is("NAME.json beside NAME.bin");
-    options.flag("json", json_, "Print JSON");
+    options.setting("json", json_, "Print JSON");
     options.threads(threads_);
     options.section("Scores for each run");
     benchmarks_.declare(options, "similarity");

@@ -7,10 +7,10 @@
 #include "cli/sweep/results.hpp"
 #include "cli/sweep/run.hpp"
 #include "cli/vectors/benchmarks.hpp"
-#include "shardvec/core/bytes.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/corpus/pack.hpp"
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "corpus/pack.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -25,7 +25,7 @@ Arguments given_in(const Options& options, std::string_view section) {
   Arguments arguments;
   for (const Option& option : options.all()) {
     if (option.section != section || option.is_positional || !option.was_given) continue;
-    for (const Json& value : option.is_repeatable ? option.value() : Json::array({option.value()})) {
+    for (const Json& value : option.is_repeatable() ? option.value() : Json::array({option.value()})) {
       if (value == true) arguments.push_back("--" + option.name);
       if (value.is_boolean()) continue;
       arguments.push_back(
@@ -54,23 +54,24 @@ class SweepCommand : public Command {
  public:
   void declare(Options& options) override {
     options.section(kGrid);
-    options.positional("CORPUS", corpus_, "A pack").required();
-    options.add("output", folder_, "DIR", "Where each run gets a folder").short_name('o').required();
-    options.add("vary", varied_, "NAME=A,B,...", "An option of train, and the values to try");
-    options.add("set", fixed_, "NAME[=VALUE]", "An option of train for every run");
-    options.add("seeds", seeds_, "N", "Run each combination with N seeds, from 1 up").range(1, 10000);
-    options.flag("bootstrap", bootstrap_, "Resample the documents by each run's seed");
+    options.positional("CORPUS", &corpus_, "A pack").required();
+    options.setting("output", folder_, "Where each run gets a folder").takes("DIR").short_name('o').required();
+    options.setting("vary", varied_, "An option of train, and the values to try").takes("NAME=A,B,...");
+    options.setting("set", fixed_, "An option of train for every run").takes("NAME[=VALUE]");
+    options.setting("seeds", seeds_, "Run each combination with N seeds, from 1 up").range(1, 10000);
+    options.setting("bootstrap", bootstrap_, "Resample the documents by each run's seed");
     options.threads(threads_);
     options.section(kScoring);
     benchmarks_.declare(options, "pairs");
     options.section("Results");
-    options.flag("collect", collect_, "Run nothing; show the table as it stands");
-    options.add("only", only_, "RUN", "Do or show just the run of this name");
+    options.setting("collect", collect_, "Run nothing; show the table as it stands");
+    options.setting("only", only_, "Do or show just the run of this name").takes("RUN");
     style_.declare(options);
     options.section("Slurm");
-    options.flag("slurm", slurm_, "Submit the unfinished runs as a job array");
-    options.add("sbatch", sbatch_, "NAME[=VALUE]", "An option of sbatch for the array, such as partition=short");
-    options.flag("no-submit", no_submit_, "With --slurm, only write DIR/sweep.sbatch");
+    options.setting("slurm", slurm_, "Submit the unfinished runs as a job array");
+    options.setting("sbatch", sbatch_, "An option of sbatch for the array, such as partition=short")
+        .takes("NAME[=VALUE]");
+    options.setting("no-submit", no_submit_, "With --slurm, only write DIR/sweep.sbatch");
   }
 
   ExitStatus run(const Options& options) override {

@@ -4,12 +4,13 @@
 #include "cli/pack_options.hpp"
 #include "cli/signals.hpp"
 #include "cli/train_options.hpp"
-#include "cli/train_outputs.hpp"
 #include "cli/vectors/output.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/job/output_guards.hpp"
-#include "shardvec/job/report.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "job/output_guards.hpp"
+#include "job/report.hpp"
+#include "job/train_outputs.hpp"
+#include "job/train_settings.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -17,46 +18,22 @@ namespace {
 class TrainCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("INPUT", inputs_, "A pack, or text as `pack` takes it").required();
-    names_.declare(options);
-    options.flag("dry-run", dry_run_, "Predict memory, output size and time from a short trial, and write nothing");
-    options.flag("json", json_, "Print the prediction, or the finished run's report, as JSON");
-    declare_model_options(options, request_.model);
-    options.add("ensemble", request_.ensemble, "N", "Average this many runs, with seeds from --seed up")
-        .range(1, 10000);
-
-    options.section("Words and starting vectors");
-    options.add("keep-words", request_.keep_words, "FILE", "Keep these words, one a line, whatever their count");
-    options.add("init", request_.init, "VECTORS", "Start the corpus's words from these vectors where it has them");
-    options.add("continue-from", request_.continue_from, "MODEL",
-                "Train on from a checkpoint or vectors, keeping all its words and adding the new ones");
-
-    options.section("Checkpoints");
-    options.add("checkpoint", request_.checkpoint, "DIR",
-                "Save here at intervals, at the end, and on SIGUSR1, SIGTERM and SIGINT; the same command resumes");
-    options.seconds("checkpoint-every", request_.checkpoint_every, "The interval");
-    options.seconds("time-limit", request_.time_limit, "Stop in time to save within this long, and exit with 75");
-    options.seconds("time-budget", request_.time_budget,
-                    "Hurry the learning rate if need be, and deliver finished vectors within this long");
-
-    declare_run_options(options, request_.run, instruction_set_);
-    text_options_.begin = options.all().size();
-    declare_pack_options(options, pack_settings_);
+    options.positional("INPUT", &inputs_, "A pack, or text as `pack` takes it").required();
+    options.setting("dry-run", dry_run_, "Predict memory, output size and time from a short trial, and write nothing");
+    options.setting("json", json_, "Print the prediction, or the finished run's report, as JSON");
+    options.bind(settings_);
+    while (options.all()[text_options_.begin].name != "input-format") ++text_options_.begin;
     text_options_.end = options.all().size();
   }
 
-  void check_settings() const override { checked_request(1); }
+  void check_settings() const override { settings_.checked_request(1); }
 
   ExitStatus run(const Options& options) override {
     JobHooks hooks = terminal_hooks();
     const bool leads = hooks.transport->is_leader();
-    request_ = checked_request(hooks.transport->ranks());
-    if (options.given("checkpoint-every") && request_.checkpoint.empty()) {
-      fail<UsageError>("--checkpoint-every needs --checkpoint DIR, to say where the saves go");
-    }
+    request_ = settings_.checked_request(hooks.transport->ranks());
     refuse_json_beside(names_.vectors, options);
-    names_.settle_format(options);
-    choose_instruction_set(instruction_set_);
+    if (!names_.format) names_.format = vector_format_for(names_.vectors);
     check_inputs(options);
     std::optional<TrainOutputs> outputs;
     if (leads && !dry_run_) {
@@ -81,19 +58,13 @@ class TrainCommand : public Command {
       return kStoppedEarly;
     }
     log_result(*result);
-    if (outputs) outputs->write(job, *result, settings(options));
+    if (outputs) outputs->write(job, *result, settings(options), hooks.transport->ranks());
+    if (outputs) log(Level::info, "wrote {}", names_.vectors);
     if (leads && json_) print_json(training_report(job, *result, settings(options), hooks.transport->ranks()));
     return kDone;
   }
 
  private:
-  TrainRequest checked_request(unsigned ranks) const {
-    TrainRequest request = request_;
-    request.wants_context = !names_.context.empty();
-    request.validate(ranks);
-    return request;
-  }
-
   // A pack's own recipe says how it was made, and the options for text would only contradict it.
   Json settings(const Options& options) const {
     Json values = options.values();
@@ -121,10 +92,10 @@ class TrainCommand : public Command {
   }
 
   std::vector<std::string> inputs_;
-  OutputNames names_;
-  TrainRequest request_;
-  PackSettings pack_settings_;
-  std::string instruction_set_;
+  TrainSettings settings_;
+  OutputNames& names_ = settings_.outputs;
+  TrainRequest& request_ = settings_.request;
+  PackSettings& pack_settings_ = settings_.text;
   bool dry_run_ = false;
   bool json_ = false;
   // Those that say how text is packed, as places in Options::all().

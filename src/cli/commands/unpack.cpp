@@ -8,8 +8,8 @@ namespace {
 class UnpackCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("CORPUS", path_, "A pack").required();
-    options.flag("documents", mark_documents_, "Put an empty line after each document");
+    options.positional("CORPUS", &path_, "A pack").required();
+    options.setting("documents", mark_documents_, "Put an empty line after each document");
   }
 
   ExitStatus run(const Options& /*options*/) override {

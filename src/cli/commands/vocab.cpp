@@ -3,11 +3,11 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/corpus/pack.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/corpus_tools/normalize.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "corpus/pack.hpp"
+#include "corpus_tools/input.hpp"
+#include "corpus_tools/normalize.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -18,14 +18,13 @@ constexpr uint64_t kRareBelow = 5;
 class VocabCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("CORPUS", path_, "A pack").required();
-    options.add("words", list_, "FILE",
-                "Report on these words, one a line: their counts, and which are rare or missing");
-    options.add("min-count", min_count_, "N", "Leave out rarer words; with --words, call them rare")
+    options.positional("CORPUS", &path_, "A pack").required();
+    options.setting("words", list_, "Report on these words, one a line: their counts, and which are rare or missing");
+    options.setting("min-count", min_count_, "Leave out rarer words; with --words, call them rare")
         .range(1)
         .default_is("1; 5 with --words");
-    options.add("limit", limit_, "N", "Print only the most frequent words").range(1);
-    options.flag("json", json_, "Print JSON");
+    options.setting("limit", limit_, "Print only the most frequent words").range(1);
+    options.setting("json", json_, "Print JSON");
   }
 
   ExitStatus run(const Options& /*options*/) override {

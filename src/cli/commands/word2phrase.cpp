@@ -3,10 +3,10 @@
 #include "cli/original_flags.hpp"
 #include "cli/pack_options.hpp"
 #include "cli/unpacking.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/corpus_tools/phrases.hpp"
-#include "shardvec/job/output_guards.hpp"
+#include "core/atomic_file.hpp"
+#include "core/text.hpp"
+#include "corpus_tools/phrases.hpp"
+#include "job/output_guards.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -14,13 +14,13 @@ namespace {
 class Word2PhraseCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add("train", input_, "FILE", "The text to read").required();
-    options.add("output", output_, "FILE", "The text to write").required();
-    options.add("min-count", phrases_.min_count, "N", "Never join rarer words or pairs");
-    options.add("threshold", phrases_.threshold, "X", "Join pairs that score above this");
-    options.add("debug", debug_, "N", "0 logs only warnings and errors");
+    options.setting("train", input_, "The text to read").required();
+    options.setting("output", output_, "The text to write").required();
+    options.setting("min-count", phrases_.min_count, "Never join rarer words or pairs");
+    options.setting("threshold", phrases_.threshold, "Join pairs that score above this");
+    options.setting("debug", debug_, "0 logs only warnings and errors");
     options.threads(settings_.threads);
-    declare_resource_options(options, settings_);
+    options.bind(settings_, {"memory", "temp-dir"});
   }
 
   std::vector<std::string> translate(std::vector<std::string> arguments) const override {

@@ -1,18 +1,18 @@
 #include <algorithm>
 #include <sstream>
 
+#include "analysis/classes.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/original_flags.hpp"
 #include "cli/pack_options.hpp"
 #include "cli/train_options.hpp"
 #include "cli/vectors/output.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/job/output_guards.hpp"
-#include "shardvec/machine/limits.hpp"
-#include "shardvec/vectors/classes.hpp"
-#include "shardvec/vectors/vector_writer.hpp"
+#include "core/error.hpp"
+#include "corpus_tools/input.hpp"
+#include "job/output_guards.hpp"
+#include "machine/limits.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -85,23 +85,23 @@ class Word2vecCommand : public Command {
     model.dim = 100;
     model.sample = 1e-3;
     request_.run.threads = 12;
-    options.add("train", input_, "FILE", "Text with white space between its tokens, or a pack").required();
-    options.add("output", output_, "FILE", "Where the vectors or classes go; without it, stop after the vocabulary");
-    options.add("size", model.dim, "N", "Dimensions of a vector").range(1, kMaxDim);
-    options.add("window", model.window, "N", "The farthest a context word may be").range(1, kMaxWindow);
-    options.add("sample", model.sample, "X", "Thin out words whose share of the text is above this").range(0, 1);
-    options.add("hs", hs_, "0|1", "Hierarchical softmax");
-    options.add("negative", model.negative, "N", "Negative samples").range(0, kMaxNegatives);
-    options.add("threads", request_.run.threads, "N", "Threads, cut to the CPUs the job may use").range(1, 4096);
-    options.add("iter", model.epochs, "N", "Passes over the corpus").range(1, kMaxEpochs);
-    options.add("min-count", model.min_count, "N", "Leave out rarer words");
-    options.add("alpha", model.alpha, "X", "The starting learning rate").default_is("0.05; 0.025 for skip-gram");
-    options.add("classes", classes_, "K", "Write this many k-means classes instead of vectors");
-    options.add("debug", debug_, "N", "0 logs only warnings and errors");
-    options.add("binary", binary_, "0|1", "Write binary vectors, not text");
-    options.add("save-vocab", save_vocab_, "FILE", "Write `word count` lines");
-    options.add("read-vocab", read_vocab_, "FILE", "Take the words and their counts from such a file");
-    options.add("cbow", cbow_, "0|1", "CBOW, or with 0 skip-gram");
+    options.setting("train", input_, "Text with white space between its tokens, or a pack").required();
+    options.setting("output", output_, "Where the vectors or classes go; without it, stop after the vocabulary");
+    options.setting("size", model.dim, "Dimensions of a vector").range(1, kMaxDim);
+    options.setting("window", model.window, "The farthest a context word may be").range(1, 1000);
+    options.setting("sample", model.sample, "Thin out words whose share of the text is above this").range(0, 1);
+    options.setting("hs", hs_, "Hierarchical softmax").takes("0|1");
+    options.setting("negative", model.negative, "Negative samples").range(0, 1000);
+    options.setting("threads", request_.run.threads, "Threads, cut to the CPUs the job may use").range(1, 4096);
+    options.setting("iter", model.epochs, "Passes over the corpus").range(1, kMaxEpochs);
+    options.setting("min-count", model.min_count, "Leave out rarer words");
+    options.setting("alpha", model.alpha, "The starting learning rate").default_is("0.05; 0.025 for skip-gram");
+    options.setting("classes", classes_, "Write this many k-means classes instead of vectors").takes("K");
+    options.setting("debug", debug_, "0 logs only warnings and errors");
+    options.setting("binary", binary_, "Write binary vectors, not text").takes("0|1");
+    options.setting("save-vocab", save_vocab_, "Write `word count` lines");
+    options.setting("read-vocab", read_vocab_, "Take the words and their counts from such a file");
+    options.setting("cbow", cbow_, "CBOW, or with 0 skip-gram").takes("0|1");
   }
 
   ExitStatus run(const Options& /*options*/) override {
@@ -125,8 +125,6 @@ class Word2vecCommand : public Command {
       vectors.emplace(output_, binary_ != 0 ? VectorFormat::binary : VectorFormat::text);
 
     PackSettings settings;
-    Options defaults;
-    declare_resource_options(defaults, settings);
     settings.tokenizer.kind = TokenizerKind::whitespace;
     settings.read.format = InputFormat::lines;
     const Pack pack(open_corpus({&input_, 1}, settings, output_.empty() ? "-" : output_, threads));

@@ -12,7 +12,7 @@
 #include <csignal>
 #include <thread>
 
-#include "shardvec/core/error.hpp"
+#include "core/error.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shardvec/core/file.hpp"
+#include "core/file.hpp"
 
 namespace shardvec::cli {
 

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "cli/command.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -45,8 +45,8 @@ const Option& train_option(const Options& train, std::string_view name) {
                    nearest ? fmt::format("did you mean '{}'?", *nearest) : "`shardvec train --help` lists them");
 }
 
-Choice make_choice(const Option& option, const std::string& text) {
-  option.store(option, text);
+Choice make_choice(Option option, const std::string& text) {
+  option.store(text);
   if (!option.value_name.empty()) return {text, fmt::format("--{}={}", option.name, text)};
   return option.value().get<bool>() ? Choice{"true", "--" + option.name} : Choice{"false", ""};
 }

@@ -1,7 +1,7 @@
 #include "cli/sweep/job_array.hpp"
 
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
 
 namespace shardvec::cli {
 namespace {

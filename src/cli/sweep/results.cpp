@@ -1,8 +1,8 @@
 #include "cli/sweep/results.hpp"
 
-#include "shardvec/core/file.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/vectors/vector_format.hpp"
+#include "core/file.hpp"
+#include "core/json.hpp"
+#include "vectors/vector_format.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <cerrno>
 
 #include "cli/console.hpp"
-#include "shardvec/core/atomic_file.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/train/checkpoint.hpp"
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "model/checkpoint.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/vectors/benchmarks.hpp"
 
-#include "shardvec/core/json.hpp"
-#include "shardvec/corpus_tools/upper_case.hpp"
-#include "shardvec/vectors/evaluate.hpp"
+#include "analysis/evaluate.hpp"
+#include "core/json.hpp"
+#include "corpus_tools/upper_case.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -25,14 +25,13 @@ std::string as_written(std::string_view word) { return std::string(word); }
 }  // namespace
 
 void Benchmarks::declare(Options& options, std::string pairs_option) {
-  options.add("analogies", analogy_paths_, "FILE", "Score on these analogy questions, four words a line");
-  options.add(std::move(pairs_option), pair_paths_, "FILE",
-              "Score on this similarity set, two words and a score a line");
-  options.add("restrict", restrict_, "N", "Score with the N most frequent words only").range(1);
-  options.add("restrict-pairs", restrict_pairs_, "N", "Another limit for the similarity sets")
+  options.setting("analogies", analogy_paths_, "Score on these analogy questions, four words a line");
+  options.setting(std::move(pairs_option), pair_paths_, "Score on this similarity set, two words and a score a line");
+  options.setting("restrict", restrict_, "Score with the N most frequent words only").range(1);
+  options.setting("restrict-pairs", restrict_pairs_, "Another limit for the similarity sets")
       .range(1)
       .default_is("as --restrict");
-  options.flag("case-sensitive", case_sensitive_, "Match the sets' words exactly, not in upper case");
+  options.setting("case-sensitive", case_sensitive_, "Match the sets' words exactly, not in upper case");
 }
 
 std::vector<std::string> Benchmarks::paths() const {

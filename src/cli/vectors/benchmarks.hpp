@@ -1,8 +1,8 @@
 // The evaluation sets that a command was given, and their scores as `eval --json` prints them.
 #pragma once
 
-#include "cli/options.hpp"
 #include "cli/vectors/inputs.hpp"
+#include "settings/options.hpp"
 
 namespace shardvec::cli {
 

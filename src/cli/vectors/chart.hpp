@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shardvec/vectors/stability.hpp"
+#include "analysis/stability.hpp"
 
 namespace shardvec::cli {
 

@@ -5,12 +5,12 @@
 #include <cerrno>
 
 #include "cli/console.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/corpus_tools/input.hpp"
-#include "shardvec/corpus_tools/normalize.hpp"
-#include "shardvec/job/load_vectors.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "corpus_tools/input.hpp"
+#include "corpus_tools/normalize.hpp"
+#include "job/load_vectors.hpp"
 
 namespace shardvec::cli {
 namespace {

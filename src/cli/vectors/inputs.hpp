@@ -3,9 +3,9 @@
 
 #include <unordered_set>
 
-#include "shardvec/core/json_fwd.hpp"
-#include "shardvec/vectors/vector_reader.hpp"
-#include "shardvec/vectors/word_sets.hpp"
+#include "core/json_fwd.hpp"
+#include "vectors/vector_reader.hpp"
+#include "vectors/word_sets.hpp"
 
 namespace shardvec::cli {
 

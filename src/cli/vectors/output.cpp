@@ -1,9 +1,9 @@
 #include "cli/vectors/output.hpp"
 
 #include "cli/console.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/job/output_guards.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "job/output_guards.hpp"
 
 namespace shardvec::cli {
 
@@ -22,7 +22,9 @@ void refuse_json_beside(const std::string& output, const Options& options) {
 bool VectorOutput::is_standard_output() const { return names_standard_output(path); }
 
 void VectorOutput::declare_format(Options& options) {
-  options.choice("format", format_, vector_format_names(), "The output's format").default_is("by the output's ending");
+  options.setting("format", format_, "The output's format")
+      .one_of(vector_format_names())
+      .default_is("by the output's ending");
 }
 
 void VectorOutput::open(const Options& options, std::span<const std::string> inputs) {

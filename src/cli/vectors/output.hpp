@@ -1,8 +1,8 @@
 // The vector file that a command writes.
 #pragma once
 
-#include "cli/options.hpp"
-#include "shardvec/vectors/vector_writer.hpp"
+#include "settings/options.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec::cli {
 

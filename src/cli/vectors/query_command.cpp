@@ -5,18 +5,18 @@
 #include <iostream>
 
 #include "cli/console.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace shardvec::cli {
 
 void QueryCommand::declare_queries(Options& options, std::string words_help, std::string file_option,
                                    std::string file_help) {
-  options.positional("VECTORS", vectors_path_, "A vector file").required();
-  options.positional("WORD", words_, std::move(words_help));
-  options.add(std::move(file_option), queries_path_, "FILE", std::move(file_help));
-  options.add("top", top_, "N", "Answers to list for each query").short_name('k').range(1);
-  options.add("among", among_, "N", "Take answers from the N most frequent words only").range(1).default_is("all");
+  options.positional("VECTORS", &vectors_path_, "A vector file").required();
+  options.positional("WORD", &words_, std::move(words_help));
+  options.setting(std::move(file_option), queries_path_, std::move(file_help));
+  options.setting("top", top_, "Answers to list for each query").short_name('k').range(1);
+  options.setting("among", among_, "Take answers from the N most frequent words only").range(1).default_is("all");
   style_.declare(options);
   options.threads(threads_);
 }

@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/vectors/inputs.hpp"
 #include "cli/vectors/table.hpp"
-#include "shardvec/vectors/search.hpp"
+#include "vectors/search.hpp"
 
 namespace shardvec::cli {
 

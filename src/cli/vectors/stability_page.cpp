@@ -7,8 +7,8 @@
 #include "cli/pack_options.hpp"
 #include "cli/vectors/chart.hpp"
 #include "cli/vectors/stability_report.hpp"
-#include "shardvec/core/text.hpp"
-#include "shardvec/core/version.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -162,7 +162,7 @@ std::vector<std::string> settings_left_out() {
                                     "checkpoint_every", "config",  "quiet",   "verbose",     "help"};
   Options options;
   PackSettings settings;
-  declare_pack_options(options, settings);
+  options.bind_except(settings, {"min-count", "threads"});
   const Json text_options = options.values();
   for (const auto& item : text_options.items()) names.push_back(item.key());
   return names;

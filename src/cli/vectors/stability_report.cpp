@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "shardvec/core/text.hpp"
-#include "shardvec/vectors/statistics.hpp"
+#include "analysis/statistics.hpp"
+#include "core/text.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,9 +1,9 @@
 // What `stability` found, and its three forms: text, JSON and a page.
 #pragma once
 
+#include "analysis/stability.hpp"
 #include "cli/vectors/table.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/vectors/stability.hpp"
+#include "core/json.hpp"
 
 namespace shardvec::cli {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "cli/console.hpp"
-#include "cli/options.hpp"
-#include "shardvec/core/error.hpp"
-#include "shardvec/core/json.hpp"
-#include "shardvec/vectors/vector_format.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "settings/options.hpp"
+#include "vectors/vector_format.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -91,8 +91,8 @@ std::string escape_html(std::string_view text) {
 double number_or_nan(const Json& value) { return value.is_number() ? value.get<double>() : std::nan(""); }
 
 void OutputStyle::declare(Options& options) {
-  options.flag("json", json, "Print JSON");
-  options.flag("csv", csv, "Print CSV");
+  options.setting("json", json, "Print JSON");
+  options.setting("csv", csv, "Print CSV");
 }
 
 void OutputStyle::check() const {

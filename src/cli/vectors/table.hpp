@@ -6,11 +6,9 @@
 #include <variant>
 #include <vector>
 
-#include "shardvec/core/json_fwd.hpp"
+#include "settings/options.hpp"
 
 namespace shardvec::cli {
-
-class Options;
 
 class Table {
  public:

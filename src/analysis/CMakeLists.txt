@@ -1,0 +1,2 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+shardvec_module(analysis PUBLIC shardvec_vectors PRIVATE shardvec_kernels $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -1,0 +1,12 @@
+// Averages runs that have the same rows. The bytes depend on the instruction set, but not on threads or caches.
+#pragma once
+
+#include "vectors/vectors.hpp"
+
+namespace shardvec {
+
+// Normalises `run` in place, rotates it onto `sum` by orthogonal Procrustes unless that is all zero, and adds it.
+// After the last run, normalize_rows(sum) gives the average.
+void add_aligned(Matrix& sum, Matrix& run, unsigned threads);
+
+}  // namespace shardvec

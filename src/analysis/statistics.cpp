@@ -1,0 +1,92 @@
+#include "analysis/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+namespace shardvec {
+namespace {
+
+constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+// The sum of the products of two samples' distances from their means.
+double comoment(std::span<const double> left, std::span<const double> right) {
+  const double left_mean = mean_of(left);
+  const double right_mean = mean_of(right);
+  double sum = 0;
+  for (size_t i = 0; i < left.size(); ++i) sum += (left[i] - left_mean) * (right[i] - right_mean);
+  return sum;
+}
+
+bool varies(std::span<const double> values) {
+  return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+}
+
+std::vector<double> ranks_of(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::vector<double> ranks;
+  for (const double value : values) {
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2);
+  }
+  return ranks;
+}
+
+// P(|T| < sqrt(freedom) tan(angle)), by the finite series that whole degrees of freedom allow.
+double student_coverage(double angle, size_t freedom) {
+  const bool odd = freedom % 2 == 1;
+  const double cosine = std::cos(angle);
+  double term = odd ? cosine : 1;
+  double sum = 0;
+  for (size_t power = odd ? 1 : 0; power + 2 <= freedom; power += 2) {
+    sum += term;
+    term *= cosine * cosine * static_cast<double>(power + 1) / static_cast<double>(power + 2);
+  }
+  return odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
+}
+
+double student_95(size_t freedom) {
+  double low = 0;
+  double high = std::numbers::pi / 2;
+  for (int step = 0; step < 50; ++step) {
+    const double middle = (low + high) / 2;
+    (student_coverage(middle, freedom) < 0.95 ? low : high) = middle;
+  }
+  return std::sqrt(static_cast<double>(freedom)) * std::tan(low);
+}
+
+}  // namespace
+
+double pearson(std::span<const double> left, std::span<const double> right) {
+  if (!varies(left) || !varies(right)) return kUndefined;
+  return comoment(left, right) / std::sqrt(comoment(left, left) * comoment(right, right));
+}
+
+double spearman(std::span<const double> left, std::span<const double> right) {
+  return pearson(ranks_of(left), ranks_of(right));
+}
+
+Summary summarize(std::span<const double> values) {
+  Summary summary{kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
+  if (values.empty()) return summary;
+  summary.mean = mean_of(values);
+  summary.least = std::ranges::min(values);
+  summary.most = std::ranges::max(values);
+  if (values.size() == 1) return summary;
+  const auto count = static_cast<double>(values.size());
+  summary.deviation = std::sqrt(comoment(values, values) / (count - 1));
+  const double margin = student_95(values.size() - 1) * summary.deviation / std::sqrt(count);
+  summary.low = summary.mean - margin;
+  summary.high = summary.mean + margin;
+  return summary;
+}
+
+}  // namespace shardvec

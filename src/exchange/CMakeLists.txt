@@ -1,0 +1,1 @@
+shardvec_module(exchange PUBLIC shardvec_model)

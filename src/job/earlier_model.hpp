@@ -1,0 +1,29 @@
+// A model that a run starts from: a vector file, or a checkpoint, which has the context vectors too.
+#pragma once
+
+#include "model/model.hpp"
+#include "train/lexicon.hpp"
+#include "vectors/vectors.hpp"
+
+namespace shardvec {
+
+class EarlierModel {
+ public:
+  // Refuses another dimension than the settings'.
+  EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads);
+
+  const Vocabulary& words() const { return vectors_.words; }
+  uint64_t bytes() const;
+  uint64_t checksum() const;
+  // Refuses a lexicon with which it shares none.
+  uint32_t shared_words(const Lexicon& lexicon) const;
+  // Overwrites the rows of the shared words.
+  void copy_into(const Model& model, const Lexicon& lexicon, const ModelSettings& settings) const;
+
+ private:
+  std::string name_;
+  Vectors vectors_;
+  Matrix context_;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,66 @@
+// A whole training job as its caller describes it, and what it gives back.
+#pragma once
+
+#include <atomic>
+
+#include "core/hooks.hpp"
+#include "model/checkpoint.hpp"
+#include "train/trainer.hpp"
+#include "vectors/vectors.hpp"
+
+namespace shardvec {
+
+struct TrainRequest {
+  SHARDVEC_GROUP(ModelSettings, model);
+
+  SHARDVEC_SECTION("Words and starting vectors");
+  SHARDVEC_SETTING(std::string, keep_words, "", "Keep these words, one a line, whatever their count");
+  SHARDVEC_SETTING(std::string, init, "", "Start the corpus's words from these vectors where it has them",
+                   takes("VECTORS"));
+  SHARDVEC_SETTING(std::string, continue_from, "",
+                   "Train on from a checkpoint or vectors, keeping all its words and adding the new ones",
+                   takes("MODEL"));
+
+  SHARDVEC_SECTION("Checkpoints");
+  SHARDVEC_SETTING(std::string, checkpoint, "",
+                   "Save here at intervals, at the end, and on SIGUSR1, SIGTERM and SIGINT; the same command resumes",
+                   takes("DIR"));
+  SHARDVEC_SETTING(double, checkpoint_every, 900, "The interval",
+                   in_seconds().needs("checkpoint", "to say where the saves go"));
+  // These two count from `clock`, and 0 means none.
+  SHARDVEC_SETTING(double, time_limit, 0, "Stop in time to save within this long, and exit with 75", in_seconds());
+  SHARDVEC_SETTING(double, time_budget, 0,
+                   "Hurry the learning rate if need be, and deliver finished vectors within this long", in_seconds());
+
+  SHARDVEC_GROUP(RunSettings, run);
+
+  Stopwatch clock;
+  bool wants_context = false;
+  // Instead of the words that min_count and max_vocab would choose.
+  std::optional<Vocabulary> fixed_words;
+
+  // Throws a UsageError for settings that are impossible, alone or together.
+  void validate(unsigned ranks) const;
+};
+
+struct JobHooks : Hooks {
+  // When it becomes true, the job saves a checkpoint and stops.
+  const std::atomic<bool>* stop = nullptr;
+  Transport* transport = &single_rank();
+};
+
+struct TrainResult {
+  // Rows are the lexicon's. Only the leading rank's result has an ensemble's average.
+  Matrix vectors = {};
+  // The output side, if it was wanted.
+  Table outputs = {};
+  RunRecord record = {};
+  // What the machine granted.
+  bool pinned = false;
+  uint64_t huge_page_bytes = 0;
+  // Between all ranks, since the last resume, and the tokens trained in that time.
+  uint64_t bytes_exchanged = 0;
+  uint64_t tokens_since_resume = 0;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,25 @@
+// Everything that can be set for a run from a corpus to files.
+#pragma once
+
+#include "corpus_tools/pack_settings.hpp"
+#include "job/train_outputs.hpp"
+
+namespace shardvec {
+
+struct TrainSettings {
+  SHARDVEC_GROUP(OutputNames, outputs);
+  SHARDVEC_GROUP(TrainRequest, request);
+  // For a corpus that is not packed yet. The request has the other two.
+  PackSettings text;
+  SHARDVEC_DECLARE(options.bind_except(text, {"min-count", "threads"}));
+
+  // Throws a UsageError if they cannot go together. It touches no file.
+  TrainRequest checked_request(unsigned ranks) const {
+    TrainRequest checked = request;
+    checked.wants_context = !outputs.context.empty();
+    checked.validate(ranks);
+    return checked;
+  }
+};
+
+}  // namespace shardvec

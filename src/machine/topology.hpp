@@ -1,0 +1,56 @@
+// The job's CPUs as cores and memory nodes, and where threads and memory should go on them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/matrix.hpp"
+
+namespace shardvec {
+
+struct Cpu {
+  unsigned id;  // the operating system's
+  unsigned core;
+  unsigned node;
+};
+
+struct Topology {
+  std::vector<Cpu> cpus;
+  std::string model;
+
+  // Cut down to the affinity mask, which is how Slurm and mpirun bind a task.
+  static Topology of_this_job();
+  // From one of hwloc's descriptions, such as "package:2 numa:1 core:10 pu:2". No `allowed` means every CPU.
+  static Topology synthetic(const std::string& description, std::span<const unsigned> allowed = {});
+
+  size_t core_count() const;
+  std::vector<unsigned> nodes() const;
+};
+
+enum class Pinning { automatic, on, off };
+
+// A CPU for each thread, or none to leave them free. Threads take whole cores before siblings, and memory nodes in
+// turn. Automatic pinning needs every core, as two part-size jobs would otherwise pin onto the same ones.
+std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, Pinning pinning, bool openmp_binds);
+
+// Pins OpenMP's team while it lives, unless OMP_PROC_BIND or OMP_PLACES has the say.
+class PinnedThreads {
+ public:
+  PinnedThreads(const Topology& topology, unsigned threads, Pinning pinning);
+  PinnedThreads(const PinnedThreads&) = delete;
+  PinnedThreads& operator=(const PinnedThreads&) = delete;
+  ~PinnedThreads();
+
+  bool active() const { return threads_ > 0; }
+
+ private:
+  std::vector<unsigned> all_cpus_;
+  unsigned threads_ = 0;
+};
+
+// Spreads pages not yet touched over the job's memory nodes, so that no one controller serves every thread.
+// Returns whether it did.
+bool interleave(const PageBuffer& buffer, const Topology& topology);
+
+}  // namespace shardvec

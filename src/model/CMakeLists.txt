@@ -1,0 +1,1 @@
+shardvec_module(model PUBLIC shardvec_settings shardvec_kernels)

@@ -1,0 +1,56 @@
+// The weights. Workers share them without locks (see kernels/update.hpp).
+#pragma once
+
+#include <array>
+
+#include "core/matrix.hpp"
+#include "machine/topology.hpp"
+#include "model/settings.hpp"
+
+namespace shardvec {
+
+// For rows that are about to be swept whole. GCC may drop a call to it that is not inlined, as having no effect.
+[[gnu::always_inline]] inline void prefetch_rows(size_t stride, const auto*... rows) {
+  for (size_t at = 0; at < stride; at += kCacheLine / sizeof(float)) (__builtin_prefetch(rows + at), ...);
+}
+
+// Laid out as a Matrix, but its shape alone is constant: workers write to the rows of a const Table.
+class Table {
+ public:
+  Table() = default;
+  Table(size_t rows, size_t dim) : rows_(rows), dim_(dim), buffer_(rows * row_bytes()) {}
+
+  static size_t row_bytes_for(size_t dim) { return Matrix::stride_for(dim) * sizeof(float); }
+
+  size_t rows() const { return rows_; }
+  size_t dim() const { return dim_; }
+  size_t stride() const { return Matrix::stride_for(dim_); }
+  size_t row_bytes() const { return row_bytes_for(dim_); }
+  const PageBuffer& buffer() const { return buffer_; }
+  float* row(size_t index) const { return reinterpret_cast<float*>(buffer_.data()) + index * stride(); }
+
+  void prefetch(size_t index) const { prefetch_rows(stride(), row(index)); }
+
+  // Every `step`th row. Gives up its memory as it goes, so the two never coexist whole.
+  Matrix into_matrix(size_t step = 1) &&;
+
+ private:
+  size_t rows_ = 0;
+  size_t dim_ = 0;
+  PageBuffer buffer_;
+};
+
+enum Side : size_t { kInputSide, kOutputSide };
+inline constexpr std::array kSides = {kInputSide, kOutputSide};
+
+// Indexed by Side.
+using Model = std::array<Table, 2>;
+
+uint64_t model_bytes(const ModelSettings& settings, uint64_t words);
+
+// Inputs uniform in +-0.5/dim and outputs zero. The values depend on the seed and not on the threads.
+Model starting_model(const ModelSettings& settings, uint32_t words, const Topology& topology, unsigned threads);
+
+bool is_finite(const Table& table, unsigned threads);
+
+}  // namespace shardvec

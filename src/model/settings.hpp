@@ -1,0 +1,61 @@
+// The settings that define a model. A checkpoint resumes only under the same ones.
+#pragma once
+
+#include "settings/options.hpp"
+
+namespace shardvec {
+
+enum class Architecture { skipgram, cbow };
+enum class NegativesPer { window, pair };
+
+inline constexpr uint32_t kMaxDim = 65536;
+inline constexpr uint32_t kMaxEpochs = 100000;
+inline constexpr uint32_t kMaxLogicalWorkers = 256;
+
+// A checkpoint that lacks a setting was trained with its default, so a default never changes.
+struct ModelSettings {
+  SHARDVEC_SECTION("Model");
+  SHARDVEC_SETTING(Architecture, architecture, Architecture::skipgram, "The architecture",
+                   named("model").one_of({"skipgram", "cbow"}));
+  SHARDVEC_SETTING(uint32_t, dim, 300, "Dimensions of a vector", range(1, kMaxDim));
+  SHARDVEC_SETTING(uint32_t, window, 5, "The farthest a context word may be from the centre", range(1, 1000));
+  SHARDVEC_SETTING(bool, fixed_window, false, "Use the whole window always, not a random part of it");
+  SHARDVEC_SETTING(uint32_t, negative, 5, "Negative samples; 0 needs --hs", range(0, 1000));
+  SHARDVEC_SETTING(double, ns_exponent, 0.75, "Negatives are drawn by count to this power", range(-4, 4));
+  SHARDVEC_SETTING(NegativesPer, negatives_per, NegativesPer::window,
+                   "Share negatives across a window, or draw fresh ones for each pair as word2vec.c does, at a "
+                   "fraction of the speed",
+                   one_of({"window", "pair"}));
+  SHARDVEC_SETTING(uint32_t, negative_reuse, 16,
+                   "Windows, some sentences apart, that use each drawn negative while it is in cache", range(1, 64));
+  SHARDVEC_SETTING(bool, hierarchical_softmax, false, "Train hierarchical softmax too; with --negative 0, only that",
+                   named("hs"));
+  SHARDVEC_SETTING(double, sample, 1e-4, "Thin out words whose share of the text is above this; 0 keeps all",
+                   range(0, 1));
+  SHARDVEC_SETTING(uint64_t, min_count, 5, "Leave out rarer words");
+  SHARDVEC_SETTING(std::optional<uint64_t>, max_vocab, {}, "Keep at most this many of the most frequent words",
+                   range(2));
+  SHARDVEC_SETTING(uint32_t, epochs, 5, "Passes over the corpus", range(1, kMaxEpochs));
+  SHARDVEC_SETTING(std::optional<double>, alpha, {}, "The starting learning rate", default_is("0.025; 0.05 for CBOW"));
+  SHARDVEC_SETTING(std::optional<double>, min_alpha, {}, "The learning rate at the end",
+                   range(0).default_is("alpha / 10,000"));
+
+  SHARDVEC_SECTION("Consistency");
+  SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds every random choice");
+  SHARDVEC_SETTING(bool, deterministic, false, "Give the same bytes on any number of threads");
+  SHARDVEC_SETTING(uint32_t, logical_workers, 8,
+                   "With --deterministic, the most threads that can be kept busy; it changes the result",
+                   range(1, kMaxLogicalWorkers));
+  SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
+  SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, with seeds from --seed up", range(1, 10000));
+
+  double start_rate() const { return alpha.value_or(architecture == Architecture::cbow ? 0.05 : 0.025); }
+  double lowest_rate() const { return min_alpha.value_or(start_rate() * 1e-4); }
+  // The output table interleaves a word's own row and a tree node's when both objectives are on.
+  uint32_t outputs_per_word() const { return (negative > 0 ? 1U : 0U) + (hierarchical_softmax ? 1U : 0U); }
+
+  // Throws a UsageError for settings that are impossible, alone or together.
+  void validate() const;
+};
+
+}  // namespace shardvec

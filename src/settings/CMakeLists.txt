@@ -1,0 +1,1 @@
+shardvec_module(settings PUBLIC shardvec_machine)

@@ -1,0 +1,95 @@
+#include "settings/options.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace shardvec {
+namespace {
+
+std::string with_dashes(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+template <class... Kinds>
+bool holds_any(const Option::Target& target) {
+  return (std::holds_alternative<Kinds*>(target) || ...);
+}
+
+}  // namespace
+
+Option& Options::declare(std::string name, Option::Target target, std::string help) {
+  Option& option = options_.emplace_back(Option{target, with_dashes(std::move(name)), std::move(help), section_});
+  if (holds_any<bool>(target)) return option;
+  option.value_name = holds_any<std::string, std::vector<std::string>>(target) ? "FILE" : "N";
+  if (holds_any<double, std::optional<double>>(target)) option.value_name = "X";
+  return option.default_is(option.text());
+}
+
+Option& Options::positional(std::string placeholder, Option::Target variable, std::string help) {
+  Option& option = declare(std::move(placeholder), variable, std::move(help)).takes("");
+  option.is_positional = true;
+  return option;
+}
+
+Option& Options::threads(uint32_t& variable) {
+  variable = job_limits().cpus;
+  return setting("threads", variable, "Threads to use").counts_threads();
+}
+
+void Options::take_except(Options& whole, std::span<const std::string_view> names) {
+  for (Option& option : whole.options_) {
+    if (std::ranges::count(names, option.name) > 0) continue;
+    if (option.section != Options().section_) section_ = option.section;
+    options_.emplace_back(std::move(option)).section = section_;
+  }
+}
+
+const Option* Options::find(std::string_view name) const {
+  const auto found = std::ranges::find(options_, name, &Option::name);
+  return found == options_.end() ? nullptr : &*found;
+}
+
+Option& Options::at(std::string_view name, std::string_view as_typed) {
+  const std::string flag = with_dashes(std::string(name));
+  std::vector<std::string> names;
+  for (Option& option : options_) {
+    if (option.is_positional) continue;
+    if (option.name == flag) return option;
+    names.push_back(option.name);
+  }
+  const std::optional<std::string> nearest = nearest_spelling(flag, names);
+  fail<UsageError>("unknown option {}{}", as_typed.empty() ? name : as_typed,
+                   nearest ? fmt::format("; did you mean --{}?", *nearest) : "");
+}
+
+bool Options::given(std::string_view name) const {
+  const Option* option = find(name);
+  return option != nullptr && option->was_given && option->value() != false;
+}
+
+void Options::check_given() const {
+  for (const Option& option : options_) {
+    if (option.is_required && !option.was_given) fail<UsageError>("{} is missing: {}", option.label(), option.help);
+    for (const auto& [other, is_needed, reason] : option.ties) {
+      if (!given(option.name) || find(other) == nullptr || given(other) == is_needed) continue;
+      if (!is_needed) fail<UsageError>("--{} and --{} exclude each other; give one", option.name, other);
+      const std::string& value_name = find(other)->value_name;
+      fail<UsageError>("--{} needs --{}{}{}, {}", option.name, other, value_name.empty() ? "" : " ", value_name,
+                       reason);
+    }
+  }
+}
+
+Json Options::values() const {
+  Json values = Json::object();
+  for (const Option& option : options_) {
+    if (!option.is_positional) values[option.key()] = option.value();
+  }
+  return values;
+}
+
+}  // namespace shardvec

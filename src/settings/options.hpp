@@ -1,0 +1,129 @@
+// A set of options, bound to their variables. Parsing, help, reports, checkpoints and the public API all read one.
+//
+// A struct declares each of its settings once, as a line that is both the member and its option:
+//
+//   SHARDVEC_SETTING(uint32_t, min_count, 5, "Leave out rarer words", range(1));
+//
+// That is the type, the member (which names the flag), the default, the help, and any of Option's chaining calls.
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "machine/limits.hpp"
+#include "settings/option.hpp"
+
+// Each leaves an overload that is told apart by its line, which is how Options::bind finds them, and in order.
+#define SHARDVEC_DECLARE(...)                                                                            \
+  void declare_line(::shardvec::Options& options, ::shardvec::DeclaredOnLine<__LINE__>) { __VA_ARGS__; } \
+  static_assert(__LINE__ < ::shardvec::kMostSettingLines)
+#define SHARDVEC_SETTING(Type, member, initial, help, ...) \
+  Type member = initial;                                   \
+  SHARDVEC_DECLARE(options.setting(#member, member, help) __VA_OPT__(.) __VA_ARGS__)
+// A member that has settings of its own.
+#define SHARDVEC_GROUP(Type, member) \
+  Type member = {};                  \
+  SHARDVEC_DECLARE(options.bind(member))
+// Help lists the settings below it under this heading.
+#define SHARDVEC_SECTION(heading) SHARDVEC_DECLARE(options.section(heading))
+#define SHARDVEC_THREADS() \
+  SHARDVEC_SETTING(uint32_t, threads, ::shardvec::job_limits().cpus, "Threads to use", counts_threads())
+
+namespace shardvec {
+
+inline constexpr int kMostSettingLines = 200;
+
+template <int>
+struct DeclaredOnLine {};
+
+class Options {
+ public:
+  // Every setting of a struct, which must then stay where it is.
+  template <class Group>
+  void bind(Group& group) {
+    [&]<int... kLines>(std::integer_sequence<int, kLines...>) { (bind_line<kLines>(group), ...); }
+    (std::make_integer_sequence<int, kMostSettingLines>());
+  }
+
+  // Those of these names, under the heading in force.
+  template <class Group>
+  void bind(Group& group, std::initializer_list<std::string_view> names) {
+    Options whole;
+    whole.bind(group);
+    for (const std::string_view name : names) options_.emplace_back(whole.at(name)).section = section_;
+  }
+
+  // All but those of these names.
+  template <class Group>
+  void bind_except(Group& group, std::initializer_list<std::string_view> names) {
+    Options whole;
+    whole.bind(group);
+    take_except(whole, names);
+  }
+
+  // Later declarations are listed under this heading.
+  void section(std::string heading) { section_ = std::move(heading); }
+
+  // The variable is any of Option::Target's, an enum or an optional enum. Underscores in the name become dashes.
+  template <class T>
+  Option& setting(std::string name, T& variable, std::string help) {
+    if constexpr (std::is_constructible_v<Option::Target, T*>) {
+      return declare(std::move(name), &variable, std::move(help));
+    } else {
+      return declare(std::move(name), choice_target(variable), std::move(help));
+    }
+  }
+
+  // A std::string, or last of all a std::vector<std::string>.
+  Option& positional(std::string placeholder, Option::Target variable, std::string help);
+  // --threads, by default the CPUs that the job may use.
+  Option& threads(uint32_t& variable);
+
+  // By flag or by key. An unknown name is a UsageError that suggests the nearest; `as_typed` is for that message.
+  Option& at(std::string_view name, std::string_view as_typed = {});
+  std::deque<Option>& all() { return options_; }
+  const std::deque<Option>& all() const { return options_; }
+  bool given(std::string_view name) const;
+  // Throws a UsageError for a required option that is missing, or for one that lacks or clashes with another.
+  void check_given() const;
+  // Every named option's value, by its key.
+  Json values() const;
+
+ private:
+  template <int kLine, class Group>
+  void bind_line(Group& group) {
+    if constexpr (requires { group.declare_line(*this, DeclaredOnLine<kLine>()); })
+      group.declare_line(*this, DeclaredOnLine<kLine>());
+  }
+
+  template <class T>
+  static ChoiceTarget choice_target(T& variable) {
+    using Maybe = decltype(std::optional(variable));
+    return {&variable,
+            [](const void* from) {
+              const Maybe value = *static_cast<const T*>(from);
+              return value ? std::optional(static_cast<size_t>(*value)) : std::nullopt;
+            },
+            [](void* to, size_t index) { *static_cast<T*>(to) = static_cast<typename Maybe::value_type>(index); }};
+  }
+
+  Option& declare(std::string name, Option::Target target, std::string help);
+  void take_except(Options& whole, std::span<const std::string_view> names);
+  const Option* find(std::string_view name) const;
+
+  std::deque<Option> options_;
+  std::string section_ = "Options";
+};
+
+// Throws a UsageError for a value outside its setting's range.
+template <class Group>
+void check_ranges(Group group) {
+  Options options;
+  options.bind(group);
+  for (const Option& option : options.all()) option.check();
+}
+
+}  // namespace shardvec

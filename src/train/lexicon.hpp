@@ -1,0 +1,35 @@
+// The words of a model, and how the pack's symbols map onto their rows.
+#pragma once
+
+#include "corpus/pack.hpp"
+
+namespace shardvec {
+
+struct Lexicon {
+  // By falling count. Words that the corpus lacks come last, with a count of 0, and are never trained.
+  Vocabulary words;
+  // How often the corpus has any of them.
+  uint64_t tokens = 0;
+  // The first this many ids are their own rows, which is usually all of them.
+  uint32_t ranked = 0;
+  // The row of each later id, or kNoRow; ids past its end have none.
+  std::vector<uint32_t> row_of_rest;
+
+  static constexpr uint32_t kNoRow = kMaxWords;
+};
+
+struct WordChoice {
+  uint64_t min_count = 1;
+  uint64_t max_words = kMaxWords;
+  // Kept whatever their count, if the corpus has them.
+  const Vocabulary* keep = nullptr;
+  // Kept even if the corpus lacks them.
+  const Vocabulary* inherit = nullptr;
+};
+
+// Both refuse a choice that leaves fewer than two words to train.
+Lexicon choose_words(const Pack& pack, const WordChoice& choice);
+// Exactly these words, with these counts, which must fall.
+Lexicon adopt_words(const Pack& pack, Vocabulary words);
+
+}  // namespace shardvec

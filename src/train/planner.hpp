@@ -1,0 +1,87 @@
+// From blocks of the pack to examples: decoding, subsampling, windows and negatives. It never looks at the weights.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "kernels/update.hpp"
+#include "model/model.hpp"
+#include "train/huffman.hpp"
+#include "train/lexicon.hpp"
+#include "train/samplers.hpp"
+#include "train/schedule.hpp"
+
+namespace shardvec {
+
+// What all the workers of a run share, and none changes. It borrows the pack and the lexicon.
+struct Task {
+  Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings);
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+
+  const Pack& pack;
+  const Lexicon& lexicon;
+  ModelSettings settings;
+  Schedule schedule;
+  Subsampler subsampler;
+  std::optional<AliasTable> negatives;
+  std::optional<HuffmanTree> tree;
+  std::optional<Bootstrap> bootstrap;
+};
+
+// Valid until the planner is next used.
+struct Plan {
+  std::span<const Example> examples;
+  // The row numbers that the examples index, by Side.
+  std::array<std::span<const uint32_t>, 2> rows;
+  // Words predicted, and the dot products that takes.
+  uint64_t predictions = 0;
+  uint64_t dot_products = 0;
+};
+
+// Belongs to one worker. It allocates only when constructed, or when a bootstrap repeats more than it has room for.
+class Planner {
+ public:
+  Planner(const Task& task, IoMode io);
+
+  // Returns the block's tokens that are in the lexicon.
+  uint64_t load(uint64_t position);
+  void read_ahead(uint64_t position) const;
+
+  // In words that survived subsampling.
+  size_t size() const { return size_; }
+  size_t done() const { return done_; }
+  size_t batch_words() const { return batch_words_; }
+  // The longest that a plan's list of rows can be.
+  size_t most_rows(Side side) const {
+    return side == kOutputSide ? outputs_.size() : batch_words_ + size_t{2} * task_.settings.window;
+  }
+
+  // Plans the next centres: at most batch_words(), and none from `end` on.
+  Plan plan(size_t end);
+
+ private:
+  std::span<const Symbol> map_to_rows(std::span<const Symbol> symbols);
+  uint64_t subsample(std::span<const Symbol> symbols);
+  uint64_t subsample_resampled(std::span<const Symbol> symbols, uint64_t first_document);
+
+  const Task& task_;
+  BlockReader reader_;
+  std::optional<NegativeStream> negatives_;
+  Random random_{0};
+  std::vector<Symbol> mapped_;
+  std::vector<uint32_t> copies_;
+
+  std::vector<uint32_t> words_;
+  std::vector<uint32_t> sentence_ends_;
+  size_t size_ = 0;
+  size_t sentences_ = 0;
+  size_t done_ = 0;
+  size_t sentence_ = 0;
+
+  size_t batch_words_;
+  std::vector<Example> examples_;
+  std::vector<uint32_t> outputs_;
+};
+
+}  // namespace shardvec

@@ -1,0 +1,37 @@
+// Exact search for the largest dot products, which on rows of length 1 are cosines.
+#pragma once
+
+#include <vector>
+
+#include "core/matrix.hpp"
+
+namespace shardvec {
+
+struct Neighbour {
+  uint32_t row;
+  float score;
+};
+
+// Best first; of equal scores, the earlier row.
+using Neighbours = std::vector<Neighbour>;
+
+// For each query, the `count` best of the first `among` candidates. The result does not depend on the threads.
+std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
+                                     unsigned threads);
+
+// The same for queries that are rows of the matrix, each left out of its own result.
+std::vector<Neighbours> neighbours_of(const Matrix& matrix, size_t among, std::span<const uint32_t> rows, size_t count,
+                                      unsigned threads);
+
+// "a is to b as c is to what?"
+struct Analogy {
+  uint32_t a;
+  uint32_t b;
+  uint32_t c;
+};
+
+// By cosine to b - a + c, leaving out those three. The matrix's rows must have length 1.
+std::vector<Neighbours> solve_analogies(const Matrix& matrix, size_t among, std::span<const Analogy> analogies,
+                                        size_t count, unsigned threads);
+
+}  // namespace shardvec

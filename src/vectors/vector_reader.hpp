@@ -1,0 +1,28 @@
+// Reads word2vec binary and text, fastText .vec and GloVe, told apart by content.
+#pragma once
+
+#include "core/byte_source.hpp"
+#include "vectors/vector_format.hpp"
+#include "vectors/vectors.hpp"
+
+namespace shardvec {
+
+struct VectorReadSettings {
+  uint32_t limit = UINT32_MAX;         // rows after these are neither read nor checked
+  uint64_t memory_bytes = UINT64_MAX;  // a larger matrix is refused before it is allocated
+  unsigned threads = 1;
+};
+
+// What the reader found, for the caller to pass on.
+struct ReadNotes {
+  VectorFormat format = VectorFormat::binary;
+  uint64_t repeated_words = 0;  // rows dropped because an earlier row has the word
+  uint64_t repaired_words = 0;  // bytes that are not UTF-8 became \xNN, and white space became _
+};
+
+// There is at least one row, the words are valid and unique, and the values are finite. An error names the row.
+Vectors read_vectors(ByteSource& source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
+Vectors read_vectors(std::string_view bytes, const std::string& name, const VectorReadSettings& settings = {},
+                     ReadNotes* notes = nullptr);
+
+}  // namespace shardvec
