@@ -35,6 +35,7 @@ struct ReadSettings {
                    takes("GLOB"));
   SHARDVEC_SETTING(std::string, encoding, "", "The text's encoding, such as windows-1251 or gbk",
                    takes("NAME").default_is("UTF-8, or as a byte order mark says"));
+  SHARDVEC_SETTING(uint64_t, max_expansion, 500, "Refuse a file that unpacks to more times its size; 0 for no limit");
 };
 
 struct TokenizerSettings {

@@ -14,12 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxArchiveDepth = 4;
 
-bool is_hidden(const Path& path) {
-  return std::ranges::any_of(path, [](const Path& part) {
-    return (part.native().starts_with('.') && part != "." && part != "..") || part == "__MACOSX";
-  });
-}
-
 std::vector<std::string> expand_glob(const std::string& pattern) {
   glob_t found{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> cleanup(&found, ::globfree);
@@ -27,16 +21,6 @@ std::vector<std::string> expand_glob(const std::string& pattern) {
   std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   std::ranges::sort(paths);
   return paths;
-}
-
-// Office documents are zip archives, of markup that must not be taken for text.
-bool is_office_document(Stream& stream) {
-  const std::string_view head = stream.peek(4096).substr(0, 4096);
-  constexpr size_t kFirstNameAt = 30;
-  if (!head.starts_with("PK\3\4") || head.size() < kFirstNameAt) return false;
-  return std::ranges::any_of(
-      std::array{"[Content_Types].xml", "_rels/", "docProps/", "xl/", "word/document", "word/_rels", "mimetype"},
-      [&](const char* first_name) { return head.substr(kFirstNameAt).starts_with(first_name); });
 }
 
 }  // namespace
@@ -162,7 +146,7 @@ bool Sources::decompress_candidate(Candidate& candidate) {
   StreamPointer& stream = candidate.source.stream;
   try {
     stream = decompress(std::move(stream));
-    return is_archive(*stream) && !is_office_document(*stream);
+    return is_archive(*stream);
   } catch (const Error& error) {
     // Damage inside an archive may be the archive's own.
     if (candidate.is_included || !archives_.empty()) throw;
