@@ -11,11 +11,13 @@ namespace shardvec {
 enum class PhraseScore { word2phrase, npmi };
 
 struct PhraseSettings {
-  PhraseScore score = PhraseScore::word2phrase;
-  std::optional<double> threshold;  // by default 100 for word2phrase and 0.5 for NPMI
-  uint64_t min_count = 5;           // of a pair
+  SHARDVEC_SETTING(PhraseScore, score, PhraseScore::word2phrase, "How pairs of words are scored",
+                   one_of({"word2phrase", "npmi"}));
+  SHARDVEC_SETTING(std::optional<double>, threshold, std::nullopt, "Join pairs that score above this",
+                   default_is("100; 0.5 for npmi"));
+  SHARDVEC_SETTING(uint64_t, min_count, 5, "Never join a rarer pair", range(1));
   // If given, these are joined and nothing is learned. They are normalised as the pack was.
-  std::optional<std::vector<std::string>> list;
+  std::optional<std::vector<std::string>> list = std::nullopt;
 };
 
 struct PhraseAccount {

@@ -172,8 +172,8 @@ bool looks_like_header(const Header& header, bool has_text) {
 
 }  // namespace
 
-Table find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                 Fields& fields, Notes& notes) {
+FoundTable find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
+                      Fields& fields, Notes& notes) {
   const auto is_number = [](const std::string& field) { return std::ranges::all_of(field, is_digit); };
   is_table |= settings.no_header || std::ranges::all_of(fields.text_fields(), is_number);
   const bool is_expected = is_table || fields.are_chosen();

@@ -135,7 +135,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   if (format == InputFormat::automatic) format = guess_format(head, path);
   if (format == InputFormat::json) return {std::move(stream), json_format(fields)};
   if (format == InputFormat::csv || format == InputFormat::automatic) {
-    Table table = find_table(name, head, format == InputFormat::csv, settings, fields, notes);
+    FoundTable table = find_table(name, head, format == InputFormat::csv, settings, fields, notes);
     if (table.format) {
       notes.add(Note::heading_row, table.title_rows, [&] { return name + ":1"; });
       stream->skip(table.heading_bytes);

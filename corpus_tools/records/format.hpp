@@ -43,7 +43,7 @@ FormatPointer json_format(Fields& fields);
 FormatPointer wikiextractor_format();
 FormatPointer wet_format(const Fields& fields);
 
-struct Table {
+struct FoundTable {
   FormatPointer format;
   size_t heading_bytes = 0;
   uint64_t title_rows = 0;
@@ -51,7 +51,7 @@ struct Table {
 
 // Finds the separator and the header in the start of a file. Unless the file `is_table` for sure, the format is null
 // if it does not look like one that has a text field.
-Table find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                 Fields& fields, Notes& notes);
+FoundTable find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
+                      Fields& fields, Notes& notes);
 
 }  // namespace shardvec

@@ -1,7 +1,6 @@
 #include "cli/train_options.hpp"
 
 #include "cli/console.hpp"
-#include "cli/pack_options.hpp"
 #include "cli/program.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -13,16 +12,10 @@ namespace shardvec::cli {
 JobHooks terminal_hooks() { return {terminal(), nullptr, &program_transport()}; }
 
 File open_corpus(std::span<const std::string> inputs, PackSettings settings, const Path& output, unsigned threads) {
-  if (is_one_pack(inputs)) return File::open(inputs.front());
   settings.threads = threads;
-  default_temp_dir(settings, output);
-  if (program_transport().ranks() > 1) {
+  if (program_transport().ranks() > 1 && !is_one_pack(inputs))
     log_text(Level::warning, "every rank packs the text for itself; run `shardvec pack` first to do that once");
-  }
-  const File packed =
-      File::temporary(settings.temp_dir.empty() ? std::filesystem::temp_directory_path() : Path(settings.temp_dir));
-  log_account(pack_text(inputs, packed, settings, show_progress()));
-  return packed.duplicate(inputs.size() == 1 ? inputs.front() : inputs.front() + " and the other inputs");
+  return shardvec::open_corpus(inputs, std::move(settings), output, terminal());
 }
 
 void log_start(const TrainingJob& job) {

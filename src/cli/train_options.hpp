@@ -1,7 +1,7 @@
 // What the commands that train share.
 #pragma once
 
-#include "corpus_tools/pack_settings.hpp"
+#include "job/packing.hpp"
 #include "job/training_job.hpp"
 #include "settings/options.hpp"
 
@@ -9,10 +9,6 @@ namespace shardvec::cli {
 
 // Progress and notices go to the terminal, and the transport is the program's.
 JobHooks terminal_hooks();
-
-inline bool is_one_pack(std::span<const std::string> inputs) {
-  return inputs.size() == 1 && Pack::is_pack(inputs.front());
-}
 
 // The pack that the inputs name, or else a temporary one of their text.
 File open_corpus(std::span<const std::string> inputs, PackSettings settings, const Path& output, unsigned threads);

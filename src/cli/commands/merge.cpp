@@ -1,8 +1,7 @@
-#include "corpus_tools/merge.hpp"
-
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/pack_options.hpp"
+#include "core/json.hpp"
+#include "job/packing.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -13,16 +12,14 @@ class MergeCommand : public Command {
     options.positional("CORPUS", &parts_, "The packs, in order").required();
     options.setting("output", output_, "The pack to write").short_name('o').required();
     options.setting("min-count", settings_.min_count, "Drop words that are rarer in the whole").range(1);
-    options.setting("dedup", settings_.dedup, "Keep only the first of identical sentences");
+    options.bind(settings_, {"dedup"});
     options.setting("json", json_, "Print the account as JSON");
-    options.threads(settings_.threads);
-    options.bind(settings_, {"memory", "temp-dir"});
+    options.bind(settings_, {"threads", "memory", "temp-dir"});
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    refuse_overwriting_input(output_, parts_);
-    default_temp_dir(settings_, output_);
-    make_pack(output_, json_, [&](const File& file) { return merge_packs(parts_, file, settings_, show_progress()); });
+    const WrittenPack pack = merge_files(parts_, output_, settings_, terminal());
+    if (json_) print_json(account_json(pack));
     return kDone;
   }
 

@@ -1,9 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/pack_options.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "job/output_guards.hpp"
+#include "job/packing.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -22,24 +21,19 @@ class PackCommand : public Command {
   ExitStatus run(const Options& options) override {
     if (preview_ || options.given("preview-sentences")) return preview();
     if (output_.empty()) fail<UsageError>("--output is missing: name the pack to write with -o, or give --preview");
-    refuse_overwriting_text(output_, inputs_, settings_);
-    default_temp_dir(settings_, output_);
-    make_pack(output_, json_, [&](const File& file) { return pack_text(inputs_, file, settings_, show_progress()); });
+    const WrittenPack pack = pack_files(inputs_, output_, settings_, terminal());
+    if (json_) print_json(account_json(pack));
     return kDone;
   }
 
  private:
   ExitStatus preview() const {
-    std::vector<PackNote> notes;
-    const std::vector<std::string> sentences = preview_text(inputs_, settings_, preview_sentences_, notes);
+    const std::vector<std::string> sentences = preview_files(inputs_, settings_, preview_sentences_, terminal());
     if (json_) {
       print_json({{"sentences", sentences}});
     } else {
       for (const std::string& sentence : sentences) print(sentence + '\n');
     }
-    flush_output();
-    log_notes(notes);
-    if (sentences.empty()) fail("no words were found; check that the input is not empty, and how it is read");
     return kDone;
   }
 

@@ -1,7 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/dry_run.hpp"
-#include "cli/pack_options.hpp"
 #include "cli/signals.hpp"
 #include "cli/train_options.hpp"
 #include "cli/vectors/output.hpp"

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/unpacking.hpp"
+#include "job/pack_contents.hpp"
 
 namespace shardvec::cli {
 namespace {

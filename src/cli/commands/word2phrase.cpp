@@ -1,12 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/original_flags.hpp"
-#include "cli/pack_options.hpp"
-#include "cli/unpacking.hpp"
-#include "core/atomic_file.hpp"
-#include "core/text.hpp"
-#include "corpus_tools/phrases.hpp"
-#include "job/output_guards.hpp"
+#include "job/phrasing.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -19,8 +14,7 @@ class Word2PhraseCommand : public Command {
     options.setting("min-count", phrases_.min_count, "Never join rarer words or pairs");
     options.setting("threshold", phrases_.threshold, "Join pairs that score above this");
     options.setting("debug", debug_, "0 logs only warnings and errors");
-    options.threads(settings_.threads);
-    options.bind(settings_, {"memory", "temp-dir"});
+    options.bind(settings_, {"threads", "memory", "temp-dir"});
   }
 
   std::vector<std::string> translate(std::vector<std::string> arguments) const override {
@@ -29,37 +23,16 @@ class Word2PhraseCommand : public Command {
 
   ExitStatus run(const Options& /*options*/) override {
     if (debug_ == 0) set_log_level(Level::warning);
-    refuse_overwriting_text(output_, {&input_, 1}, settings_);
-    default_temp_dir(settings_, output_);
-    AtomicFile output(output_);
-    unpack(Pack(joined_pack()), false, [&](std::string_view text) { output.write(text); });
-    output.commit();
+    join_phrases_in_text(input_, output_, phrases_, settings_, terminal());
     return kDone;
   }
 
  private:
-  File joined_pack() const {
-    File words = File::temporary(temp_dir_of(settings_));
-    log_account(pack_text({&input_, 1}, words, settings_, show_progress()));
-    File joined = File::temporary(temp_dir_of(settings_));
-    const PhraseAccount account = join_phrases(Pack(std::move(words)), joined, phrases_, settings_, show_progress());
-    log(Level::info, "joined {} pairs, of {} kinds", format_count(account.tokens_before - account.pack.tokens),
-        format_count(account.phrases.size()));
-    return joined;
-  }
-
-  static PackSettings original_settings() {
-    PackSettings settings;
-    settings.read.format = InputFormat::lines;
-    settings.tokenizer.kind = TokenizerKind::whitespace;
-    return settings;
-  }
-
   std::string input_;
   std::string output_;
   uint32_t debug_ = 2;
-  PhraseSettings phrases_ = {.threshold = 100, .list = std::nullopt};
-  PackSettings settings_ = original_settings();
+  PhraseSettings phrases_ = {.threshold = 100};
+  PackSettings settings_;
 };
 
 const bool word2phrase_registered = register_command<Word2PhraseCommand>({

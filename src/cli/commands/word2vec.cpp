@@ -5,7 +5,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/original_flags.hpp"
-#include "cli/pack_options.hpp"
 #include "cli/train_options.hpp"
 #include "cli/vectors/output.hpp"
 #include "core/error.hpp"

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/pack_options.hpp"
 #include "cli/vectors/chart.hpp"
 #include "cli/vectors/stability_report.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "corpus_tools/pack_settings.hpp"
 
 namespace shardvec::cli {
 namespace {

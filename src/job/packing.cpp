@@ -1,0 +1,100 @@
+#include "job/packing.hpp"
+
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "corpus/pack.hpp"
+#include "corpus_tools/merge.hpp"
+#include "job/output_guards.hpp"
+
+namespace shardvec {
+namespace {
+
+void tell_notes(std::span<const PackNote> notes, const Hooks& hooks) {
+  for (const PackNote& note : notes) {
+    hooks.say(note.is_warning ? Level::warning : Level::info, "{}: {}{}{}", note.description, format_count(note.count),
+              note.first.empty() ? "" : "; the first is ", note.first);
+  }
+}
+
+}  // namespace
+
+WrittenPack pack_files(std::span<const std::string> inputs, const Path& output, PackSettings settings,
+                       const Hooks& hooks) {
+  refuse_overwriting_text(output, inputs, settings);
+  default_temp_dir(settings, output);
+  return make_pack(output, hooks, [&](const File& file) { return pack_text(inputs, file, settings, hooks.progress); });
+}
+
+WrittenPack merge_files(std::span<const std::string> parts, const Path& output, PackSettings settings,
+                        const Hooks& hooks) {
+  refuse_overwriting_input(output, parts);
+  default_temp_dir(settings, output);
+  return make_pack(output, hooks, [&](const File& file) { return merge_packs(parts, file, settings, hooks.progress); });
+}
+
+WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write) {
+  refuse_pack_over_corpus(output);
+  AtomicFile file(output);
+  if (!file.file().is_regular() || output == "-") {
+    fail<UsageError>("{}: a pack cannot be written to a pipe, a device or standard output; name a file",
+                     output.string());
+  }
+  const WrittenPack pack = {write(file.file()), file.file().size()};
+  file.commit();
+  tell_account(pack, hooks);
+  hooks.say(Level::info, "wrote {}: {}, {:.2f} bytes a token", output.string(), format_bytes(pack.bytes),
+            static_cast<double>(pack.bytes) / static_cast<double>(pack.tokens));
+  return pack;
+}
+
+std::vector<std::string> preview_files(std::span<const std::string> inputs, const PackSettings& settings,
+                                       size_t sentences, const Hooks& hooks) {
+  std::vector<PackNote> notes;
+  std::vector<std::string> lines = preview_text(inputs, settings, sentences, notes);
+  tell_notes(notes, hooks);
+  if (lines.empty()) fail("no words were found; check that the input is not empty, and how it is read");
+  return lines;
+}
+
+bool is_one_pack(std::span<const std::string> inputs) { return inputs.size() == 1 && Pack::is_pack(inputs.front()); }
+
+File open_corpus(std::span<const std::string> inputs, PackSettings settings, const Path& output, const Hooks& hooks) {
+  if (is_one_pack(inputs)) return File::open(inputs.front());
+  default_temp_dir(settings, output);
+  const File packed = File::temporary(temp_dir_of(settings));
+  tell_account(pack_text(inputs, packed, settings, hooks.progress), hooks);
+  return packed.duplicate(inputs.size() == 1 ? inputs.front() : inputs.front() + " and the other inputs");
+}
+
+void default_temp_dir(PackSettings& settings, const Path& output) {
+  std::error_code ignored;
+  const bool is_stream =
+      output == "-" || (std::filesystem::exists(output, ignored) && !std::filesystem::is_regular_file(output, ignored));
+  if (settings.temp_dir.empty() && !is_stream)
+    settings.temp_dir = output.has_parent_path() ? output.parent_path() : ".";
+}
+
+void tell_account(const PackAccount& account, const Hooks& hooks) {
+  tell_notes(account.notes, hooks);
+  if (account.files > 0) {
+    hooks.say(Level::info, "read {} of text from {} file{}", format_bytes(account.text_bytes),
+              format_count(account.files), account.files == 1 ? "" : "s");
+  }
+  if (account.spills > 0) hooks.say(Level::detail, "counts were spilled {} times", account.spills);
+  hooks.say(Level::info, "packed {} documents, {} sentences and {} tokens of {} distinct words in {}",
+            format_count(account.documents), format_count(account.sentences), format_count(account.tokens),
+            format_count(account.words), format_seconds(account.seconds));
+}
+
+Json account_json(const WrittenPack& pack) {
+  Json notes = Json::object();
+  for (const PackNote& note : pack.notes) notes[note.key] = {{"count", note.count}, {"first", note.first}};
+  return {{"files", pack.files},         {"text_bytes", pack.text_bytes}, {"documents", pack.documents},
+          {"sentences", pack.sentences}, {"tokens", pack.tokens},         {"vocabulary", pack.words},
+          {"spills", pack.spills},       {"seconds", pack.seconds},       {"notes", notes},
+          {"bytes", pack.bytes}};
+}
+
+}  // namespace shardvec
