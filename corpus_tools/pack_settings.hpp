@@ -10,15 +10,16 @@ namespace shardvec {
 
 enum class TokenizerKind { words, whitespace };
 enum class Treatment { keep, drop, mask };
-enum class InputFormat { automatic, lines, json, csv, wikiextractor, wet };
+enum class InputFormat { automatic, lines, json, csv, wikiextractor, wet, coca };
 
 struct ReadSettings {
   SHARDVEC_SECTION("Reading text");
   SHARDVEC_SETTING(InputFormat, format, InputFormat::automatic, "How files divide into documents",
-                   named("input-format").one_of({"auto", "lines", "json", "csv", "wikiextractor", "wet"}));
+                   named("input-format").one_of({"auto", "lines", "json", "csv", "wikiextractor", "wet", "coca"}));
   SHARDVEC_SETTING(std::vector<std::string>, text_fields, {}, "The JSON field (a.b if nested) or CSV column",
                    named("text-field").takes("NAME").default_is("text"));
-  SHARDVEC_SETTING(std::vector<std::string>, filters, {}, "Keep only such records; != leaves them out",
+  SHARDVEC_SETTING(std::vector<std::string>, filters, {},
+                   "Keep only such records; != leaves them out, and <, <=, > and >= compare numbers and ISO dates",
                    named("where").takes("FIELD=VALUE"));
   SHARDVEC_SETTING(bool, join_lines, false, "Join hard-wrapped lines; a blank line ends a paragraph");
   SHARDVEC_SETTING(bool, strip_markup, false, "Drop HTML tags and decode entities such as &amp;");
@@ -49,6 +50,14 @@ struct TokenizerSettings {
                    one_of({"keep", "drop", "mask"}));
   SHARDVEC_SETTING(Treatment, urls, Treatment::keep, "What becomes of URLs; `mask` writes <url>",
                    one_of({"keep", "drop", "mask"}));
+  SHARDVEC_SETTING(std::string, language, "", "Follow this language's abbreviations, ordinals and letter case",
+                   takes("CODE").default_is("built-in rules, mostly for English"));
+  SHARDVEC_SETTING(std::string, abbreviations_file, "", "More abbreviations that end no sentence, one a line",
+                   named("abbreviations"));
+  SHARDVEC_SETTING(uint32_t, rules, 2, "The version of the rules for spelling words; 1 is that of shardvec 1.0",
+                   named("tokenizer-rules").range(1, 2));
+  // Packing adds the file's entries to these.
+  std::vector<std::string> abbreviations = {};
 
   bool operator==(const TokenizerSettings&) const = default;
 };

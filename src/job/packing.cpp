@@ -46,6 +46,7 @@ WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::functio
   tell_account(pack, hooks);
   hooks.say(Level::info, "wrote {}: {}, {:.2f} bytes a token", output.string(), format_bytes(pack.bytes),
             static_cast<double>(pack.bytes) / static_cast<double>(pack.tokens));
+  warn_of_lone_tokens(output.string(), pack.tokens, pack.sentences, hooks);
   return pack;
 }
 
@@ -86,6 +87,17 @@ void tell_account(const PackAccount& account, const Hooks& hooks) {
   hooks.say(Level::info, "packed {} documents, {} sentences and {} tokens of {} distinct words in {}",
             format_count(account.documents), format_count(account.sentences), format_count(account.tokens),
             format_count(account.words), format_seconds(account.seconds));
+}
+
+void warn_of_lone_tokens(std::string_view name, uint64_t tokens, uint64_t sentences, const Hooks& hooks) {
+  // At most one sentence in five can then have a second token.
+  constexpr uint64_t kFewestSentences = 5;
+  if (sentences < kFewestSentences || tokens > sentences + sentences / 5) return;
+  hooks.say(Level::warning,
+            "{}: nearly all sentences have one token ({} tokens in {} sentences), so words have no neighbours to learn "
+            "from. If the text has a word a line, give --join-lines; if it is a table or JSON, name the text with "
+            "--text-field; if commas or bars part its tokens, make them spaces",
+            name, format_count(tokens), format_count(sentences));
 }
 
 Json account_json(const WrittenPack& pack) {

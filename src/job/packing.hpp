@@ -29,6 +29,8 @@ File open_corpus(std::span<const std::string> inputs, PackSettings settings, con
 // Without --temp-dir, temporary files go beside the output: /tmp is often small, or is memory.
 void default_temp_dir(PackSettings& settings, const Path& output);
 void tell_account(const PackAccount& account, const Hooks& hooks);
+// Warns if nearly all sentences have one token, since such a corpus teaches nothing.
+void warn_of_lone_tokens(std::string_view name, uint64_t tokens, uint64_t sentences, const Hooks& hooks);
 Json account_json(const WrittenPack& pack);
 
 }  // namespace shardvec
