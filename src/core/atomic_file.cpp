@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <random>
 
+#include "core/claim.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "signal_safe_set.hpp"
@@ -130,6 +131,7 @@ void write_whole_file(const Path& path, std::string_view bytes) {
 }
 
 void remove_partial_files() noexcept {
+  remove_claims();
   partial_files.for_each([](const char* path) { ::unlink(path); });
 }
 

@@ -23,15 +23,9 @@ CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& 
   std::error_code error;
   std::filesystem::create_directories(request.checkpoint, error);
   if (error) fail_system(request.checkpoint, "create the checkpoint folder", error.value());
-  lock_ = File::open_or_create(Path(request.checkpoint) / "lock");
-  const LockResult lock = try_lock(lock_);
-  if (lock == LockResult::held_elsewhere) {
+  if (!lock_.emplace(request.checkpoint, hooks).is_held()) {
     fail("{}: another job is using this checkpoint folder; wait for it, or choose another --checkpoint",
          request.checkpoint);
-  }
-  if (lock == LockResult::unsupported) {
-    hooks.say(Level::warning, "{}: this file system has no locks, so make sure that no other job uses the folder",
-              request.checkpoint);
   }
   // Opening also clears what a killed save left. A run that can resume is let on even if the disk is full.
   const AtomicFile probe(file_);
@@ -54,6 +48,7 @@ bool CheckpointFolder::must_stop() const {
 void CheckpointFolder::save(const RunRecord& record, const Vocabulary& words, const Model& model, const Matrix& sum,
                             bool stopping) {
   const Stopwatch stopwatch;
+  if (lock_) lock_->require_held();
   try {
     if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum);
     save_seconds_ = stopwatch.seconds();

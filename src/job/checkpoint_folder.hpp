@@ -1,6 +1,7 @@
 // A job's checkpoint folder: its lock, and when to save. Every rank has one, and only the leader writes.
 #pragma once
 
+#include "core/folder_lock.hpp"
 #include "job/request.hpp"
 
 namespace shardvec {
@@ -24,7 +25,7 @@ class CheckpointFolder {
   const TrainRequest& request_;
   const JobHooks& hooks_;
   Path file_;
-  File lock_;
+  std::optional<FolderLock> lock_;
   Stopwatch since_save_;
   double save_seconds_;
 };
