@@ -1,2 +1,4 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
-shardvec_module(analysis PUBLIC shardvec_vectors PRIVATE shardvec_kernels $<BUILD_INTERFACE:Eigen3::Eigen>)
+find_package(Boost CONFIG REQUIRED)
+shardvec_module(analysis PUBLIC shardvec_vectors
+  PRIVATE shardvec_kernels $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:Boost::headers>)

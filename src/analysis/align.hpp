@@ -1,7 +1,9 @@
 // Brings spaces with different vocabularies together, by orthogonal Procrustes on the words they share.
 #pragma once
 
-#include "vectors/vectors.hpp"
+#include "analysis/result_table.hpp"
+#include "settings/options.hpp"
+#include "vectors/word_space.hpp"
 
 namespace shardvec {
 
@@ -12,14 +14,46 @@ struct SharedRows {
 };
 
 // Refuses spaces with different dimensions or no word in common.
-SharedRows shared_rows(const Vectors& base, std::string_view base_name, const Vectors& other,
-                       std::string_view other_name);
+SharedRows shared_rows(const WordSpace& base, const WordSpace& other);
 
-// Rotates every row of `other`, keeping its length. The rotation is the best for the directions of the first
-// `anchors` shared words.
-void rotate_onto(const Matrix& base, Matrix& other, const SharedRows& shared, size_t anchors, unsigned threads);
+struct AlignSettings {
+  SHARDVEC_SETTING(std::optional<uint32_t>, anchors, std::nullopt, "Fit on the N most frequent shared words",
+                   range(1).default_is("all"));
+  SHARDVEC_SETTING(uint32_t, top, 20, "List the N words that moved most", short_name('k'));
+  SHARDVEC_SETTING(uint32_t, among, 20000, "List only from the N most frequent shared words", range(1));
+  SHARDVEC_THREADS();
+};
 
-// add_aligned for a run with its own vocabulary: the sum keeps only the shared words.
-void add_aligned(Vectors& sum, Vectors run, const SharedRows& shared, unsigned threads);
+struct WordShift {
+  std::string word;
+  double cosine;       // between its two vectors, once aligned
+  uint64_t base_rank;  // from 1
+  uint64_t other_rank;
+};
+
+struct Alignment {
+  Vectors vectors;  // every row of the other space, rotated, with its length kept
+  uint64_t shared_words = 0;
+  uint64_t anchors = 0;
+  double mean_cosine = 0;
+  std::vector<WordShift> moved;  // furthest first
+};
+
+Alignment align(const WordSpace& base, WordSpace other, const AlignSettings& settings, const Hooks& hooks);
+Json json_of(const Alignment& alignment);
+ResultTable table_of(const Alignment& alignment);
+
+struct RunAverage {
+  struct Run {
+    std::string name;
+    uint32_t words;
+  };
+
+  Vectors vectors;  // the words that every run has, with rows of length 1
+  std::vector<Run> runs;
+};
+
+RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& hooks);
+Json json_of(const RunAverage& average);
 
 }  // namespace shardvec

@@ -17,20 +17,22 @@ Vocabulary fold_words(const Vocabulary& words, const CaseFold& fold) {
 
 }  // namespace
 
-Evaluator::Evaluator(const Vectors& vectors, CaseFold fold)
-    : matrix_(vectors.matrix), fold_(std::move(fold)), folded_(fold_words(vectors.words, fold_)), index_(folded_) {}
+Evaluator::Evaluator(const WordSpace& space, CaseFold fold)
+    : matrix_(space.matrix()), fold_(std::move(fold)), folded_(fold_words(space.words(), fold_)), index_(folded_) {}
 
 std::optional<uint32_t> Evaluator::find(std::string_view word, uint32_t among) const {
   const std::optional<uint32_t> row = index_.find(fold_(word));
   return row && *row < among ? row : std::nullopt;
 }
 
-AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads) const {
+AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads,
+                               const ProgressCallback& progress) const {
   struct Expected {
     uint32_t row;
     size_t section;
   };
-  AnalogyScores scores{.total = {}, .sections = std::vector<AnalogyScore>(set.sections.size())};
+  AnalogyScores scores{{}, {}, set.malformed_lines.size()};
+  for (const std::string& section : set.sections) scores.sections.push_back({section});
   std::vector<Analogy> asked;
   std::vector<Expected> expected;
   for (const auto& [words, section] : set.questions) {
@@ -45,7 +47,7 @@ AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned t
     expected.push_back({*d, section});
   }
 
-  const std::vector<Neighbours> answers = solve_analogies(matrix_, among, asked, kAnswersTried, threads);
+  const std::vector<Neighbours> answers = solve_analogies(matrix_, among, asked, kAnswersTried, threads, progress);
   for (size_t i = 0; i < asked.size(); ++i) {
     std::optional<uint32_t> answer;
     for (const Neighbour& neighbour : answers[i]) {
@@ -54,7 +56,7 @@ AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned t
     }
     if (answer == expected[i].row) ++scores.sections[expected[i].section].correct;
   }
-  scores.total = {set.questions.size(), asked.size(), 0};
+  scores.total = {set.name, set.questions.size(), asked.size(), 0};
   for (const AnalogyScore& section : scores.sections) scores.total.correct += section.correct;
   return scores;
 }
@@ -69,7 +71,12 @@ PairScore Evaluator::score(const PairSet& set, uint32_t among) const {
     judged.push_back(pair.score);
     cosines.push_back(cosine(matrix_.row(*first), matrix_.row(*second)));
   }
-  return {judged.size(), spearman(judged, cosines), pearson(judged, cosines)};
+  return {set.name,
+          set.pairs.size(),
+          judged.size(),
+          spearman(judged, cosines),
+          pearson(judged, cosines),
+          set.malformed_lines.size()};
 }
 
 }  // namespace shardvec

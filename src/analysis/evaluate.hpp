@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "vectors/vectors.hpp"
 #include "vectors/word_sets.hpp"
+#include "vectors/word_space.hpp"
 
 namespace shardvec {
 
@@ -12,6 +12,7 @@ namespace shardvec {
 using CaseFold = std::function<std::string(std::string_view)>;
 
 struct AnalogyScore {
+  std::string name;  // of the set or the section
   uint64_t questions = 0;
   uint64_t attempted = 0;  // those whose four words are known
   uint64_t correct = 0;
@@ -20,23 +21,27 @@ struct AnalogyScore {
 struct AnalogyScores {
   AnalogyScore total;
   std::vector<AnalogyScore> sections;
+  uint64_t skipped_lines = 0;
 };
 
 struct PairScore {
+  std::string name;
+  uint64_t pairs = 0;
   uint64_t attempted = 0;
   double spearman = 0;  // NaN if undefined
   double pearson = 0;
+  uint64_t skipped_lines = 0;
 };
 
 // Of the words that fold alike, the first stands for all. Borrows the vectors, whose rows must have length 1.
 class Evaluator {
  public:
-  Evaluator(const Vectors& vectors, CaseFold fold);
+  Evaluator(const WordSpace& space, CaseFold fold);
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
 
   // Both know only the first `among` rows.
-  AnalogyScores score(const AnalogySet& set, uint32_t among, unsigned threads) const;
+  AnalogyScores score(const AnalogySet& set, uint32_t among, unsigned threads, const ProgressCallback& progress) const;
   PairScore score(const PairSet& set, uint32_t among) const;
 
  private:

@@ -56,26 +56,27 @@ SquareMatrix principal_axes(Matrix rows, unsigned threads) {
 
 }  // namespace
 
-void RunComparison::add(const Vectors& run, std::string_view name) {
+void RunComparison::add(const WordSpace& run) {
   if (runs_.empty()) {
     const std::set<std::string_view> chosen(chosen_.begin(), chosen_.end());
-    for (uint32_t row = 0; row < run.words.size(); ++row) {
-      if (row < among_ || chosen.contains(run.words.word(row))) first_rows_.push_back(row);
+    for (uint32_t row = 0; row < run.words().size(); ++row) {
+      if (row < among_ || chosen.contains(run.words().word(row))) first_rows_.push_back(row);
     }
-    first_name_ = name;
-    runs_.push_back(take_rows(run, first_rows_));
+    first_name_ = run.name();
+    runs_.push_back(take_rows(run.words(), run.matrix(), first_rows_));
     return;
   }
-  const SharedRows shared = shared_rows(runs_.front(), first_name_, run, name);
+  const SharedRows shared = shared_rows({runs_.front().words, runs_.front().matrix, first_name_}, run);
   if (shared.base.size() < first_rows_.size()) {
     for (Vectors& earlier : runs_) earlier = take_rows(earlier, shared.base);
     for (size_t i = 0; i < shared.base.size(); ++i) first_rows_[i] = first_rows_[shared.base[i]];
     first_rows_.resize(shared.base.size());
   }
-  runs_.push_back(take_rows(run, shared.other));
+  runs_.push_back(take_rows(run.words(), run.matrix(), shared.other));
 }
 
-Stability RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned threads) const {
+Stability RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned threads,
+                                 const ProgressCallback& progress) const {
   const auto kept_before = [&](uint32_t row) {
     return static_cast<uint32_t>(std::ranges::lower_bound(first_rows_, row) - first_rows_.begin());
   };
@@ -96,7 +97,7 @@ Stability RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned t
   }
   std::vector<std::vector<uint32_t>> listed(queries.size());
   for (const Vectors& run : runs_) {
-    const auto found = neighbours_of(run.matrix, result.candidates, queries, result.neighbours, threads);
+    const auto found = neighbours_of(run.matrix, result.candidates, queries, result.neighbours, threads, progress);
     for (size_t i = 0; i < queries.size(); ++i) {
       for (const Neighbour& neighbour : found[i]) listed[i].push_back(neighbour.row);
     }

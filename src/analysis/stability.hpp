@@ -1,7 +1,7 @@
 // How well several runs agree on each word's nearest neighbours.
 #pragma once
 
-#include "vectors/vectors.hpp"
+#include "vectors/word_space.hpp"
 
 namespace shardvec {
 
@@ -45,10 +45,10 @@ class RunComparison {
   RunComparison(uint32_t among, std::vector<std::string> chosen) : among_(among), chosen_(std::move(chosen)) {}
 
   // The rows must have length 1. Refuses a run with another dimension or no shared word.
-  void add(const Vectors& run, std::string_view name);
+  void add(const WordSpace& run);
 
   // Both need two runs or more. Measures the words up to rank `limit`.
-  Stability measure(uint32_t neighbours, uint32_t limit, unsigned threads) const;
+  Stability measure(uint32_t neighbours, uint32_t limit, unsigned threads, const ProgressCallback& progress) const;
   // The words in the plane of their first two principal components, after each run is rotated onto the first.
   std::vector<MappedWord> map(std::span<const std::string> words, unsigned threads) const;
 

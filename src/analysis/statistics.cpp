@@ -1,9 +1,9 @@
 #include "analysis/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <numeric>
 #include <vector>
 
@@ -40,28 +40,7 @@ std::vector<double> ranks_of(std::span<const double> values) {
   return ranks;
 }
 
-// P(|T| < sqrt(freedom) tan(angle)), by the finite series that whole degrees of freedom allow.
-double student_coverage(double angle, size_t freedom) {
-  const bool odd = freedom % 2 == 1;
-  const double cosine = std::cos(angle);
-  double term = odd ? cosine : 1;
-  double sum = 0;
-  for (size_t power = odd ? 1 : 0; power + 2 <= freedom; power += 2) {
-    sum += term;
-    term *= cosine * cosine * static_cast<double>(power + 1) / static_cast<double>(power + 2);
-  }
-  return odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
-}
-
-double student_95(size_t freedom) {
-  double low = 0;
-  double high = std::numbers::pi / 2;
-  for (int step = 0; step < 50; ++step) {
-    const double middle = (low + high) / 2;
-    (student_coverage(middle, freedom) < 0.95 ? low : high) = middle;
-  }
-  return std::sqrt(static_cast<double>(freedom)) * std::tan(low);
-}
+double student_95(size_t freedom) { return quantile(boost::math::students_t(static_cast<double>(freedom)), 0.975); }
 
 }  // namespace
 

@@ -5,7 +5,7 @@
 declare -A APT_PACKAGES=(
   [build]="g++ cmake ninja-build pkg-config libboost-program-options-dev libspdlog-dev libfmt-dev nlohmann-json3-dev
            libzstd-dev libxxhash-dev libhwy-dev libhwloc-dev libarchive-dev libsimdjson-dev libicu-dev libeigen3-dev
-           zlib1g-dev catch2"
+           libboost-dev zlib1g-dev catch2"
   [demo]="dict-gcide"
   [test]="python3-pytest python3-numpy python3-gensim libopenmpi-dev openmpi-bin zstd xz-utils bzip2 dpkg-dev file"
   [lint]="clang-format clang-tidy libomp-dev shellcheck mypy git"

@@ -1,6 +1,9 @@
 #include "job/load_vectors.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <numeric>
 
 #include "core/error.hpp"
@@ -36,6 +39,33 @@ Vectors load_vectors(const Path& path, VectorReadSettings settings, ReadNotes* n
          path.string());
   }
   return read_vectors(*open_decompressed(path), settings, notes);
+}
+
+WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks) {
+  ReadNotes notes;
+  settings.progress = hooks.progress;
+  Vectors vectors = load_vectors(path, std::move(settings), &notes);
+  hooks.say(Level::detail, "{}: {} words of {} dimensions", path, format_count(vectors.words.size()),
+            vectors.matrix.dim());
+  if (notes.repeated_words > 0) {
+    hooks.say(Level::warning, "{}: rows dropped because an earlier row has the same word: {}", path,
+              format_count(notes.repeated_words));
+  }
+  if (notes.repaired_words > 0) {
+    hooks.say(Level::warning, "{}: words respelt because they hold spaces or bytes that are not UTF-8: {}", path,
+              format_count(notes.repaired_words));
+  }
+  return {std::move(vectors), path};
+}
+
+RunSeries runs_in_files(std::vector<std::string> paths, unsigned threads, Hooks hooks) {
+  for (const std::string& path : paths) {
+    if (path != "-" && ::access(path.c_str(), R_OK) != 0) fail_system(path, "read it", errno);
+  }
+  const size_t count = paths.size();
+  return {count, [paths = std::move(paths), threads, hooks = std::move(hooks)](size_t run) {
+            return load_space(paths[run], {.threads = threads}, hooks);
+          }};
 }
 
 }  // namespace shardvec

@@ -79,7 +79,7 @@ void leave_out(Neighbours& found, std::initializer_list<uint32_t> rows, size_t c
 }  // namespace
 
 std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
-                                     unsigned threads) {
+                                     unsigned threads, const ProgressCallback& progress) {
   among = std::min(among, candidates.rows());
   if (queries.rows() == 0 || among == 0 || count == 0) return std::vector<Neighbours>(queries.rows());
   // With too few queries to occupy the threads, they share out the candidates too.
@@ -89,6 +89,7 @@ std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, con
   parallel_for(blocks * shares, threads, [&](size_t task) {
     const size_t share = task % shares;
     const size_t first = task / shares * kBlockQueries;
+    if (progress && thread_number() == 0) progress({"searching", "queries", first, queries.rows()});
     search_block(candidates, {among * share / shares, among * (share + 1) / shares}, queries, first, count,
                  std::span(found[share]).subspan(first, std::min(kBlockQueries, queries.rows() - first)));
   });
@@ -104,14 +105,14 @@ std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, con
 }
 
 std::vector<Neighbours> neighbours_of(const Matrix& matrix, size_t among, std::span<const uint32_t> rows, size_t count,
-                                      unsigned threads) {
-  std::vector<Neighbours> found = nearest_rows(matrix, among, take_rows(matrix, rows), count + 1, threads);
+                                      unsigned threads, const ProgressCallback& progress) {
+  std::vector<Neighbours> found = nearest_rows(matrix, among, take_rows(matrix, rows), count + 1, threads, progress);
   for (size_t query = 0; query < rows.size(); ++query) leave_out(found[query], {rows[query]}, count);
   return found;
 }
 
 std::vector<Neighbours> solve_analogies(const Matrix& matrix, size_t among, std::span<const Analogy> analogies,
-                                        size_t count, unsigned threads) {
+                                        size_t count, unsigned threads, const ProgressCallback& progress) {
   Matrix targets(analogies.size(), matrix.dim());
   for (size_t query = 0; query < analogies.size(); ++query) {
     const auto [a, b, c] = analogies[query];
@@ -119,7 +120,7 @@ std::vector<Neighbours> solve_analogies(const Matrix& matrix, size_t among, std:
     for (size_t k = 0; k < target.size(); ++k) target[k] = matrix.row(b)[k] - matrix.row(a)[k] + matrix.row(c)[k];
     normalize(target);
   }
-  std::vector<Neighbours> found = nearest_rows(matrix, among, targets, count + 3, threads);
+  std::vector<Neighbours> found = nearest_rows(matrix, among, targets, count + 3, threads, progress);
   for (size_t query = 0; query < analogies.size(); ++query) {
     const auto [a, b, c] = analogies[query];
     leave_out(found[query], {a, b, c}, count);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/matrix.hpp"
+#include "core/progress.hpp"
 
 namespace shardvec {
 
@@ -17,11 +18,11 @@ using Neighbours = std::vector<Neighbour>;
 
 // For each query, the `count` best of the first `among` candidates. The result does not depend on the threads.
 std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
-                                     unsigned threads);
+                                     unsigned threads, const ProgressCallback& progress = {});
 
 // The same for queries that are rows of the matrix, each left out of its own result.
 std::vector<Neighbours> neighbours_of(const Matrix& matrix, size_t among, std::span<const uint32_t> rows, size_t count,
-                                      unsigned threads);
+                                      unsigned threads, const ProgressCallback& progress = {});
 
 // "a is to b as c is to what?"
 struct Analogy {
@@ -32,6 +33,6 @@ struct Analogy {
 
 // By cosine to b - a + c, leaving out those three. The matrix's rows must have length 1.
 std::vector<Neighbours> solve_analogies(const Matrix& matrix, size_t among, std::span<const Analogy> analogies,
-                                        size_t count, unsigned threads);
+                                        size_t count, unsigned threads, const ProgressCallback& progress = {});
 
 }  // namespace shardvec

@@ -60,6 +60,7 @@ class VectorReader {
   bool refill() {
     if (ended_) return false;
     if (unread_.size() > kLongestRow) fail_row(words_.size(), unread_, "never ends");
+    if (settings_.progress) settings_.progress({"reading", "words", words_.size(), layout_.rows ? wanted_ : 0});
     const size_t kept = unread_.size();
     buffer_.erase(0, buffer_.size() - kept);
     buffer_.resize(kept + read_size_);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/byte_source.hpp"
+#include "core/progress.hpp"
 #include "vectors/vector_format.hpp"
 #include "vectors/vectors.hpp"
 
@@ -11,6 +12,7 @@ struct VectorReadSettings {
   uint32_t limit = UINT32_MAX;         // rows after these are neither read nor checked
   uint64_t memory_bytes = UINT64_MAX;  // a larger matrix is refused before it is allocated
   unsigned threads = 1;
+  ProgressCallback progress = {};
 };
 
 // What the reader found, for the caller to pass on.

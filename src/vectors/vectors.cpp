@@ -44,9 +44,9 @@ Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows) {
   return taken;
 }
 
-Vectors take_rows(const Vectors& vectors, std::span<const uint32_t> rows) {
-  Vectors taken{{}, take_rows(vectors.matrix, rows)};
-  for (const uint32_t row : rows) taken.words.add(vectors.words.word(row), vectors.words.count(row));
+Vectors take_rows(const Vocabulary& words, const Matrix& matrix, std::span<const uint32_t> rows) {
+  Vectors taken{{}, take_rows(matrix, rows)};
+  for (const uint32_t row : rows) taken.words.add(words.word(row), words.count(row));
   return taken;
 }
 

@@ -22,6 +22,9 @@ void normalize_rows(Matrix& matrix, unsigned threads);
 
 // Copies of those rows, in that order.
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows);
-Vectors take_rows(const Vectors& vectors, std::span<const uint32_t> rows);
+Vectors take_rows(const Vocabulary& words, const Matrix& matrix, std::span<const uint32_t> rows);
+inline Vectors take_rows(const Vectors& vectors, std::span<const uint32_t> rows) {
+  return take_rows(vectors.words, vectors.matrix, rows);
+}
 
 }  // namespace shardvec

@@ -77,7 +77,7 @@ bool is_column_name(std::string field) {
   return field == "word1" || field == "Word1" || field == "WORD1" || field == "term1";
 }
 
-PairSet read_pairs(const std::vector<Line>& lines, char separator, PairScores scores) {
+PairSet split_pairs(const std::vector<Line>& lines, char separator, PairScores scores) {
   std::vector<Fields> rows;
   rows.reserve(lines.size());
   for (const Line& line : lines) rows.push_back(split_fields(line.text, separator));
@@ -111,6 +111,7 @@ std::vector<std::string> split_words(std::string_view line) {
 
 AnalogySet parse_analogies(std::string_view text, std::string_view name) {
   AnalogySet set;
+  set.name = name;
   for (const Line& line : lines_of(text)) {
     if (line.text.starts_with(": ")) {
       set.sections.emplace_back(trim(line.text.substr(2)));
@@ -136,7 +137,7 @@ PairSet parse_pairs(std::string_view text, std::string_view name, PairScores sco
   PairSet best;
   for (const char separator : {'\t', ',', ';', ' '}) {
     if (lines.empty()) break;
-    PairSet set = read_pairs(lines, separator, scores);
+    PairSet set = split_pairs(lines, separator, scores);
     if (set.pairs.empty()) continue;
     if (best.pairs.empty() || set.malformed_lines.size() < best.malformed_lines.size()) best = std::move(set);
   }
@@ -144,6 +145,7 @@ PairSet parse_pairs(std::string_view text, std::string_view name, PairScores sco
     fail("{}: holds no word pair; write two words{} a line, separated by tabs, commas or spaces", name,
          scores == PairScores::required ? " and a score" : "");
   }
+  best.name = name;
   return best;
 }
 

@@ -14,6 +14,7 @@ struct AnalogyQuestion {
 };
 
 struct AnalogySet {
+  std::string name;
   std::vector<std::string> sections;
   std::vector<AnalogyQuestion> questions;
   std::vector<size_t> malformed_lines;  // counted from 1
@@ -29,6 +30,7 @@ struct WordPair {
 };
 
 struct PairSet {
+  std::string name;
   std::vector<WordPair> pairs;
   std::vector<size_t> malformed_lines;
 };

@@ -1,10 +1,8 @@
 #include "cli/command.hpp"
-#include "cli/console.hpp"
-#include "cli/vectors/inputs.hpp"
-#include "cli/vectors/output.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "cli/output_style.hpp"
+#include "job/load_vectors.hpp"
+#include "job/vector_output.hpp"
+#include "vectors/word_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -13,8 +11,8 @@ class ConvertCommand : public Command {
  public:
   void declare(Options& options) override {
     options.positional("IN", &input_, "word2vec binary or text, GloVe or fastText .vec, compressed or not").required();
-    options.positional("OUT", &output_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
-    output_.declare_format(options);
+    options.positional("OUT", &target_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
+    options.bind(target_);
     options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
     options.setting("limit", limit_, "Read only the first N rows").range(1).default_is("all");
     options.setting("normalize", normalize_, "Scale each vector to length 1");
@@ -23,47 +21,26 @@ class ConvertCommand : public Command {
   }
 
   ExitStatus run(const Options& options) override {
-    output_.open(options, std::vector{input_, words_path_});
+    refuse_json_beside(target_.path, options);
+    VectorOutput output(target_, {input_, words_path_}, terminal());
     const std::vector<std::string> words = words_path_.empty() ? std::vector<std::string>() : read_words(words_path_);
-    Vectors vectors = read_vector_file(input_, threads_, limit_.value_or(UINT32_MAX));
-    Json unknown = Json::array();
-    if (!words.empty()) vectors = take_rows(vectors, find_rows(vectors.words, words, unknown));
+    WordSpace space = load_space(input_, {.limit = limit_.value_or(UINT32_MAX), .threads = threads_}, terminal());
+    auto [vectors, unknown] = words.empty() ? WordSelection{std::move(space).release(), {}}
+                                            : select_words(space, words, words_path_, terminal());
     if (normalize_) normalize_rows(vectors.matrix, threads_);
-    output_.write(vectors, threads_);
+    output.write(vectors, threads_);
     if (json_) {
-      print_json({{"file", output_.path},
+      print_json({{"file", target_.path},
                   {"words", vectors.words.size()},
                   {"dim", vectors.matrix.dim()},
-                  {"unknown", std::move(unknown)}});
+                  {"unknown", json_of(unknown)}});
     }
     return kDone;
   }
 
  private:
-  std::vector<uint32_t> find_rows(const Vocabulary& known, const std::vector<std::string>& words, Json& unknown) const {
-    WordFinder finder(known, input_);
-    std::vector<bool> taken(known.size());
-    std::vector<uint32_t> rows;
-    size_t repeats = 0;
-    for (const std::string& word : words) {
-      const std::optional<uint32_t> row = finder.find(word);
-      if (!row) continue;
-      if (taken[*row]) {
-        ++repeats;
-      } else {
-        taken[*row] = true;
-        rows.push_back(*row);
-      }
-    }
-    unknown = finder.report_unknown();
-    if (rows.empty()) fail("{}: none of its words is in {}; write one word a line", words_path_, input_);
-    log(Level::info, "{}: {} found, {} missing, {} repeated", words_path_, format_count(rows.size()),
-        format_count(unknown.size()), format_count(repeats));
-    return rows;
-  }
-
   std::string input_;
-  VectorOutput output_;
+  VectorTarget target_;
   std::string words_path_;
   std::optional<uint32_t> limit_;
   bool normalize_ = false;

@@ -1,11 +1,8 @@
-#include <cmath>
-
+#include "analysis/queries.hpp"
 #include "cli/command.hpp"
-#include "cli/console.hpp"
-#include "cli/vectors/inputs.hpp"
-#include "cli/vectors/table.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
+#include "cli/output_style.hpp"
+#include "job/load_vectors.hpp"
+#include "vectors/word_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -16,50 +13,23 @@ class CosineCommand : public Command {
     options.positional("VECTORS", &vectors_path_, "A vector file").required();
     options.positional("WORD", &words_, "Words, taken two at a time");
     options.setting("pairs", pairs_path_, "Pairs of words, one pair a line");
-    style_.declare(options);
+    options.bind(style_);
     options.threads(threads_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    style_.check();
-    const std::vector<WordPair> pairs = gather_pairs();
-    const Vectors vectors = read_vector_file(vectors_path_, threads_);
-    WordFinder finder(vectors.words, vectors_path_);
-    Table table({"word1", "word2", "cosine"});
-    Json results = Json::array();
-    size_t known = 0;
-    for (const WordPair& pair : pairs) {
-      const std::optional<uint32_t> first = finder.find(pair.first);
-      const std::optional<uint32_t> second = finder.find(pair.second);
-      double value = NAN;
-      if (first && second) {
-        value = cosine(vectors.matrix.row(*first), vectors.matrix.row(*second));
-        ++known;
-      }
-      table.add({pair.first, pair.second, value});
-      results.push_back({{"word1", pair.first}, {"word2", pair.second}, {"cosine", value}});
+    if (words_.size() % 2 != 0) fail<UsageError>("'{}' has no partner; give words two at a time", words_.back());
+    if (words_.empty() && pairs_path_.empty()) fail<UsageError>("nothing to compare; give two words, or --pairs FILE");
+    if (!pairs_path_.empty()) {
+      for (std::string& word : read_pair_words(pairs_path_, terminal())) words_.push_back(std::move(word));
     }
-    const Json unknown = finder.report_unknown();
-    if (style_.json) {
-      print_json({{"pairs", std::move(results)}, {"unknown", unknown}});
-    } else {
-      style_.print_table(table);
-    }
-    return known == 0 || (pairs_path_.empty() && known < pairs.size()) ? kFailed : kDone;
+    const Cosines found =
+        pair_cosines(load_space(vectors_path_, {.threads = threads_}, terminal()), words_, terminal());
+    style_.show(found);
+    return found.known == 0 || (pairs_path_.empty() && !found.unknown.empty()) ? kFailed : kDone;
   }
 
  private:
-  std::vector<WordPair> gather_pairs() const {
-    if (words_.size() % 2 != 0) fail<UsageError>("'{}' has no partner; give words two at a time", words_.back());
-    if (words_.empty() && pairs_path_.empty()) fail<UsageError>("nothing to compare; give two words, or --pairs FILE");
-    std::vector<WordPair> pairs;
-    for (size_t i = 0; i < words_.size(); i += 2) pairs.push_back({words_[i], words_[i + 1]});
-    if (pairs_path_.empty()) return pairs;
-    const PairSet listed = read_pairs(pairs_path_, PairScores::ignored);
-    pairs.insert(pairs.end(), listed.pairs.begin(), listed.pairs.end());
-    return pairs;
-  }
-
   std::string vectors_path_;
   std::vector<std::string> words_;
   std::string pairs_path_;

@@ -1,9 +1,7 @@
+#include "analysis/benchmarks.hpp"
 #include "cli/command.hpp"
-#include "cli/console.hpp"
-#include "cli/vectors/benchmarks.hpp"
-#include "cli/vectors/table.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
+#include "cli/output_style.hpp"
+#include "job/load_vectors.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -12,57 +10,26 @@ class EvalCommand : public Command {
  public:
   void declare(Options& options) override {
     options.positional("VECTORS", &path_, "A vector file").required();
-    benchmarks_.declare(options, "pairs");
+    options.bind(settings_);
     options.setting("sections", sections_, "List each section of the analogy sets too");
-    style_.declare(options);
+    options.bind(style_);
     options.threads(threads_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    style_.check();
-    if (benchmarks_.paths().empty()) fail<UsageError>("nothing to score on; give --analogies FILE or --pairs FILE");
-    benchmarks_.read();
-    const Json scores = benchmarks_.score(read_unit_vectors(path_, threads_, benchmarks_.rows_needed()), threads_);
-    if (style_.json) {
-      print_json(scores);
-    } else {
-      style_.print_table(tabulate(scores));
-    }
-    bool scored_any = false;
-    for (const Json& sets : scores) {
-      for (const Json& set : sets) {
-        scored_any = scored_any || set["attempted"] != 0;
-        if (set["attempted"] != 0) continue;
-        log(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise --restrict",
-            set["file"].get<std::string>(), path_);
-      }
-    }
-    return scored_any ? kDone : kFailed;
+    if (settings_.paths().empty()) fail<UsageError>("nothing to score on; give --analogies FILE or --pairs FILE");
+    const Benchmarks benchmarks(settings_, terminal());
+    WordSpace space = load_space(path_, {.limit = benchmarks.rows_needed(), .threads = threads_}, terminal());
+    const Scores scores = benchmarks.score(std::move(space).with_unit_rows(threads_), threads_, terminal());
+    style_.show(scores, !sections_   ? SectionRows::none
+                        : style_.csv ? SectionRows::named_in_full
+                                     : SectionRows::indented);
+    return scores.any_attempted() ? kDone : kFailed;
   }
 
  private:
-  Table tabulate(const Json& scores) const {
-    Table table({"set", "measure", "score", "attempted", "total", "coverage"});
-    const auto add = [&](const std::string& name, const std::string& measure, const Json& entry) {
-      table.add({name, measure, number_or_nan(entry[measure]), entry["attempted"].get<uint64_t>(),
-                 entry["total"].get<uint64_t>(), number_or_nan(entry["coverage"])});
-    };
-    for (const Json& set : scores["analogies"]) {
-      const auto file = set["file"].get<std::string>();
-      add(file, "accuracy", set);
-      if (!sections_) continue;
-      for (const Json& section : set["sections"]) {
-        add((style_.csv ? file + ": " : "  ") + section["section"].get<std::string>(), "accuracy", section);
-      }
-    }
-    for (const Json& set : scores["pairs"]) {
-      for (const char* measure : {"spearman", "pearson"}) add(set["file"].get<std::string>(), measure, set);
-    }
-    return table;
-  }
-
   std::string path_;
-  Benchmarks benchmarks_;
+  BenchmarkSettings settings_;
   bool sections_ = false;
   OutputStyle style_;
   uint32_t threads_ = 1;

@@ -1,22 +1,11 @@
-#include "cli/vectors/query_command.hpp"
+#include "cli/query_command.hpp"
 
 namespace shardvec::cli {
 namespace {
 
 class SimilarCommand : public QueryCommand {
  public:
-  SimilarCommand() : QueryCommand({"word"}) {}
-
-  void declare(Options& options) override {
-    declare_queries(options, "Words to look up", "words", "Look up these words too, one a line");
-  }
-
- private:
-  std::vector<std::string> read_queries(const std::string& path) const override { return read_words(path); }
-
-  std::vector<Neighbours> search(const Search& where, std::span<const uint32_t> rows) const override {
-    return neighbours_of(where.matrix, where.among, rows, where.count, where.threads);
-  }
+  SimilarCommand() : QueryCommand(QueryKind::neighbours, "Words to look up", "Look up these words too, one a line") {}
 };
 
 const bool similar_registered = register_command<SimilarCommand>({

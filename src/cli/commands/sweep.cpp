@@ -1,12 +1,13 @@
 #include <algorithm>
 
+#include "analysis/benchmarks.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/output_style.hpp"
 #include "cli/signals.hpp"
 #include "cli/sweep/job_array.hpp"
 #include "cli/sweep/results.hpp"
 #include "cli/sweep/run.hpp"
-#include "cli/vectors/benchmarks.hpp"
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
@@ -62,11 +63,11 @@ class SweepCommand : public Command {
     options.setting("bootstrap", bootstrap_, "Resample the documents by each run's seed");
     options.threads(threads_);
     options.section(kScoring);
-    benchmarks_.declare(options, "pairs");
+    options.bind(benchmarks_);
     options.section("Results");
     options.setting("collect", collect_, "Run nothing; show the table as it stands");
     options.setting("only", only_, "Do or show just the run of this name").takes("RUN");
-    style_.declare(options);
+    options.bind(style_);
     options.section("Slurm");
     options.setting("slurm", slurm_, "Submit the unfinished runs as a job array");
     options.setting("sbatch", sbatch_, "An option of sbatch for the array, such as partition=short")
@@ -78,12 +79,11 @@ class SweepCommand : public Command {
     if (!slurm_ && !collect_ && (no_submit_ || !sbatch_.empty())) {
       fail<UsageError>("--sbatch and --no-submit describe a job array; add --slurm");
     }
-    style_.check();
     Arguments fixed = fixed_;
     if (bootstrap_) fixed.emplace_back("bootstrap");
     std::vector<GridPoint> grid = make_grid(varied_, fixed, seeds_);
     if (!only_.empty()) keep_only(grid);
-    benchmarks_.read();
+    const Benchmarks readable(benchmarks_, terminal());
     const SweepJob job = make_job(options);
     Runs runs;
     Runs unfinished;
@@ -155,7 +155,7 @@ class SweepCommand : public Command {
   bool bootstrap_ = false;
   uint32_t threads_ = 1;
   std::string only_;
-  Benchmarks benchmarks_;
+  BenchmarkSettings benchmarks_;
   bool collect_ = false;
   OutputStyle style_;
   bool slurm_ = false;

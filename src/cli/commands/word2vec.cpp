@@ -6,7 +6,6 @@
 #include "cli/console.hpp"
 #include "cli/original_flags.hpp"
 #include "cli/train_options.hpp"
-#include "cli/vectors/output.hpp"
 #include "core/error.hpp"
 #include "corpus_tools/input.hpp"
 #include "job/output_guards.hpp"

@@ -18,7 +18,7 @@ Json scores_of(const Json& run) {
 
 }  // namespace
 
-Table tabulate_runs(const Json& results, bool for_csv) {
+ResultTable tabulate_runs(const Json& results, bool for_csv) {
   Json sets = Json::object();
   for (const Json& run : results) sets.update(scores_of(run));
 
@@ -31,9 +31,9 @@ Table tabulate_runs(const Json& results, bool for_csv) {
   headings.insert(headings.end(), {"loss", "train_seconds"});
   if (for_csv) headings.insert(headings.end(), {"words_per_second", "vectors"});
 
-  Table table(headings);
+  ResultTable table(headings);
   for (const Json& run : results) {
-    std::vector<Table::Cell> row;
+    std::vector<ResultTable::Cell> row;
     for (const Json& value : run.at("settings")) {
       row.emplace_back(value.is_string() ? value.get<std::string>() : value.dump());
     }

@@ -1,11 +1,11 @@
 // A sweep's results, an array of SweepRun::result(), as one table.
 #pragma once
 
-#include "cli/vectors/table.hpp"
+#include "analysis/result_table.hpp"
 
 namespace shardvec::cli {
 
 // A column of scores is headed by its set's path in CSV, and by only the file's name on a terminal.
-Table tabulate_runs(const Json& results, bool for_csv);
+ResultTable tabulate_runs(const Json& results, bool for_csv);
 
 }  // namespace shardvec::cli

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/vectors/chart.hpp"
-#include "cli/vectors/stability_report.hpp"
+#include "analysis/chart.hpp"
+#include "analysis/stability_report.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "corpus_tools/pack_settings.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 constexpr std::string_view kHead = R"(<!DOCTYPE html>
@@ -197,7 +197,7 @@ std::string settings_section(const StabilityReport& report) {
   std::vector<Json> facts;
   Json names = Json::object();
   for (const ComparedRun& run : report.runs) names.update(facts.emplace_back(facts_of(run)));
-  Table common({"setting", "in every run"});
+  ResultTable common({"setting", "in every run"});
   std::vector<std::string> differing;
   for (const auto& item : names.items()) {
     const std::string first = fact_text(facts.front(), item.key());
@@ -207,9 +207,9 @@ std::string settings_section(const StabilityReport& report) {
       common.add({item.key(), first});
     }
   }
-  Table each(differing);
+  ResultTable each(differing);
   for (size_t run = 0; run < facts.size() && !differing.empty(); ++run) {
-    std::vector<Table::Cell> row;
+    std::vector<ResultTable::Cell> row;
     for (const std::string& name : differing) row.emplace_back(fact_text(facts[run], name));
     each.add(std::move(row));
   }
@@ -224,12 +224,12 @@ std::string settings_section(const StabilityReport& report) {
 
 }  // namespace
 
-std::string stability_page(const StabilityReport& report, std::span<const MappedWord> map) {
+std::string stability_page(const StabilityReport& report) {
   const auto [title, words] = notable_words(report);
   return fmt::format("{}<p class=\"lead\">{}</p>\n", kHead, escape_html(stability_headline(report))) + legend(report) +
          frequency_section(report) + section(title, "Rank is by frequency in the first run.", words.html()) +
-         pair_section(report) + map_section(report, map) + score_section(report) + loss_section(report) +
+         pair_section(report) + map_section(report, report.map) + score_section(report) + loss_section(report) +
          settings_section(report) + "</html>\n";
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

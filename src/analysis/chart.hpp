@@ -8,7 +8,7 @@
 
 #include "analysis/stability.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
 struct Axis {
   // Round bounds and ticks that hold all the finite values.
@@ -56,4 +56,4 @@ class Chart {
 
 std::string_view series_colour(size_t series);
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -1,20 +1,17 @@
-#include "cli/vectors/table.hpp"
+#include "analysis/result_table.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "cli/console.hpp"
-#include "core/error.hpp"
 #include "core/json.hpp"
-#include "settings/options.hpp"
 #include "vectors/vector_format.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
-std::string cell_text(const Table::Cell& cell, bool csv) {
+std::string cell_text(const ResultTable::Cell& cell, bool csv) {
   if (const auto* word = std::get_if<std::string>(&cell)) return csv ? csv_field(*word) : *word;
   if (const auto* count = std::get_if<uint64_t>(&cell)) return std::to_string(*count);
   const double value = std::get<double>(cell);
@@ -28,7 +25,7 @@ size_t characters(std::string_view text) {
 
 }  // namespace
 
-std::string Table::text() const {
+std::string ResultTable::text() const {
   if (rows_.empty()) return "";
   std::vector<std::vector<std::string>> lines = {headings_};
   for (const std::vector<Cell>& row : rows_) {
@@ -52,7 +49,7 @@ std::string Table::text() const {
   return out;
 }
 
-std::string Table::csv() const {
+std::string ResultTable::csv() const {
   std::string out = fmt::format("{}\n", fmt::join(headings_, ","));
   for (const std::vector<Cell>& row : rows_) {
     for (const Cell& cell : row) out += cell_text(cell, true) + ',';
@@ -61,7 +58,7 @@ std::string Table::csv() const {
   return out;
 }
 
-std::string Table::html() const {
+std::string ResultTable::html() const {
   if (rows_.empty()) return "";
   const auto element = [&](std::string_view tag, size_t column, std::string_view text) {
     const bool is_word = std::holds_alternative<std::string>(rows_.front()[column]);
@@ -90,15 +87,4 @@ std::string escape_html(std::string_view text) {
 
 double number_or_nan(const Json& value) { return value.is_number() ? value.get<double>() : std::nan(""); }
 
-void OutputStyle::declare(Options& options) {
-  options.setting("json", json, "Print JSON");
-  options.setting("csv", csv, "Print CSV");
-}
-
-void OutputStyle::check() const {
-  if (json && csv) fail<UsageError>("--json and --csv exclude each other; give one");
-}
-
-void OutputStyle::print_table(const Table& table) const { print(csv ? table.csv() : table.text()); }
-
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -6,16 +6,16 @@
 #include <variant>
 #include <vector>
 
-#include "settings/options.hpp"
+#include "core/json_fwd.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
-class Table {
+class ResultTable {
  public:
   // NaN is a missing value.
   using Cell = std::variant<std::string, uint64_t, double>;
 
-  explicit Table(std::vector<std::string> headings) : headings_(std::move(headings)) {}
+  explicit ResultTable(std::vector<std::string> headings) : headings_(std::move(headings)) {}
   void add(std::vector<Cell> row) { rows_.push_back(std::move(row)); }
   bool empty() const { return rows_.empty(); }
 
@@ -33,15 +33,4 @@ std::string escape_html(std::string_view text);
 // JSON writes a missing value as null.
 double number_or_nan(const Json& value);
 
-// --json and --csv.
-struct OutputStyle {
-  void declare(Options& options);
-  void check() const;
-  // For when it is not JSON.
-  void print_table(const Table& table) const;
-
-  bool json = false;
-  bool csv = false;
-};
-
-}  // namespace shardvec::cli
+}  // namespace shardvec

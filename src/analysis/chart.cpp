@@ -1,4 +1,4 @@
-#include "cli/vectors/chart.hpp"
+#include "analysis/chart.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "cli/vectors/table.hpp"
+#include "analysis/result_table.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 constexpr double kWidth = 820;
@@ -140,4 +140,4 @@ std::string_view series_colour(size_t series) {
   return kColours[series % kColours.size()];
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -1,4 +1,4 @@
-#include "cli/vectors/stability_report.hpp"
+#include "analysis/stability_report.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "analysis/statistics.hpp"
 #include "core/text.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 std::vector<double> present(std::vector<double> values) {
@@ -16,11 +16,12 @@ std::vector<double> present(std::vector<double> values) {
   return values;
 }
 
-Table summary_table(std::string first, std::string second) {
-  return Table({std::move(first), std::move(second), "runs", "mean", "sd", "95% low", "95% high", "min", "max"});
+ResultTable summary_table(std::string first, std::string second) {
+  return ResultTable({std::move(first), std::move(second), "runs", "mean", "sd", "95% low", "95% high", "min", "max"});
 }
 
-void add_summary(Table& table, const std::string& first, const std::string& second, const std::vector<double>& values) {
+void add_summary(ResultTable& table, const std::string& first, const std::string& second,
+                 const std::vector<double>& values) {
   const std::vector<double> known = present(values);
   const auto [mean, deviation, low, high, least, most] = summarize(known);
   table.add({first, second, uint64_t{known.size()}, mean, deviation, low, high, least, most});
@@ -30,14 +31,14 @@ void add_summary(Table& table, const std::string& first, const std::string& seco
 
 std::vector<SetScores> set_scores(const StabilityReport& report) {
   std::vector<SetScores> sets;
-  for (const auto& [kind, measure] : {std::pair("analogies", "accuracy"), std::pair("pairs", "spearman")}) {
-    const Json& first = report.runs.front().scores[kind];
-    for (size_t i = 0; i < first.size(); ++i) {
-      sets.push_back({first[i]["file"].get<std::string>(), measure, {}});
-      for (const ComparedRun& run : report.runs) {
-        sets.back().scores.push_back(number_or_nan(run.scores[kind][i][measure]));
-      }
-    }
+  for (const ComparedRun& run : report.runs) {
+    size_t next = 0;
+    const auto add = [&](const std::string& file, const char* measure, double score) {
+      if (next == sets.size()) sets.push_back({file, measure, {}});
+      sets[next++].scores.push_back(score);
+    };
+    for (const AnalogyScores& set : run.scores.analogies) add(set.total.name, "accuracy", accuracy(set.total));
+    for (const PairScore& set : run.scores.pairs) add(set.name, "spearman", set.spearman);
   }
   return sets;
 }
@@ -51,21 +52,21 @@ std::string stability_headline(const StabilityReport& report) {
       format_count(stability.candidates));
 }
 
-Table band_table(const StabilityReport& report) {
-  Table table({"ranks", "words", "overlap"});
+ResultTable band_table(const StabilityReport& report) {
+  ResultTable table({"ranks", "words", "overlap"});
   for (const StabilityBand& band : report.stability.bands) {
     table.add({fmt::format("{}-{}", band.first_rank, band.last_rank), uint64_t{band.words}, band.overlap});
   }
   return table;
 }
 
-Table word_table(std::span<const WordStability> words) {
-  Table table({"word", "rank", "overlap"});
+ResultTable word_table(std::span<const WordStability> words) {
+  ResultTable table({"word", "rank", "overlap"});
   for (const WordStability& word : words) table.add({word.word, uint64_t{word.rank}, word.overlap});
   return table;
 }
 
-std::pair<std::string, Table> notable_words(const StabilityReport& report) {
+std::pair<std::string, ResultTable> notable_words(const StabilityReport& report) {
   constexpr size_t kListed = 10;
   std::vector<WordStability> words = report.stability.words;
   if (std::ranges::any_of(words, &WordStability::is_chosen)) {
@@ -76,21 +77,21 @@ std::pair<std::string, Table> notable_words(const StabilityReport& report) {
   return {"Least steady words", word_table(std::span(words).first(std::min(kListed, words.size())))};
 }
 
-Table pair_table(const StabilityReport& report) {
-  Table table = summary_table("word1", "word2");
+ResultTable pair_table(const StabilityReport& report) {
+  ResultTable table = summary_table("word1", "word2");
   for (const PairCosines& pair : report.pairs) add_summary(table, pair.first, pair.second, pair.cosines);
   return table;
 }
 
-Table score_table(const StabilityReport& report) {
-  Table table = summary_table("set", "measure");
+ResultTable score_table(const StabilityReport& report) {
+  ResultTable table = summary_table("set", "measure");
   for (const SetScores& set : set_scores(report)) add_summary(table, set.file, set.measure, set.scores);
   return table;
 }
 
 std::string stability_text(const StabilityReport& report) {
   std::string text = stability_headline(report) + '\n';
-  const auto add = [&](std::string_view title, const Table& table) {
+  const auto add = [&](std::string_view title, const ResultTable& table) {
     if (!table.empty()) text += fmt::format("\n{}:\n{}", title, table.text());
   };
   add("By frequency", band_table(report));
@@ -101,15 +102,18 @@ std::string stability_text(const StabilityReport& report) {
   return text;
 }
 
-Json stability_json(const StabilityReport& report) {
+Json json_of(const StabilityReport& report) {
   const Stability& stability = report.stability;
   Json json = {{"overlap", stability.overlap},
                {"neighbours", stability.neighbours},
                {"measured", stability.measured},
                {"candidates", stability.candidates}};
   for (const ComparedRun& run : report.runs) {
-    json["runs"].push_back(
-        {{"file", run.file}, {"words", run.words}, {"dim", run.dim}, {"scores", run.scores}, {"unknown", run.unknown}});
+    json["runs"].push_back({{"file", run.file},
+                            {"words", run.words},
+                            {"dim", run.dim},
+                            {"scores", json_of(run.scores)},
+                            {"unknown", json_of(run.unknown)}});
   }
   for (const auto& [first_rank, last_rank, words, overlap] : stability.bands) {
     json["bands"].push_back(
@@ -133,4 +137,4 @@ Json stability_json(const StabilityReport& report) {
   return json;
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

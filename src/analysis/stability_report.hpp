@@ -1,18 +1,19 @@
 // What `stability` found, and its three forms: text, JSON and a page.
 #pragma once
 
+#include "analysis/benchmarks.hpp"
+#include "analysis/result_table.hpp"
 #include "analysis/stability.hpp"
-#include "cli/vectors/table.hpp"
 #include "core/json.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
 struct ComparedRun {
   std::string file;
   uint64_t words = 0;
   uint64_t dim = 0;
-  Json scores;    // as Benchmarks::score gives them
-  Json unknown;   // as WordFinder::report_unknown gives them
+  Scores scores;
+  std::vector<MissingWord> unknown;
   Json training;  // the run's report, or null
 };
 
@@ -27,6 +28,7 @@ struct StabilityReport {
   uint32_t among = 0;
   Stability stability;
   std::vector<PairCosines> pairs;
+  std::vector<MappedWord> map;  // only if a page was wanted
 };
 
 struct SetScores {
@@ -39,15 +41,15 @@ std::vector<SetScores> set_scores(const StabilityReport& report);
 
 // One sentence on the overall overlap, with the method.
 std::string stability_headline(const StabilityReport& report);
-Table band_table(const StabilityReport& report);
-Table word_table(std::span<const WordStability> words);
+ResultTable band_table(const StabilityReport& report);
+ResultTable word_table(std::span<const WordStability> words);
 // The chosen words, or else the least steady ones, with a title that says which.
-std::pair<std::string, Table> notable_words(const StabilityReport& report);
-Table pair_table(const StabilityReport& report);
-Table score_table(const StabilityReport& report);
+std::pair<std::string, ResultTable> notable_words(const StabilityReport& report);
+ResultTable pair_table(const StabilityReport& report);
+ResultTable score_table(const StabilityReport& report);
 
 std::string stability_text(const StabilityReport& report);
-Json stability_json(const StabilityReport& report);
-std::string stability_page(const StabilityReport& report, std::span<const MappedWord> map);
+Json json_of(const StabilityReport& report);
+std::string stability_page(const StabilityReport& report);
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

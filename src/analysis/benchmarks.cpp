@@ -1,0 +1,109 @@
+#include "analysis/benchmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/json.hpp"
+#include "corpus_tools/upper_case.hpp"
+#include "vectors/word_files.hpp"
+
+namespace shardvec {
+namespace {
+
+double share(uint64_t part, uint64_t whole) {
+  return whole == 0 ? std::nan("") : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+Json describe(const char* key, const AnalogyScore& score) {
+  return {{key, score.name},          {"accuracy", accuracy(score)},
+          {"correct", score.correct}, {"attempted", score.attempted},
+          {"total", score.questions}, {"coverage", share(score.attempted, score.questions)}};
+}
+
+std::string as_written(std::string_view word) { return std::string(word); }
+
+}  // namespace
+
+std::vector<std::string> BenchmarkSettings::paths() const {
+  std::vector<std::string> all = analogies;
+  all.insert(all.end(), pairs.begin(), pairs.end());
+  return all;
+}
+
+bool Scores::any_attempted() const {
+  return std::ranges::any_of(analogies, [](const AnalogyScores& set) { return set.total.attempted > 0; }) ||
+         std::ranges::any_of(pairs, [](const PairScore& set) { return set.attempted > 0; });
+}
+
+Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : settings_(std::move(settings)) {
+  for (const std::string& path : settings_.analogies) add(read_analogies(path, hooks));
+  for (const std::string& path : settings_.pairs) add(read_similarities(path, hooks));
+}
+
+uint32_t Benchmarks::rows_needed() const {
+  return std::max(analogy_sets_.empty() ? 0 : settings_.restrict,
+                  pair_sets_.empty() ? 0 : settings_.restrict_pairs.value_or(settings_.restrict));
+}
+
+Scores Benchmarks::score(const WordSpace& space, unsigned threads, const Hooks& hooks) const {
+  if (rows_needed() == 0) return {};
+  const Evaluator evaluator(space, settings_.case_sensitive ? as_written : upper_case);
+  const auto warn_if_unscored = [&](const auto& score) {
+    if (score.attempted > 0) return;
+    hooks.say(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise --restrict",
+              score.name, space.name());
+  };
+  Scores scores;
+  for (const AnalogySet& set : analogy_sets_) {
+    scores.analogies.push_back(evaluator.score(set, settings_.restrict, threads, hooks.progress));
+    warn_if_unscored(scores.analogies.back().total);
+  }
+  for (const PairSet& set : pair_sets_) {
+    scores.pairs.push_back(evaluator.score(set, settings_.restrict_pairs.value_or(settings_.restrict)));
+    warn_if_unscored(scores.pairs.back());
+  }
+  return scores;
+}
+
+double accuracy(const AnalogyScore& score) { return share(score.correct, score.attempted); }
+
+Json json_of(const Scores& scores) {
+  Json json = {{"analogies", Json::array()}, {"pairs", Json::array()}};
+  for (const AnalogyScores& set : scores.analogies) {
+    Json& entry = json["analogies"].emplace_back(describe("file", set.total));
+    entry["skipped_lines"] = set.skipped_lines;
+    for (const AnalogyScore& section : set.sections) entry["sections"].push_back(describe("section", section));
+  }
+  for (const PairScore& set : scores.pairs) {
+    json["pairs"].push_back({{"file", set.name},
+                             {"spearman", set.spearman},
+                             {"pearson", set.pearson},
+                             {"attempted", set.attempted},
+                             {"total", set.pairs},
+                             {"coverage", share(set.attempted, set.pairs)},
+                             {"skipped_lines", set.skipped_lines}});
+  }
+  return json;
+}
+
+ResultTable table_of(const Scores& scores, SectionRows sections) {
+  ResultTable table({"set", "measure", "score", "attempted", "total", "coverage"});
+  const auto add = [&](const std::string& name, const char* measure, double score, uint64_t attempted, uint64_t total) {
+    table.add({name, measure, score, attempted, total, share(attempted, total)});
+  };
+  for (const AnalogyScores& set : scores.analogies) {
+    add(set.total.name, "accuracy", accuracy(set.total), set.total.attempted, set.total.questions);
+    if (sections == SectionRows::none) continue;
+    const std::string prefix = sections == SectionRows::indented ? "  " : set.total.name + ": ";
+    for (const AnalogyScore& section : set.sections) {
+      add(prefix + section.name, "accuracy", accuracy(section), section.attempted, section.questions);
+    }
+  }
+  for (const PairScore& set : scores.pairs) {
+    add(set.name, "spearman", set.spearman, set.attempted, set.pairs);
+    add(set.name, "pearson", set.pearson, set.attempted, set.pairs);
+  }
+  return table;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,108 @@
+#include "analysis/queries.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "vectors/search.hpp"
+
+namespace shardvec {
+namespace {
+
+std::vector<Neighbours> search_for(const Matrix& matrix, QueryKind kind, std::span<const uint32_t> rows,
+                                   const QuerySettings& settings, const ProgressCallback& progress) {
+  const size_t among = settings.among.value_or(UINT32_MAX);
+  if (kind == QueryKind::neighbours)
+    return neighbours_of(matrix, among, rows, settings.top, settings.threads, progress);
+  std::vector<Analogy> analogies;
+  for (size_t i = 0; i < rows.size(); i += 3) analogies.push_back({rows[i], rows[i + 1], rows[i + 2]});
+  return solve_analogies(matrix, among, analogies, settings.top, settings.threads, progress);
+}
+
+}  // namespace
+
+std::vector<std::string> query_headings(QueryKind kind) {
+  if (kind == QueryKind::neighbours) return {"word"};
+  return {"a", "b", "c"};
+}
+
+void require_whole_queries(QueryKind kind, size_t words) {
+  const size_t width = query_headings(kind).size();
+  if (words % width != 0) fail<UsageError>("a query is {} words, but {} were given", width, words);
+}
+
+Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
+                       const QuerySettings& settings, const Hooks& hooks) {
+  require_whole_queries(kind, words.size());
+  const size_t width = query_headings(kind).size();
+  Answers answers{kind, {}, space.report_unknown(words, hooks)};
+  std::vector<uint32_t> rows;
+  for (size_t first = 0; first < words.size(); first += width) {
+    Answer answer{first / width, {}, {}};
+    for (const std::string& word : words.subspan(first, width)) {
+      if (const std::optional<uint32_t> row = space.find(word)) {
+        rows.push_back(*row);
+        answer.words.push_back(space.word(*row));
+      }
+    }
+    if (answer.words.size() == width) answers.answered.push_back(std::move(answer));
+    rows.resize(answers.answered.size() * width);
+  }
+  const std::vector<Neighbours> found = search_for(space.matrix(), kind, rows, settings, hooks.progress);
+  for (size_t query = 0; query < found.size(); ++query) {
+    for (const auto [row, score] : found[query]) answers.answered[query].nearest.push_back({space.word(row), score});
+  }
+  return answers;
+}
+
+Json json_of(const Answers& answers) {
+  const std::vector<std::string> headings = query_headings(answers.kind);
+  Json results = Json::array();
+  for (const Answer& answer : answers.answered) {
+    Json& result = results.emplace_back();
+    for (size_t i = 0; i < headings.size(); ++i) result[headings[i]] = answer.words[i];
+    Json& nearest = result["neighbours"] = Json::array();
+    for (const NearWord& near : answer.nearest) nearest.push_back({{"word", near.word}, {"cosine", near.cosine}});
+  }
+  return {{"results", std::move(results)}, {"unknown", json_of(answers.unknown)}};
+}
+
+ResultTable table_of(const Answers& answers) {
+  std::vector<std::string> headings = query_headings(answers.kind);
+  headings.insert(headings.end(), {"rank", "neighbour", "cosine"});
+  ResultTable table(headings);
+  for (const Answer& answer : answers.answered) {
+    uint64_t rank = 0;
+    for (const NearWord& near : answer.nearest) {
+      std::vector<ResultTable::Cell> cells(answer.words.begin(), answer.words.end());
+      cells.insert(cells.end(), {++rank, near.word, double{near.cosine}});
+      table.add(std::move(cells));
+    }
+  }
+  return table;
+}
+
+Cosines pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
+  Cosines cosines{{}, 0, space.report_unknown(words, hooks)};
+  for (size_t i = 0; i + 1 < words.size(); i += 2) {
+    cosines.pairs.push_back({words[i], words[i + 1], space.cosine(words[i], words[i + 1])});
+    if (!std::isnan(cosines.pairs.back().cosine)) ++cosines.known;
+  }
+  return cosines;
+}
+
+Json json_of(const Cosines& cosines) {
+  Json pairs = Json::array();
+  for (const auto& [first, second, value] : cosines.pairs) {
+    pairs.push_back({{"word1", first}, {"word2", second}, {"cosine", value}});
+  }
+  return {{"pairs", std::move(pairs)}, {"unknown", json_of(cosines.unknown)}};
+}
+
+ResultTable table_of(const Cosines& cosines) {
+  ResultTable table({"word1", "word2", "cosine"});
+  for (const auto& [first, second, value] : cosines.pairs) table.add({first, second, value});
+  return table;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,34 @@
+// How a command prints its result.
+#pragma once
+
+#include "analysis/result_table.hpp"
+#include "cli/console.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "settings/options.hpp"
+
+namespace shardvec::cli {
+
+struct OutputStyle {
+  SHARDVEC_SETTING(bool, json, false, "Print JSON", excludes("csv"));
+  SHARDVEC_SETTING(bool, csv, false, "Print CSV");
+
+  void print_table(const ResultTable& table) const { print(csv ? table.csv() : table.text()); }
+
+  template <class Result, class... TableArguments>
+  void show(const Result& result, TableArguments... arguments) const {
+    json ? print_json(json_of(result)) : print_table(table_of(result, arguments...));
+  }
+};
+
+inline bool names_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+// Nothing else may be printed where the vectors go.
+inline void refuse_json_beside(const std::string& output, const Options& options) {
+  for (const char* style : {"json", "csv"}) {
+    if (!names_standard_output(output) || !options.given(style)) continue;
+    fail<UsageError>("--{} and the vectors cannot both go to standard output; name an output file", style);
+  }
+}
+
+}  // namespace shardvec::cli

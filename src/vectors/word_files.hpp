@@ -1,0 +1,18 @@
+// Lists of words, queries and evaluation sets, read from files as users have them. Each refuses an empty one, and
+// warns of lines that it skips.
+#pragma once
+
+#include "core/hooks.hpp"
+#include "vectors/word_sets.hpp"
+
+namespace shardvec {
+
+std::vector<std::string> read_words(const std::string& path);
+// Two words for each pair, and three for each analogy, one after another.
+std::vector<std::string> read_pair_words(const std::string& path, const Hooks& hooks);
+std::vector<std::string> read_analogy_words(const std::string& path);
+
+AnalogySet read_analogies(const std::string& path, const Hooks& hooks);
+PairSet read_similarities(const std::string& path, const Hooks& hooks);
+
+}  // namespace shardvec

@@ -1,0 +1,71 @@
+// Vectors under a name, whose words are found as people type them. Any thread may call what is const.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/hooks.hpp"
+#include "core/json_fwd.hpp"
+#include "vectors/vectors.hpp"
+
+namespace shardvec {
+
+struct MissingWord {
+  std::string word;
+  std::optional<std::string> suggestion;
+};
+
+Json json_of(const std::vector<MissingWord>& unknown);
+
+class WordSpace {
+ public:
+  // Borrows the words and rows, and never changes them. The name is for messages and results.
+  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name)
+      : words_(&words), matrix_(&matrix), index_(words), name_(std::move(name)) {}
+  WordSpace(Vectors vectors, std::string name);
+
+  const Vocabulary& words() const { return *words_; }
+  const Matrix& matrix() const { return *matrix_; }
+  const std::string& name() const { return name_; }
+  std::string word(uint32_t row) const { return std::string(words_->word(row)); }
+
+  std::optional<uint32_t> find_exactly(std::string_view word) const { return index_.find(word); }
+  std::optional<uint32_t> find(std::string_view typed) const;
+  // NaN if either word is unknown.
+  double cosine(std::string_view first, std::string_view second) const;
+  // The rows of the known words, in order, each once.
+  std::vector<uint32_t> find_distinct(std::span<const std::string> typed) const;
+  // Those that `find` misses, each once, with a warning.
+  std::vector<MissingWord> report_unknown(std::span<const std::string> typed, const Hooks& hooks) const;
+
+  // Both reuse vectors that are owned, and copy those that are borrowed.
+  Vectors release() &&;
+  WordSpace with_unit_rows(unsigned threads) &&;
+
+ private:
+  Vectors copy() const;
+  std::optional<std::string> suggest(const std::string& typed) const;
+
+  std::unique_ptr<Vectors> owned_;
+  const Vocabulary* words_;
+  const Matrix* matrix_;
+  WordIndex index_;
+  std::string name_;
+};
+
+// Opened in turn and once each, so that only one need be in memory.
+struct RunSeries {
+  size_t count;
+  std::function<WordSpace(size_t run)> open;
+};
+
+struct WordSelection {
+  Vectors vectors;
+  std::vector<MissingWord> unknown;
+};
+
+// Copies of the listed words' rows, in the list's order. Refuses a list with no known word.
+WordSelection select_words(const WordSpace& space, std::span<const std::string> list, std::string_view list_name,
+                           const Hooks& hooks);
+
+}  // namespace shardvec
