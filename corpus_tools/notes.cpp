@@ -24,6 +24,7 @@ constexpr std::array<Wording, kNoteKinds> kWordings = {{
     {"repaired_bytes", "bytes that are not UTF-8, read as Windows-1252 (if that is wrong, give --encoding)", true},
     {"zero_bytes", "zero bytes, read as spaces (an unfinished download has them)", true},
     {"long_tokens", "tokens dropped for being longer than 4096 bytes", true},
+    {"unusable_tokens", "tokens dropped for being empty, or for holding a line end or a zero byte", true},
     {"symbol_runs", "runs of only punctuation or symbols dropped", false},
     {"dropped_numbers", "numbers dropped", false},
     {"dropped_urls", "URLs dropped", false},

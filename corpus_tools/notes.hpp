@@ -22,6 +22,7 @@ enum class Note {
   repaired_byte,
   zero_byte,
   long_token,
+  unusable_token,
   wordless_piece,
   dropped_number,
   dropped_url,
@@ -36,14 +37,14 @@ inline constexpr size_t kNoteKinds = static_cast<size_t>(Note::rare_token) + 1;
 
 class Notes {
  public:
-  // Later notes are from this chunk of the input. Chunks must come in rising order.
+  // Later notes are from this chunk of the input.
   void enter_chunk(uint64_t chunk) { chunk_ = chunk; }
 
-  // `place` returns a string, and is called only for the first of its kind.
+  // `place` returns a string, and is called only for the earliest of its kind so far.
   template <class Place>
   void add(Note note, uint64_t count, Place&& place) {
     Tally& tally = tallies_[static_cast<size_t>(note)];
-    if (tally.count == 0 && count > 0) tally = {0, chunk_, place()};
+    if (count > 0 && (tally.count == 0 || chunk_ < tally.chunk)) tally = {tally.count, chunk_, place()};
     tally.count += count;
   }
   void add(Note note, uint64_t count) {

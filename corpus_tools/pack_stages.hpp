@@ -24,7 +24,7 @@ class ChunkTokenizer {
     tokenizer_.tokenize(documents_.extract(chunk));
   }
 
-  const Notes& notes() const { return notes_; }
+  Notes& notes() { return notes_; }
 
  private:
   Notes notes_;
