@@ -1,11 +1,10 @@
 #!/bin/bash
 # Joins what pack-array.sbatch made, in the order of LIST. A missing part is an error.
-#   sbatch --dependency=afterok:ARRAY_JOB merge.sbatch LIST PARTS CORPUS.svp [merge options]
+#   sbatch --mem=16G --dependency=afterok:ARRAY_JOB merge.sbatch LIST PARTS CORPUS.svp [merge options]
 #SBATCH --job-name=shardvec-merge
 #SBATCH --nodes=1
 #SBATCH --ntasks=1
 #SBATCH --cpus-per-task=8
-#SBATCH --mem=16G
 #SBATCH --time=2:00:00
 set -euo pipefail
 usage="usage: sbatch merge.sbatch LIST PARTS CORPUS.svp [merge options]"

@@ -1,11 +1,10 @@
 #!/bin/bash
 # Packs text in one job.
-#   sbatch pack.sbatch CORPUS.svp INPUT... [pack options]
+#   sbatch --mem=16G pack.sbatch CORPUS.svp INPUT... [pack options]
 #SBATCH --job-name=shardvec-pack
 #SBATCH --nodes=1
 #SBATCH --ntasks=1
 #SBATCH --cpus-per-task=8
-#SBATCH --mem=16G
 #SBATCH --time=4:00:00
 set -euo pipefail
 usage="usage: sbatch pack.sbatch CORPUS.svp INPUT... [pack options]"

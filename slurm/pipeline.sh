@@ -16,13 +16,16 @@ Several inputs are packed by an array and merged. Each option takes words in one
   --pack '...'          options of \`shardvec pack\`
   --train '...'         options of \`shardvec train\`"
 
+# Up to the end of the text, and not of its first line.
+read_words() { IFS=$' \t\r\n' read -rd '' -a "$1" <<<"$2" || true; }
+
 common=() train_job=() pack=() train=()
 while [[ ${1:-} == -* ]]; do
   case $1 in
-    --sbatch) read -ra common <<<"${2?$usage}" ;;
-    --train-sbatch) read -ra train_job <<<"${2?$usage}" ;;
-    --pack) read -ra pack <<<"${2?$usage}" ;;
-    --train) read -ra train <<<"${2?$usage}" ;;
+    --sbatch) read_words common "${2?$usage}" ;;
+    --train-sbatch) read_words train_job "${2?$usage}" ;;
+    --pack) read_words pack "${2?$usage}" ;;
+    --train) read_words train "${2?$usage}" ;;
     -h | --help) echo "$usage" && exit ;;
     *) fail "unknown option $1"$'\n'"$usage" ;;
   esac
@@ -37,34 +40,65 @@ program=${SHARDVEC:-shardvec}
 command -v "$program" >/dev/null || fail "$program is not on PATH; load its module, or set SHARDVEC to its path"
 for input; do
   [[ -e $input ]] || compgen -G "$input" >/dev/null || fail "$input does not exist"
+  [[ $# == 1 || $input != *[$'\r\n']* ]] || fail "$input has a line break in its name; rename it, or pass its folder"
 done
+# Slurm reads the whole path of a log as a pattern, the working folder included.
+[[ $folder == /* ]] && logs=$folder || logs=$PWD/$folder
+[[ $logs != *\\* ]] || fail "Slurm cannot name logs in $logs, which has a backslash; choose another folder"
 set +u # bash before 4.4 takes an empty array for an unset one
 "$program" pack "${pack[@]}" --help >/dev/null
 "$program" train "${train[@]}" --help >/dev/null
 mkdir -p "$folder"
 
-# submit NAME SBATCH_ARGUMENT...: runs after the job submitted before it.
-jobs=()
+# How many tasks, numbered from 1, an array may have here.
+most_tasks() {
+  local config most=1000
+  config=$(scontrol show config) || true
+  if [[ $config =~ MaxArraySize\ *=\ ([0-9]+) ]]; then most=$((BASH_REMATCH[1] - 1)); fi
+  if [[ $config =~ max_array_tasks=([0-9]+) ]] && ((BASH_REMATCH[1] < most)); then most=${BASH_REMATCH[1]}; fi
+  echo "$most"
+}
+
+# submit NAME MEMORY SCRIPT ARGUMENT...: runs after the job submitted before it, with the sbatch options in `own`.
+jobs=() cluster=() last=""
 submit() {
-  local name=$1 after=() job
-  shift
-  [[ -z $last ]] || after=(--dependency="afterok:$last" --kill-on-invalid-dep=yes)
-  if ! job=$(sbatch --parsable --output="$folder/$name-%j.log" "${after[@]}" "${common[@]}" "$@"); then
-    [[ -z $last ]] || scancel "${jobs[@]}"
+  local name=$1 memory=(--mem="$2") script=$here/$3 after=() also="" job
+  shift 3
+  # Slurm refuses two ways of asking for memory at once, so only the last is passed on.
+  local all=" ${common[*]} ${own[*]}" asks=' (--mem(-per-[a-z]+)?)[= ]([^ ]+)' options
+  [[ -z $SBATCH_MEM_PER_NODE$SBATCH_MEM_PER_CPU$SBATCH_MEM_PER_GPU ]] || memory=()
+  while [[ $all =~ $asks ]]; do
+    memory=("${BASH_REMATCH[1]}=${BASH_REMATCH[3]}") all=${all/"${BASH_REMATCH[0]}"/}
+  done
+  read_words options "$all"
+  # Only the last --dependency counts. One for all the jobs holds back the first, and so the rest.
+  if [[ " ${own[*]}" =~ .*\ (-d\ ?|--dep[a-z]*[=\ ])([^ ]+) ]]; then also=,${BASH_REMATCH[2]}; fi
+  [[ -z $last ]] || after=(--dependency="afterok:$last$also" --kill-on-invalid-dep=yes "${cluster[@]}")
+  # The jobs need the program that was found above, also where a site sets SBATCH_EXPORT=NONE.
+  if ! job=$(sbatch --parsable --export=ALL --output="${logs//%/%%}/$name-%j.log" "${memory[@]}" "${options[@]}" \
+    "${after[@]}" "$script" "$@"); then
+    [[ -z $last ]] || scancel "${cluster[@]}" "${jobs[@]}"
     fail "sbatch refused the $name job, so nothing is left in the queue"
   fi
+  # An id means something only on the cluster that gave it.
+  [[ $job != *\;* ]] || cluster=(--clusters="${job#*;}")
   last=${job%%;*}
   jobs+=("$last")
   echo "$name: job $last" >&2
 }
 
-last=""
-if (($# == 1)); then
-  submit pack "$here/pack.sbatch" "$folder/corpus.svp" "$1" "${pack[@]}"
+tasks=1 own=()
+(($# == 1)) || tasks=$(most_tasks)
+((tasks <= $#)) || tasks=$#
+if ((tasks <= 1)); then
+  submit pack 16G pack.sbatch "$folder/corpus.svp" "$@" "${pack[@]}"
 else
   printf '%s\n' "$@" >"$folder/inputs.txt"
-  submit pack --array="1-$#" "$here/pack-array.sbatch" "$folder/inputs.txt" "$folder/parts" "${pack[@]}"
-  submit merge "$here/merge.sbatch" "$folder/inputs.txt" "$folder/parts" "$folder/corpus.svp"
+  own=(--array="1-$tasks")
+  submit pack 8G pack-array.sbatch --every "$tasks" "$folder/inputs.txt" "$folder/parts" "${pack[@]}"
+  own=()
+  submit merge 16G merge.sbatch "$folder/inputs.txt" "$folder/parts" "$folder/corpus.svp"
 fi
-submit train "${train_job[@]}" "$here/train.sbatch" "$folder/corpus.svp" "$folder/vectors.bin" "${train[@]}"
+own=("${train_job[@]}")
+submit train 16G train.sbatch "$folder/corpus.svp" "$folder/vectors.bin" "${train[@]}"
 echo "$last"

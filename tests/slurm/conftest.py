@@ -35,6 +35,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
+MaxArraySize=3
 NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=16384
 PartitionName=main Nodes=ALL Default=YES State=UP
 """

@@ -43,7 +43,7 @@ def test_pipeline_of_one_input(slurm):
     assert check_trained(slurm, "out/vectors.bin", 5)["settings"]["threads"] == 2
 
 
-def test_pipeline_with_an_array_and_a_merge(slurm):
+def test_pipeline_with_more_inputs_than_an_array_has_tasks(slurm):
     slurm.expect(pipeline(slurm, "out", "a.txt", "b.txt", "c.txt"))
     assert slurm("shardvec", "unpack", "out/corpus.svp") == slurm("shardvec", "unpack", "corpus.svp")
     assert check_trained(slurm, "out/vectors.bin", 5)["settings"]["threads"] == 1
