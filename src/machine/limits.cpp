@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/matrix.hpp"
+#include "machine/topology.hpp"
 
 namespace shardvec {
 namespace {
@@ -30,6 +31,24 @@ std::optional<uint64_t> number_in(const Path& file, int field = 0) {
   return positive_number(word);
 }
 
+bool names_controller(const std::string& list, std::string_view controller) {
+  return ("," + list + ",").find("," + std::string(controller) + ",") != std::string::npos;
+}
+
+// Version 2 names no controllers. Version 1 may name them in another order than its folder does: "cpuacct,cpu".
+std::vector<Path> cgroup_mounts(const Path& top, const std::string& controllers) {
+  if (controllers.empty()) return {top};
+  std::vector<Path> mounts;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(top, absent)) {
+    const Path& mount = entry.path();
+    for (const char* wanted : {"cpu", "memory"}) {
+      if (names_controller(controllers, wanted) && names_controller(mount.filename(), wanted)) mounts.push_back(mount);
+    }
+  }
+  return mounts;
+}
+
 // Our cgroups and all their ancestors, in both versions of the hierarchy: a limit on any of them binds us.
 std::vector<Path> cgroup_folders(const Path& root) {
   std::vector<Path> folders;
@@ -38,8 +57,10 @@ std::vector<Path> cgroup_folders(const Path& root) {
     const size_t first = line.find(':');
     const size_t second = line.find(':', first + 1);
     if (second == std::string::npos) continue;
-    folders.push_back(root / "sys/fs/cgroup" / line.substr(first + 1, second - first - 1));
-    for (const Path& part : Path(line.substr(second + 1)).relative_path()) folders.push_back(folders.back() / part);
+    for (const Path& mount : cgroup_mounts(root / "sys/fs/cgroup", line.substr(first + 1, second - first - 1))) {
+      folders.push_back(mount);
+      for (const Path& part : Path(line.substr(second + 1)).relative_path()) folders.push_back(folders.back() / part);
+    }
   }
   return folders;
 }
@@ -57,6 +78,10 @@ LimitSources this_process() {
   LimitSources sources{.affinity_cpus = static_cast<unsigned>(omp_get_num_procs()),
                        .physical_bytes = static_cast<uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)),
                        .environment = {}};
+  if (const CpuShare& share = cpu_share(); share.ranks > 1) {
+    sources.affinity_cpus = static_cast<unsigned>(share.cpus.size());
+    sources.sharing_ranks = share.ranks;
+  }
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const size_t equals = text.find('=');
@@ -69,13 +94,15 @@ LimitSources this_process() {
 
 JobLimits limits_from(const LimitSources& sources) {
   JobLimits limits{sources.affinity_cpus, "the affinity mask", sources.physical_bytes, "the machine's RAM"};
+  if (sources.sharing_ranks > 1) limits.cpus_from = "this rank's share of the affinity mask";
+  const auto share_of = [&](uint64_t cpus) { return std::max<uint64_t>(cpus / sources.sharing_ranks, 1); };
   const auto limit_cpus = [&](std::optional<uint64_t> cpus, const char* source) {
     if (!cpus || *cpus >= limits.cpus) return;
     limits.cpus = static_cast<unsigned>(*cpus);
     limits.cpus_from = source;
   };
   const auto limit_quota = [&](std::optional<uint64_t> quota, std::optional<uint64_t> period) {
-    if (quota && period) limit_cpus(divide_up(*quota, *period), "the cgroup's quota");
+    if (quota && period) limit_cpus(share_of(divide_up(*quota, *period)), "the cgroup's quota");
   };
   const auto limit_memory = [&](std::optional<uint64_t> amount, uint64_t unit, const char* source) {
     if (!amount || *amount >= limits.memory_bytes / unit) return;
@@ -90,9 +117,10 @@ JobLimits limits_from(const LimitSources& sources) {
   constexpr uint64_t kMebibyte = uint64_t{1} << 20;
   const std::optional<uint64_t> node_cpus = variable("SLURM_CPUS_ON_NODE");
   limit_cpus(variable("SLURM_CPUS_PER_TASK"), "Slurm's --cpus-per-task");
-  limit_cpus(node_cpus, "Slurm's allocation");
+  if (node_cpus) limit_cpus(share_of(*node_cpus), "Slurm's allocation");
   limit_memory(variable("SLURM_MEM_PER_NODE"), kMebibyte, "Slurm's --mem");
-  limit_memory(variable("SLURM_MEM_PER_CPU"), kMebibyte * node_cpus.value_or(limits.cpus), "Slurm's --mem-per-cpu");
+  limit_memory(variable("SLURM_MEM_PER_CPU"),
+               kMebibyte * node_cpus.value_or(uint64_t{limits.cpus} * sources.sharing_ranks), "Slurm's --mem-per-cpu");
   for (const Path& folder : cgroup_folders(sources.root)) {
     limit_quota(number_in(folder / "cpu.max"), number_in(folder / "cpu.max", 1));
     limit_quota(number_in(folder / "cpu.cfs_quota_us"), number_in(folder / "cpu.cfs_period_us"));

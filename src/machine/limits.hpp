@@ -21,7 +21,8 @@ struct LimitSources {
   unsigned affinity_cpus = 1;
   uint64_t physical_bytes = 0;
   std::map<std::string, std::string, std::less<>> environment;
-  Path root = "/";  // holds proc/self/cgroup and sys/fs/cgroup
+  Path root = "/";             // holds proc/self/cgroup and sys/fs/cgroup
+  unsigned sharing_ranks = 1;  // they divide the cgroup's quota and the node's allocation, as they have the mask
 };
 
 JobLimits limits_from(const LimitSources& sources);

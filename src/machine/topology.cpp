@@ -62,6 +62,8 @@ void bind_this_thread(std::span<const unsigned> cpus) {
   hwloc_set_cpubind(this_machine(), bitmap_of(cpus).get(), HWLOC_CPUBIND_THREAD);
 }
 
+CpuShare taken_share;
+
 }  // namespace
 
 Topology Topology::of_this_job() {
@@ -74,6 +76,7 @@ Topology Topology::of_this_job() {
     omp_get_place_proc_ids(place, cpus.data());
     in_places.insert(in_places.end(), cpus.begin(), cpus.end());
   }
+  if (!in_places.empty() && taken_share.ranks > 1) in_places = taken_share.cpus;
   const Bitmap allowed = bitmap_of(in_places);
   if (in_places.empty()) hwloc_get_cpubind(this_machine(), allowed.get(), HWLOC_CPUBIND_THREAD);
   return describe(this_machine(), allowed.get());
@@ -95,6 +98,27 @@ std::vector<unsigned> Topology::nodes() const {
   return {found.begin(), found.end()};
 }
 
+std::vector<unsigned> plan_share(const Topology& topology, unsigned rank, unsigned ranks) {
+  const bool by_core = topology.core_count() >= ranks;
+  const size_t units = by_core ? topology.core_count() : topology.cpus.size();
+  const size_t first = units * rank / ranks;
+  const size_t end = std::max(units * (rank + 1) / ranks, first + 1);
+  std::vector<unsigned> share;
+  size_t unit = 0;
+  for (size_t index = 0; index < topology.cpus.size(); ++index) {
+    if (index > 0 && (!by_core || topology.cpus[index].core != topology.cpus[index - 1].core)) ++unit;
+    if (unit >= first && unit < end) share.push_back(topology.cpus[index].id);
+  }
+  return share;
+}
+
+void take_cpu_share(CpuShare share) {
+  taken_share = std::move(share);
+  bind_this_thread(taken_share.cpus);
+}
+
+const CpuShare& cpu_share() { return taken_share; }
+
 std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, Pinning pinning, bool openmp_binds) {
   if (pinning == Pinning::off || openmp_binds || threads > topology.cpus.size()) return {};
   if (pinning == Pinning::automatic && threads < topology.core_count()) return {};
@@ -114,7 +138,10 @@ std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, P
 
 PinnedThreads::PinnedThreads(const Topology& topology, unsigned threads, Pinning pinning) {
   const bool openmp_binds = omp_get_proc_bind() != omp_proc_bind_false || std::getenv("OMP_PROC_BIND") != nullptr;
-  const std::vector<unsigned> plan = plan_pinning(topology, threads, pinning, openmp_binds);
+  // OpenMP chose its places before the share was taken, and so chose the same ones for every rank.
+  const bool overrules = taken_share.ranks > 1 && omp_get_proc_bind() != omp_proc_bind_false;
+  const std::vector<unsigned> plan =
+      plan_pinning(topology, threads, overrules ? Pinning::on : pinning, openmp_binds && !overrules);
   if (plan.empty()) return;
   for (const Cpu& cpu : topology.cpus) all_cpus_.push_back(cpu.id);
   threads_ = threads;

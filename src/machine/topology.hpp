@@ -28,6 +28,19 @@ struct Topology {
   std::vector<unsigned> nodes() const;
 };
 
+// The CPUs of one of `ranks` that were all given the same ones. Shares are runs of neighbours, so that they follow the
+// memory nodes, and are whole cores if there are enough. They overlap only if there are more ranks than CPUs.
+std::vector<unsigned> plan_share(const Topology& topology, unsigned rank, unsigned ranks);
+
+struct CpuShare {
+  std::vector<unsigned> cpus;
+  unsigned ranks = 1;
+};
+
+// Confines the process to its share. Call it before any thread is started, and before job_limits() is read.
+void take_cpu_share(CpuShare share);
+const CpuShare& cpu_share();
+
 enum class Pinning { automatic, on, off };
 
 // A CPU for each thread, or none to leave them free. Threads take whole cores before siblings, and memory nodes in

@@ -2,10 +2,15 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <string>
+#include <vector>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "machine/topology.hpp"
 
 namespace shardvec {
 namespace {
@@ -22,6 +27,20 @@ void check(int code) {
 int count_of(size_t size) {
   if (size > INT_MAX) fail("a message between ranks would exceed 2 GiB; lower --dim, or use more ranks");
   return static_cast<int>(size);
+}
+
+// A launcher need not bind ranks, or may bind several to one socket. Each would then take all those CPUs for its own.
+void divide_shared_cpus(MPI_Comm node, int ranks_on_node) {
+  const Topology topology = Topology::of_this_job();
+  uint64_t mine = 0;
+  for (const Cpu& cpu : topology.cpus) mine = checksum(std::to_string(cpu.id), mine);
+  std::vector<uint64_t> masks(static_cast<size_t>(ranks_on_node));
+  MPI_Allgather(&mine, 1, MPI_UINT64_T, masks.data(), 1, MPI_UINT64_T, node);
+  int place = 0;
+  MPI_Comm_rank(node, &place);
+  const auto sharing = static_cast<unsigned>(std::ranges::count(masks, mine));
+  const auto before = static_cast<unsigned>(std::count(masks.begin(), masks.begin() + place, mine));
+  if (sharing > 1) take_cpu_share({plan_share(topology, before, sharing), sharing});
 }
 
 }  // namespace
@@ -43,6 +62,7 @@ MpiTransport::MpiTransport(int& argc, char**& argv) : requests_(std::make_unique
   int ranks_on_node = 0;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   MPI_Comm_size(node, &ranks_on_node);
+  divide_shared_cpus(node, ranks_on_node);
   MPI_Comm_free(&node);
   ranks_on_node_ = static_cast<unsigned>(ranks_on_node);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);

@@ -1,4 +1,5 @@
 // The Transport of an MPI job. A process has at most one, which starts MPI and ends it.
+// Make it first of all: ranks that were given the same CPUs divide them here.
 #pragma once
 
 #include <memory>

@@ -78,6 +78,30 @@ def test_ranks_on_one_node_share_its_memory(command, monkeypatch):
     assert "this node's 2 ranks" in finish(launch((2, command)), status=1)
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+@pytest.mark.parametrize("openmp", [{}, {"OMP_PROC_BIND": "true"}])
+def test_unbound_ranks_divide_the_cpus(topic_pack, monkeypatch, openmp):
+    for name, value in openmp.items():
+        monkeypatch.setenv(name, value)
+    mask = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(mask)[:2])
+    try:
+        endless = ("--epochs", 100000, "--checkpoint", "state", "--checkpoint-every", "0.1s")
+        process = launch((2, ("train", topic_pack, "-o", "v.bin", *endless, *SMALL)))
+    finally:
+        os.sched_setaffinity(0, mask)
+    try:
+        assert "threads 1 on each" in next(line for line in process.stderr if "ranks" in line)
+        assert any("saved" in line for line in process.stderr)
+        ranks = list(map(int, Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()))
+        cpus = sorted(sorted(os.sched_getaffinity(rank)) for rank in ranks)
+        os.kill(ranks[0], signal.SIGUSR1)
+        finish(process, status=75)
+    finally:
+        process.terminate()
+    assert cpus == [[cpu] for cpu in sorted(mask)[:2]]
+
+
 def test_a_checkpoint_resumes_on_other_ranks(shardvec, command):
     command = (*command, "--checkpoint", "state")
     finish(launch((3, (*command, "--time-limit", "0.000001s"))), status=75)

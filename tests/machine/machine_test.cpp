@@ -57,9 +57,48 @@ TEST_CASE("the tightest cgroup above the process limits the job, in either versi
     root.write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "300000\n");
     root.write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
   }
+  SECTION("version 1, mounted under its controllers in another order") {
+    root.write("proc/self/cgroup", "5:memory:/job\n4:cpuacct,cpu:/job\n3:cpuset:/other\n");
+    root.write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "2147483648\n");
+    for (const auto& [group, quota] : {std::pair("job", "300000"), std::pair("other", "100000")}) {
+      root.write(std::string("sys/fs/cgroup/cpu,cpuacct/") + group + "/cpu.cfs_quota_us", quota);
+      root.write(std::string("sys/fs/cgroup/cpu,cpuacct/") + group + "/cpu.cfs_period_us", "100000");
+    }
+  }
   const JobLimits limits = limits_from(big_node(root));
   CHECK(limits.cpus == 3);
   CHECK(limits.memory_bytes == 2 * kGibibyte);
+}
+
+TEST_CASE("ranks that share CPUs divide the node's allocation and the quota, but not a task's own") {
+  const TempFolder root;
+  LimitSources sources = big_node(root);
+  sources.sharing_ranks = 3;
+  sources.environment = {{"SLURM_CPUS_PER_TASK", "7"}};
+  CHECK(limits_from(sources).cpus == 7);
+  sources.environment = {{"SLURM_CPUS_ON_NODE", "12"}};
+  CHECK(limits_from(sources).cpus == 4);
+  root.write("proc/self/cgroup", "0::/\n");
+  root.write("sys/fs/cgroup/cpu.max", "200000 100000\n");
+  CHECK(limits_from(sources).cpus == 1);
+}
+
+TEST_CASE("ranks divide shared CPUs by socket, then by core, then by hardware thread") {
+  const Topology node = Topology::synthetic("package:2 numa:1 core:3 pu:2");
+  CHECK(spread(node, plan_share(node, 1, 2)) == std::pair(std::vector<size_t>{0, 6}, size_t{3}));
+  for (unsigned ranks = 1; ranks <= 15; ++ranks) {
+    std::multiset<unsigned> taken;
+    size_t cores = 0;
+    for (unsigned rank = 0; rank < ranks; ++rank) {
+      const std::vector<unsigned> share = plan_share(node, rank, ranks);
+      CHECK(!share.empty());
+      taken.insert(share.begin(), share.end());
+      cores += spread(node, share).second;
+    }
+    CHECK(std::set(taken.begin(), taken.end()).size() == 12);
+    CHECK(taken.size() == std::max(ranks, 12U));
+    if (ranks <= 6) CHECK(cores == 6);
+  }
 }
 
 TEST_CASE("on two sockets, threads take whole cores first and both sockets alike") {
