@@ -96,6 +96,9 @@ ExitStatus run_program(int argc, char** argv, Transport& transport) {
   } catch (const ClosedPipe& error) {
     log_text(Level::detail, error.what());
     return kFailed;
+  } catch (const Stopped& stop) {
+    log_text(Level::info, stop.what());
+    return kStoppedEarly;
   } catch (const UsageError& error) {
     return report_failure(error.what(), kWrongUsage);
   } catch (const std::bad_alloc&) {

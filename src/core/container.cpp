@@ -1,9 +1,11 @@
 #include "core/container.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 
 namespace shardvec {
@@ -83,11 +85,18 @@ ContainerWriter::ContainerWriter(const File& file, const ContainerKind& kind)
   file_.write_at(0, encode(kind_, {.version = kind_.version}));
 }
 
-void ContainerWriter::add_section(std::string_view bytes) {
-  file_.write_at(end_, bytes);
-  end_ += bytes.size();
-  put<uint64_t>(section_table_, bytes.size());
-  put(section_table_, checksum(bytes));
+void ContainerWriter::add_sections(std::span<const std::string_view> sections, unsigned threads) {
+  std::vector<Section> placed;
+  for (const std::string_view bytes : sections)
+    placed.push_back({std::exchange(end_, end_ + bytes.size()), bytes.size(), 0});
+  parallel_for(sections.size(), threads, [&](size_t index) {
+    file_.write_at(placed[index].offset, sections[index]);
+    placed[index].checksum = checksum(sections[index]);
+  });
+  for (const Section& section : placed) {
+    put(section_table_, section.bytes);
+    put(section_table_, section.checksum);
+  }
 }
 
 void ContainerWriter::finish(std::string_view description) {

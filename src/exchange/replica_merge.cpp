@@ -60,7 +60,7 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
 
 // After a failure, other ranks may still be reading messages in flight, and would add errors of their own.
 ReplicaMerge::~ReplicaMerge() {
-  if (stage_ == Stage::idle) return;
+  if (stage_ == Stage::idle || transport_.abandon()) return;
   thread_local std::vector<Message> abandoned;
   abandoned.push_back(std::move(reply_));
   for (auto* messages : {&snapshots_, &received_}) std::ranges::move(*messages, std::back_inserter(abandoned));

@@ -1,4 +1,4 @@
-// Keeps the ranks' replicas of the model together while they train. It knows nothing of how bytes travel.
+// Keeps replicas of the model together while they train. A rank is whatever owns one: a process, or a group of threads.
 //
 // Row r belongs to rank r mod ranks, which holds its agreed value. In an exchange, each rank sends the due rows that it
 // touched to their owners, the owners merge them (kernels/merge.hpp), and every rank adds the agreed change to its
@@ -79,9 +79,9 @@ class ReplicaMerge {
   unsigned threads_;
   size_t frequent_rows_;
   size_t row_bytes_;
-  std::array<Table, 2> agreed_;
+  BySide<Table> agreed_;
   // A bit for each row: training pushes them out of cache, and every batch reads them again.
-  std::array<std::vector<std::atomic<uint64_t>>, 2> touched_;
+  BySide<std::vector<std::atomic<uint64_t>>> touched_;
 
   Stage stage_ = Stage::idle;
   uint64_t exchanges_ = 0;

@@ -1,4 +1,4 @@
-// How ranks talk. Every call but poll is collective, and only the main thread makes any.
+// How ranks talk. Every call but poll is collective, and only a rank's main thread makes any.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,8 @@ class Transport {
   virtual void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) = 0;
   virtual void poll() = 0;
   virtual void finish() = 0;
+  // In place of `finish`, after a failure. Returns whether the buffers are now out of use.
+  virtual bool abandon() noexcept { return false; }
   // Replaces each value with its sum over the ranks. Counts are exact up to 2^53. One sum at a time, whose values
   // are in use until `finish_sum` returns; it does nothing if none is under way.
   virtual void start_sum(std::span<double> values) = 0;

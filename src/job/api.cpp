@@ -4,7 +4,7 @@
 #include "corpus_tools/pack_text.hpp"
 #include "job/load_vectors.hpp"
 #include "job/output_guards.hpp"
-#include "job/training_job.hpp"
+#include "job/training_run.hpp"
 #include "machine/limits.hpp"
 #include "shardvec/shardvec.hpp"
 #include "vectors/search.hpp"
@@ -136,7 +136,7 @@ WordVectors train(const std::filesystem::path& corpus, const TrainOptions& optio
   }
   const Pack packed(corpus);
   TrainingJob job(packed, request, hooks);
-  Matrix matrix = job.run().value().vectors;
+  Matrix matrix = run_training(job).vectors;
   return WordVectors(std::make_shared<WordVectors::State>(Vectors{job.lexicon().words, std::move(matrix)}));
 }
 

@@ -50,7 +50,7 @@ void CheckpointFolder::save(const RunRecord& record, const Vocabulary& words, co
   const Stopwatch stopwatch;
   if (lock_) lock_->require_held();
   try {
-    if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum);
+    if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum, request_.run.threads);
     save_seconds_ = stopwatch.seconds();
     hooks_.say(Level::info, "saved {} in {}", file_.string(), format_seconds(save_seconds_));
   } catch (const Error& error) {

@@ -16,9 +16,7 @@ EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsi
   if (settings.negative == 0 || !Checkpoint::is_checkpoint(path)) return;
   // A tree's rows are no use to another corpus, which has another tree.
   const Checkpoint checkpoint(path);
-  if (checkpoint.has_context_vectors()) {
-    context_ = checkpoint.load(kOutputSide).into_matrix(checkpoint.rows(kOutputSide) / checkpoint.rows(kInputSide));
-  }
+  if (checkpoint.has_context_vectors()) context_ = checkpoint.load(std::array{kOutputSide}, threads).take_context();
 }
 
 uint64_t EarlierModel::bytes() const {

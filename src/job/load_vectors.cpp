@@ -17,12 +17,12 @@ namespace {
 
 Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings) {
   const Checkpoint checkpoint(path);
-  const uint64_t bytes = checkpoint.rows(kInputSide) * Table::row_bytes_for(checkpoint.dim());
+  const uint64_t bytes = checkpoint.table_bytes(kInputSide);
   if (bytes > settings.memory_bytes) {
     fail("{}: its vectors need {}, and the job has {}; ask for more memory", checkpoint.name(), format_bytes(bytes),
          format_bytes(settings.memory_bytes));
   }
-  Vectors vectors{checkpoint.words(), checkpoint.load(kInputSide).into_matrix()};
+  Vectors vectors{checkpoint.words(), checkpoint.load(std::array{kInputSide}, settings.threads).take_vectors()};
   if (settings.limit >= vectors.words.size()) return vectors;
   std::vector<uint32_t> first_rows(settings.limit);
   std::iota(first_rows.begin(), first_rows.end(), 0U);

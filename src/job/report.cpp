@@ -18,7 +18,8 @@ Json hardware_report(const Topology& topology, unsigned threads) {
           {"instruction_set", current_instruction_set()}};
 }
 
-Json training_report(const TrainingJob& job, const TrainResult& result, Json settings, unsigned ranks) {
+Json training_report(const TrainingJob& job, const TrainResult& result, Json settings) {
+  const unsigned ranks = job.hooks().transport->ranks();
   const TrainRequest& request = job.request();
   const RunRecord& record = result.record;
   const PackTotals& totals = job.pack().totals();

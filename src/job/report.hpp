@@ -10,6 +10,6 @@ Json recipe_json(const Pack& pack);
 Json hardware_report(const Topology& topology, unsigned threads);
 
 // `settings` holds the options as given. Those left to their defaults are filled in with the values used.
-Json training_report(const TrainingJob& job, const TrainResult& result, Json settings, unsigned ranks);
+Json training_report(const TrainingJob& job, const TrainResult& result, Json settings);
 
 }  // namespace shardvec

@@ -44,7 +44,7 @@ struct TrainRequest {
 };
 
 struct JobHooks : Hooks {
-  // When it becomes true, the job saves a checkpoint and stops.
+  // When it becomes true, the job saves any checkpoint and stops.
   const std::atomic<bool>* stop = nullptr;
   Transport* transport = &single_rank();
 };
@@ -52,8 +52,7 @@ struct JobHooks : Hooks {
 struct TrainResult {
   // Rows are the lexicon's. Only the leading rank's result has an ensemble's average.
   Matrix vectors = {};
-  // The output side, if it was wanted.
-  Table outputs = {};
+  Matrix context = {};  // if it was wanted
   RunRecord record = {};
   // What the machine granted.
   bool pinned = false;

@@ -1,14 +1,27 @@
 #include "job/train_outputs.hpp"
 
+#include <algorithm>
+
 #include "analysis/classes.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "job/report.hpp"
 
 namespace shardvec {
+namespace {
+
+uint64_t bytes_as(VectorFormat format, const Vocabulary& words, size_t dim) {
+  return estimate_vector_bytes(format, words.size(), dim, words.letter_bytes());
+}
+
+}  // namespace
+
+void OutputNames::settle_format(const Hooks& /*hooks*/) {
+  if (!format) format = vector_format_for(vectors);
+}
 
 std::vector<Path> OutputNames::paths() const {
-  std::vector<Path> all = vector_file_paths(vectors, *format);
+  std::vector<Path> all;
+  if (!vectors.empty()) all = vector_file_paths(vectors, *format);
   if (!context.empty())
     std::ranges::copy(vector_file_paths(context, vector_format_for(context)), std::back_inserter(all));
   for (const std::string& name : {counts, classes, report}) {
@@ -17,48 +30,36 @@ std::vector<Path> OutputNames::paths() const {
   return all;
 }
 
-uint64_t OutputNames::vector_bytes(const TrainingJob& job) const {
-  const Vocabulary& words = job.lexicon().words;
-  const auto bytes_as = [&](VectorFormat kind) {
-    return estimate_vector_bytes(kind, words.size(), job.request().model.dim, words.letter_bytes());
-  };
-  return bytes_as(*format) + (context.empty() ? 0 : bytes_as(vector_format_for(context)));
+uint64_t OutputNames::vector_bytes(const Vocabulary& words, size_t dim) const {
+  return bytes_as(*format, words, dim) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, dim));
 }
 
-TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names), vectors_(names.vectors, *names.format) {
+TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
+  if (!names.vectors.empty()) vectors_.emplace(names.vectors, *names.format);
   if (!names.context.empty()) context_.emplace(names.context, vector_format_for(names.context));
   if (!names.counts.empty()) counts_.emplace(names.counts);
   if (!names.classes.empty()) classes_.emplace(names.classes);
   if (!names.report.empty()) report_.emplace(names.report);
 }
 
-void TrainOutputs::require_room(const TrainingJob& job) const {
-  const Vocabulary& words = job.lexicon().words;
-  const auto check = [&](const VectorWriter& writer) {
-    writer.require_room(
-        estimate_vector_bytes(writer.format(), words.size(), job.request().model.dim, words.letter_bytes()));
-  };
-  check(vectors_);
-  if (context_) check(*context_);
-  if (classes_ && names_.class_count > words.size()) {
+void TrainOutputs::require_room(const Vocabulary& words, size_t dim) const {
+  if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, dim));
+  if (context_) context_->require_room(bytes_as(context_->format(), words, dim));
+  if (classes_ && names_.class_count > words.size())
     fail<UsageError>("--classes is {}, but there are only {} words; lower it", names_.class_count, words.size());
-  }
 }
 
-void TrainOutputs::write(const TrainingJob& job, TrainResult& result, const Json& settings, unsigned ranks) {
-  const Vocabulary& words = job.lexicon().words;
-  const TrainRequest& request = job.request();
-  const unsigned threads = request.run.threads;
-  vectors_.write(words, result.vectors, threads);
-  if (counts_) write_counts(*counts_, words);
-  if (classes_) write_classes(*classes_, words, kmeans_classes(result.vectors, names_.class_count, threads));
-  result.vectors = {};
-  if (context_)
-    context_->write(words, std::move(result.outputs).into_matrix(request.model.outputs_per_word()), threads);
-  if (report_) {
-    report_->write(json_text(training_report(job, result, settings, ranks)));
-    report_->commit();
-  }
+void TrainOutputs::write(const Vectors& vectors, const Matrix& context, unsigned threads) {
+  if (vectors_) vectors_->write(vectors.words, vectors.matrix, threads);
+  if (counts_) write_counts(*counts_, vectors.words);
+  if (classes_) write_classes(*classes_, vectors.words, kmeans_classes(vectors.matrix, names_.class_count, threads));
+  if (context_) context_->write(vectors.words, context, threads);
+}
+
+void TrainOutputs::write_report(const Json& report) {
+  if (!report_) return;
+  report_->write(json_text(report));
+  report_->commit();
 }
 
 }  // namespace shardvec

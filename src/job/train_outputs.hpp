@@ -1,7 +1,8 @@
 // The files that `train` writes. All are opened before any work, which is when a bad path is found.
 #pragma once
 
-#include "job/training_job.hpp"
+#include "core/hooks.hpp"
+#include "settings/options.hpp"
 #include "vectors/vector_writer.hpp"
 
 namespace shardvec {
@@ -20,22 +21,26 @@ struct OutputNames {
   SHARDVEC_SETTING(uint32_t, class_count, 100, "How many classes --save-classes makes",
                    named("classes").takes("K").range(1).needs("save-classes", "to say where they go"));
 
+  // Takes the format from the ending, unless it was given.
+  void settle_format(const Hooks& hooks);
   // Every file that would be written.
   std::vector<Path> paths() const;
-  uint64_t vector_bytes(const TrainingJob& job) const;
+  uint64_t vector_bytes(const Vocabulary& words, size_t dim) const;
 };
 
+// Borrows the names. An empty one means no such file.
 class TrainOutputs {
  public:
   explicit TrainOutputs(const OutputNames& names);
 
-  void require_room(const TrainingJob& job) const;
-  // The report goes last, so that it marks a finished run.
-  void write(const TrainingJob& job, TrainResult& result, const Json& settings, unsigned ranks);
+  void require_room(const Vocabulary& words, size_t dim) const;
+  void write(const Vectors& vectors, const Matrix& context, unsigned threads);
+  // Last, so that it marks a finished run.
+  void write_report(const Json& report);
 
  private:
   const OutputNames& names_;
-  VectorWriter vectors_;
+  std::optional<VectorWriter> vectors_;
   std::optional<VectorWriter> context_;
   std::optional<AtomicFile> counts_;
   std::optional<AtomicFile> classes_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "corpus_tools/pack_settings.hpp"
+#include "job/request.hpp"
 #include "job/train_outputs.hpp"
 
 namespace shardvec {
@@ -16,7 +17,7 @@ struct TrainSettings {
   // Throws a UsageError if they cannot go together. It touches no file.
   TrainRequest checked_request(unsigned ranks) const {
     TrainRequest checked = request;
-    checked.wants_context = !outputs.context.empty();
+    checked.wants_context = request.wants_context || !outputs.context.empty();
     checked.validate(ranks);
     return checked;
   }

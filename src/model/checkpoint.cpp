@@ -6,12 +6,14 @@
 #include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 
 namespace shardvec {
 namespace {
 
 constexpr uint64_t kSectionBytes = uint64_t{4} << 20;
-constexpr size_t kSumPart = 2;
+constexpr std::string_view kSumName = "sum";
+constexpr std::array<std::string_view, 3> kVersion1Tables = {"input", "output", "sum"};
 
 Path resolve(const Path& path) {
   std::error_code ignored;
@@ -76,7 +78,7 @@ Identity identity_of(ModelSettings settings) {
 }
 
 void save_checkpoint(const Path& path, const RunRecord& record, const Vocabulary& words, const Model& model,
-                     const Matrix& sum) {
+                     const Matrix& sum, unsigned threads) {
   AtomicFile output(path);
   ContainerWriter writer(output.file(), kCheckpointKind);
   std::string word_list;
@@ -84,18 +86,22 @@ void save_checkpoint(const Path& path, const RunRecord& record, const Vocabulary
     put_string(word_list, words.word(row));
     put_varint(word_list, words.count(row));
   }
-  writer.add_section(word_list);
+  const std::string composition = model.composition.encode();
+  std::vector<std::string_view> sections = {word_list, composition};
 
   std::string description;
   put_record(description, record);
-  put(description, static_cast<uint32_t>(model[kInputSide].dim()));
-  const auto add_part = [&](const void* data, uint64_t rows) {
+  put(description, static_cast<uint32_t>(model.dim()));
+  put(description, words.size());
+  const auto add_part = [&](std::string_view name, const void* data, uint64_t rows) {
+    put_string(description, name);
     put(description, rows);
-    const std::string_view bytes(static_cast<const char*>(data), rows * Table::row_bytes_for(model[kInputSide].dim()));
-    for (size_t at = 0; at < bytes.size(); at += kSectionBytes) writer.add_section(bytes.substr(at, kSectionBytes));
+    const std::string_view bytes(static_cast<const char*>(data), rows * Table::row_bytes_for(model.dim()));
+    for (size_t at = 0; at < bytes.size(); at += kSectionBytes) sections.push_back(bytes.substr(at, kSectionBytes));
   };
-  for (const Table& table : model) add_part(table.row(0), table.rows());
-  add_part(sum.data(), sum.rows());
+  for (const Side side : kSides) add_part(kSideNames[side], model[side].row(0), model[side].rows());
+  add_part(kSumName, sum.data(), sum.rows());
+  writer.add_sections(sections, threads);
   writer.finish(description);
   output.commit();
 }
@@ -108,22 +114,31 @@ Checkpoint::Checkpoint(const Path& path) : file_(File::open(resolve(path))), con
   dim_ = reader.get<uint32_t>();
   reader.require(dim_ > 0 && dim_ <= kMaxDim, "the dimension is impossible");
   const std::vector<Section>& sections = container_.sections();
-  size_t section = 1;
-  for (Part& part : parts_) {
-    part.rows = reader.get<uint64_t>();
-    reader.require(part.rows <= UINT32_MAX, "a table has an impossible shape");
-    part.first_section = section;
-    for (uint64_t left = part.rows * Table::row_bytes_for(dim_); left > 0; left -= sections[section++].bytes) {
+  // Version 1 has no composition, and three tables without names.
+  const bool is_first_version = version() == 1;
+  if (!is_first_version) words_ = reader.get<uint32_t>();
+  size_t section = is_first_version ? 1 : 2;
+  while (is_first_version ? parts_.size() < kVersion1Tables.size() : reader.remaining() > 0) {
+    const std::string_view table = is_first_version ? kVersion1Tables[parts_.size()] : reader.get_string();
+    const auto rows = reader.get<uint64_t>();
+    reader.require(rows <= UINT32_MAX, "a table has an impossible shape");
+    parts_.push_back({std::string(table), rows, section});
+    for (uint64_t left = rows * Table::row_bytes_for(dim_); left > 0; left -= sections[section++].bytes) {
       reader.require(section < sections.size() && sections[section].bytes == std::min(left, kSectionBytes),
                      "a table and its sections disagree");
     }
   }
-  const uint64_t words = rows(kInputSide);
-  const Part& sum = parts_[kSumPart];
-  reader.require(section == sections.size() && reader.remaining() == 0 && words > 0 &&
-                     (rows(kOutputSide) == words || rows(kOutputSide) == 2 * words) &&
-                     (sum.rows == 0 || sum.rows == words),
+  if (is_first_version) words_ = static_cast<uint32_t>(parts_.front().rows);
+  const uint64_t outputs = part(kSideNames[kOutputSide]).rows;
+  const uint64_t sums = part(kSumName).rows;
+  reader.require(section == sections.size() && reader.remaining() == 0 && words_ > 0 &&
+                     (outputs == words_ || outputs == uint64_t{2} * words_) && (sums == 0 || sums == words_),
                  "the tables disagree");
+}
+
+Checkpoint::Part Checkpoint::part(std::string_view table) const {
+  const auto found = std::ranges::find(parts_, table, &Part::name);
+  return found == parts_.end() ? Part() : *found;
 }
 
 bool Checkpoint::has_context_vectors() const { return value_in(record_.identity, "--negative") != "0"; }
@@ -155,37 +170,52 @@ Vocabulary Checkpoint::words() const {
     reader.require(!word.empty(), "a word is empty");
     words.add(word, reader.get_varint());
   }
-  reader.require(words.size() == rows(kInputSide), "the words and the rows disagree");
+  reader.require(words.size() == words_, "the words and the rows disagree");
   return words;
 }
 
-void Checkpoint::read_part(const Part& part, float* out) const {
-  std::span<char> rest(reinterpret_cast<char*>(out), part.rows * Table::row_bytes_for(dim_));
-  for (size_t section = part.first_section; !rest.empty(); ++section)
-    rest = rest.subspan(container_.read(section, rest).size());
+Composition Checkpoint::composition() const {
+  const std::string bytes = version() == 1 ? "" : container_.read(1);
+  Composition composition = Composition::decode({bytes, name()}, words_);
+  if (composition.rows() != part(kSideNames[kInputSide]).rows) fail_damaged(name(), "the words and the rows disagree");
+  return composition;
 }
 
-Table Checkpoint::load(Side side) const {
-  Table table(rows(side), dim_);
-  load(side, table);
-  return table;
+void Checkpoint::read_part(const Part& part, float* out, unsigned threads) const {
+  const std::span<char> bytes(reinterpret_cast<char*>(out), part.rows * Table::row_bytes_for(dim_));
+  parallel_ranges(bytes.size(), kSectionBytes, threads, [&](size_t begin, size_t end) {
+    container_.read(part.first_section + begin / kSectionBytes, bytes.subspan(begin, end - begin));
+  });
 }
 
-void Checkpoint::load(Side side, const Table& table) const {
-  if (table.rows() != rows(side) || table.dim() != dim_) {
-    fail_damaged(name(), "the tables and the settings disagree");
+Model Checkpoint::load(std::span<const Side> sides, unsigned threads) const {
+  Model model{{}, composition()};
+  for (const Side side : sides) {
+    const Part saved = part(kSideNames[side]);
+    model.tables[side] = Table(saved.rows, dim_);
+    read_part(saved, model[side].row(0), threads);
   }
-  read_part(parts_[side], table.row(0));
+  return model;
+}
+
+void Checkpoint::load_into(const Model& model, unsigned threads) const {
+  for (const Side side : kSides) {
+    const Part saved = part(kSideNames[side]);
+    if (model[side].rows() != saved.rows || model.dim() != dim_)
+      fail_damaged(name(), "the tables and the settings disagree");
+    read_part(saved, model[side].row(0), threads);
+  }
 }
 
 Matrix Checkpoint::load_sum() const {
-  Matrix sum(parts_[kSumPart].rows, dim_);
-  read_part(parts_[kSumPart], sum.data());
+  Matrix sum(part(kSumName).rows, dim_);
+  read_part(part(kSumName), sum.data(), 1);
   return sum;
 }
 
 void Checkpoint::verify() const {
   words();
+  composition();
   for (size_t section = 1; section < container_.sections().size(); ++section) container_.read(section);
 }
 

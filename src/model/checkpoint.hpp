@@ -8,13 +8,13 @@
 
 namespace shardvec {
 
-inline constexpr ContainerKind kCheckpointKind = {"\x89SVCKP\r\n", 1, "checkpoint"};
+inline constexpr ContainerKind kCheckpointKind = {"\x89SVCKP\r\n", 2, "checkpoint"};
 
 Identity identity_of(ModelSettings settings);
 
 // Replaces the file atomically. `sum` is an ensemble's running sum, or empty.
 void save_checkpoint(const Path& path, const RunRecord& record, const Vocabulary& words, const Model& model,
-                     const Matrix& sum);
+                     const Matrix& sum, unsigned threads = 1);
 
 // Opening reads only the description. The rest is checked as it is read.
 class Checkpoint {
@@ -32,7 +32,8 @@ class Checkpoint {
   uint32_t version() const { return container_.version(); }
   const RunRecord& record() const { return record_; }
   size_t dim() const { return dim_; }
-  size_t rows(Side side) const { return parts_[side].rows; }
+  uint32_t word_count() const { return words_; }
+  uint64_t table_bytes(Side side) const { return part(kSideNames[side]).rows * Table::row_bytes_for(dim_); }
   // Whether output rows are the words' own, as negative sampling trains them, and not only a tree's.
   bool has_context_vectors() const;
 
@@ -40,26 +41,31 @@ class Checkpoint {
   void require_identity(const Identity& identity) const;
 
   Vocabulary words() const;
-  Table load(Side side) const;
-  // Into a table of the same shape.
-  void load(Side side, const Table& table) const;
+  // With those tables only.
+  Model load(std::span<const Side> sides, unsigned threads = 1) const;
+  // Into a model of the same shape.
+  void load_into(const Model& model, unsigned threads) const;
   Matrix load_sum() const;
   void verify() const;
 
  private:
   struct Part {
+    std::string name;
     uint64_t rows = 0;
     size_t first_section = 0;
   };
 
-  void read_part(const Part& part, float* out) const;
+  // One that the file lacks has no rows.
+  Part part(std::string_view table) const;
+  Composition composition() const;
+  void read_part(const Part& part, float* out, unsigned threads) const;
 
   File file_;
   Container container_;
   RunRecord record_;
   uint32_t dim_ = 0;
-  // The two sides, then the sum.
-  std::array<Part, 3> parts_;
+  uint32_t words_ = 0;
+  std::vector<Part> parts_;
 };
 
 }  // namespace shardvec

@@ -24,40 +24,63 @@ Matrix Table::into_matrix(size_t step) && {
   return matrix;
 }
 
-uint64_t model_bytes(const ModelSettings& settings, uint64_t words) {
-  return words * (1 + settings.outputs_per_word()) * Table::row_bytes_for(settings.dim);
+bool Model::is_finite(unsigned threads) const {
+  std::atomic<bool> finite = true;
+  for (const Table& table : tables) {
+    parallel_ranges(table.rows(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
+      unsigned bad = 0;
+      for (const float value : std::span(table.row(begin), table.row(end))) bad |= std::isfinite(value) ? 0U : 1U;
+      if (bad != 0) finite = false;
+    });
+  }
+  return finite;
 }
 
-Model starting_model(const ModelSettings& settings, uint32_t words, const Topology& topology, unsigned threads) {
-  Model model = {Table(words, settings.dim), Table(size_t{words} * settings.outputs_per_word(), settings.dim)};
-  for (const Table& table : model) interleave(table.buffer(), topology);
+Matrix Model::take_context() {
+  const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
+  return std::exchange(tables[kOutputSide], {}).into_matrix(rows_per_word);
+}
+
+Matrix Model::take_vectors() {
+  Table inputs = std::move(tables[kInputSide]);
+  tables = {};
+  if (composition.is_plain()) return std::move(inputs).into_matrix();
+  Matrix vectors(composition.words(), inputs.dim());
+  for (uint32_t word = 0; word < composition.words(); ++word) {
+    for (const auto [row, weight] : composition.parts(word)) add_scaled(vectors.row(word), inputs.row(row), weight);
+  }
+  return vectors;
+}
+
+uint64_t model_bytes(const ModelSettings& settings, const Composition& composition) {
+  return (composition.rows() + uint64_t{composition.words()} * settings.outputs_per_word()) *
+         Table::row_bytes_for(settings.dim);
+}
+
+Model starting_model(const ModelSettings& settings, Composition composition, const Topology& topology,
+                     unsigned threads) {
+  Model model{{Table(composition.rows(), settings.dim),
+               Table(size_t{composition.words()} * settings.outputs_per_word(), settings.dim)},
+              std::move(composition)};
+  for (const Table& table : model.tables) interleave(table.buffer(), topology);
   const float scale = 0x1p-32F / static_cast<float>(settings.dim);
-  parallel_ranges(words, kRowsPerJob, threads, [&](size_t begin, size_t end) {
+  parallel_ranges(model[kInputSide].rows(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
     std::vector<float> values(round_up(settings.dim, 2));
-    for (size_t word = begin; word < end; ++word) {
-      Random random(settings.seed, Purpose::start, word);
+    for (size_t row = begin; row < end; ++row) {
+      Random random(settings.seed, Purpose::start, row);
       for (size_t at = 0; at < values.size(); at += 2) {
         const uint64_t bits = random.next();
         values[at] = static_cast<float>(static_cast<int32_t>(bits)) * scale;
         values[at + 1] = static_cast<float>(static_cast<int32_t>(bits >> 32)) * scale;
       }
-      std::copy_n(values.data(), settings.dim, model[kInputSide].row(word));
+      std::copy_n(values.data(), settings.dim, model[kInputSide].row(row));
     }
-    // They are zero already, but a page that is read before it is written faults twice, and may lose its huge page.
-    const Table& outputs = model[kOutputSide];
-    std::fill(outputs.row(begin * settings.outputs_per_word()), outputs.row(end * settings.outputs_per_word()), 0.0F);
   });
+  // They are zero already, but a page that is read before it is written faults twice, and may lose its huge page.
+  const Table& outputs = model[kOutputSide];
+  parallel_ranges(outputs.rows(), kRowsPerJob, threads,
+                  [&](size_t begin, size_t end) { std::fill(outputs.row(begin), outputs.row(end), 0.0F); });
   return model;
-}
-
-bool is_finite(const Table& table, unsigned threads) {
-  std::atomic<bool> finite = true;
-  parallel_ranges(table.rows(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
-    unsigned bad = 0;
-    for (const float value : std::span(table.row(begin), table.row(end))) bad |= std::isfinite(value) ? 0U : 1U;
-    if (bad != 0) finite = false;
-  });
-  return finite;
 }
 
 }  // namespace shardvec

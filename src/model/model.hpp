@@ -1,10 +1,11 @@
-// The weights. Workers share them without locks (see kernels/update.hpp).
+// The weights, and how words are made of them. Workers share them without locks (see kernels/update.hpp).
 #pragma once
 
 #include <array>
 
 #include "core/matrix.hpp"
 #include "machine/topology.hpp"
+#include "model/composition.hpp"
 #include "model/settings.hpp"
 
 namespace shardvec {
@@ -40,17 +41,34 @@ class Table {
   PageBuffer buffer_;
 };
 
+inline void add_scaled(std::span<float> sum, const float* values, float weight) {
+  for (float& value : sum) value += weight * *values++;
+}
+
+// The model's tables. Trainers, the exchange and checkpoints go through this list, and checkpoints store the names.
 enum Side : size_t { kInputSide, kOutputSide };
 inline constexpr std::array kSides = {kInputSide, kOutputSide};
+template <class T>
+using BySide = std::array<T, kSides.size()>;
+inline constexpr BySide<std::string_view> kSideNames = {"input", "output"};
 
-// Indexed by Side.
-using Model = std::array<Table, 2>;
+struct Model {
+  BySide<Table> tables;
+  Composition composition;
 
-uint64_t model_bytes(const ModelSettings& settings, uint64_t words);
+  const Table& operator[](Side side) const { return tables[side]; }
+  size_t dim() const { return tables[kInputSide].dim(); }
+  bool is_finite(unsigned threads) const;
+
+  // A row for each word. Both give up tables to make room: the first the output table, and the second all.
+  Matrix take_context();
+  Matrix take_vectors();
+};
+
+uint64_t model_bytes(const ModelSettings& settings, const Composition& composition);
 
 // Inputs uniform in +-0.5/dim and outputs zero. The values depend on the seed and not on the threads.
-Model starting_model(const ModelSettings& settings, uint32_t words, const Topology& topology, unsigned threads);
-
-bool is_finite(const Table& table, unsigned threads);
+Model starting_model(const ModelSettings& settings, Composition composition, const Topology& topology,
+                     unsigned threads);
 
 }  // namespace shardvec

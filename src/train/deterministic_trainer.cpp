@@ -80,11 +80,11 @@ class PrivateRows {
 struct Lane {
   Lane(const Task& task, const Model& model, const RunSettings& run)
       : worker(task, model, run, {}),
-        rows{PrivateRows(model[kInputSide], worker.planner().most_rows(kInputSide)),
-             PrivateRows(model[kOutputSide], worker.planner().most_rows(kOutputSide))} {}
+        rows{PrivateRows(model[kInputSide], worker.most_rows(kInputSide)),
+             PrivateRows(model[kOutputSide], worker.most_rows(kOutputSide))} {}
 
   Worker worker;
-  std::array<PrivateRows, 2> rows;
+  BySide<PrivateRows> rows;
 };
 
 class DeterministicTrainer : public Trainer {
@@ -189,7 +189,7 @@ class DeterministicTrainer : public Trainer {
   unsigned threads_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::span<std::unique_ptr<Lane>> active_;
-  std::array<RowSet, 2> contested_;
+  BySide<RowSet> contested_;
   Matrix scratch_;
 };
 

@@ -33,7 +33,7 @@ struct Task {
 struct Plan {
   std::span<const Example> examples;
   // The row numbers that the examples index, by Side.
-  std::array<std::span<const uint32_t>, 2> rows;
+  BySide<std::span<const uint32_t>> rows;
   // Words predicted, and the dot products that takes.
   uint64_t predictions = 0;
   uint64_t dot_products = 0;

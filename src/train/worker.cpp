@@ -19,7 +19,9 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, Hot
       hot_rows_{HotRows(model[kInputSide], hot.rows), HotRows(model[kOutputSide], hot.rows)},
       batches_to_hold_(hot.batches),
       scratch_(2, task.settings.dim) {
-  for (const Side side : kSides) rows_[side].resize(planner_.most_rows(side));
+  for (const Side side : kSides)
+    rows_[side].resize(planner_.most_rows(side) * (side == kInputSide ? model.composition.most_parts() : 1));
+  if (!model.composition.is_plain()) composed_.emplace(model, task.settings.window);
 }
 
 void Worker::load(uint64_t position) {
@@ -32,6 +34,7 @@ const Plan& Worker::plan(size_t end) {
       static_cast<double>(planner_.done()) / static_cast<double>(std::max<size_t>(planner_.size(), 1));
   progress_ = (static_cast<double>(position_) + within) / static_cast<double>(task_.schedule.positions());
   plan_ = planner_.plan(end);
+  if (composed_) plan_.rows[kInputSide] = composed_->expand(plan_.rows[kInputSide]);
   return plan_;
 }
 
@@ -49,7 +52,8 @@ void Worker::train(double least_progress) {
                     .average_inputs = settings.architecture == Architecture::cbow,
                     .input_lead = settings.window + 2,
                     .scratch = scratch_.data()};
-  const double loss = kernel_ == KernelChoice::tuned ? update(batch) : update_reference(batch);
+  const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
+  const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};
   if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);
 }

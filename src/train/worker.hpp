@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/run_record.hpp"
+#include "train/composed_inputs.hpp"
 #include "train/hot_rows.hpp"
 #include "train/planner.hpp"
 
@@ -16,7 +17,9 @@ class alignas(2 * kCacheLine) Worker {
 
   void load(uint64_t position);
   const Planner& planner() const { return planner_; }
+  // Its input rows are the table's: for a word that is made of several, all of them.
   const Plan& plan(size_t end);
+  size_t most_rows(Side side) const { return rows_[side].size(); }
 
   // To the shared rows, and to this worker's copies of the hot ones.
   void bind_shared();
@@ -55,10 +58,11 @@ class alignas(2 * kCacheLine) Worker {
   const Task& task_;
   KernelChoice kernel_;
   Planner planner_;
-  std::array<HotRows, 2> hot_rows_;
+  std::optional<ComposedInputs> composed_;
+  BySide<HotRows> hot_rows_;
   uint32_t batches_to_hold_;
   uint32_t batches_held_ = 0;
-  std::array<std::vector<Row>, 2> rows_;
+  BySide<std::vector<Row>> rows_;
   Matrix scratch_;
   Plan plan_;
   uint64_t position_ = 0;

@@ -38,7 +38,7 @@ void simulate(const Path& corpus, uint32_t threads, const Path& output) {
       worker->bind_shared();
     }
   }
-  writer.write(lexicon.words, std::move(model[kInputSide]).into_matrix(), 1);
+  writer.write(lexicon.words, model.take_vectors(), 1);
 }
 
 }  // namespace

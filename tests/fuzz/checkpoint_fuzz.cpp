@@ -10,8 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const Checkpoint checkpoint(path);
     checkpoint.verify();
     const uint32_t words = checkpoint.words().size();
-    if (checkpoint.load(kInputSide).into_matrix().rows() != words) std::abort();
-    if (checkpoint.load(kOutputSide).into_matrix(checkpoint.rows(kOutputSide) / words).rows() != words) std::abort();
+    Model model = checkpoint.load(kSides);
+    if (model.take_context().rows() != words || model.take_vectors().rows() != words) std::abort();
     if (checkpoint.load_sum().rows() % words != 0) std::abort();
     checkpoint.require_identity(identity_of({}));
   });

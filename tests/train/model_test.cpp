@@ -3,6 +3,7 @@
 
 #include "model/checkpoint.hpp"
 #include "support/testing.hpp"
+#include "train/hot_rows.hpp"
 
 namespace shardvec::test {
 namespace {
@@ -102,11 +103,11 @@ TEST_CASE("a checkpoint round-trips") {
   std::fill_n(model[kOutputSide].row(words.size() - 1), settings.dim, 3.0F);
   Matrix sum(words.size(), settings.dim);
   sum.row(words.size() - 1).back() = 7;
-  save_checkpoint(folder / "c", some_record(settings), words, model, sum);
+  save_checkpoint(folder / "c", some_record(settings), words, model, sum, 3);
 
   const Checkpoint checkpoint(folder / "c");
   CHECK(checkpoint.words() == words);
-  for (const Side side : kSides) CHECK(equal(checkpoint.load(side), model[side]));
+  for (const Side side : kSides) CHECK(equal(checkpoint.load(kSides, 3)[side], model[side]));
   CHECK(checkpoint.load_sum().row(words.size() - 1).back() == 7);
   CHECK(checkpoint.record().share_done(checkpoint.record().state.position) == 1.4);
   CHECK(checkpoint.record().state.total().tokens == uint64_t{1} << 35);

@@ -1,10 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "core/bytes.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "job/load_vectors.hpp"
-#include "job/report.hpp"
+#include "job/describe_file.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -35,13 +33,7 @@ class InfoCommand : public Command {
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    Json fields;
-    if (Pack::is_pack(path_)) {
-      fields = describe_pack();
-    } else {
-      fields = Checkpoint::is_checkpoint(path_) ? describe_checkpoint() : describe_vectors();
-    }
-    if (verify_) fields["verified"] = true;
+    const Json fields = describe_file(path_, verify_, threads_);
     if (json_) {
       print_json(fields);
     } else {
@@ -51,56 +43,6 @@ class InfoCommand : public Command {
   }
 
  private:
-  Json describe_pack() const {
-    const Pack pack(path_);
-    if (verify_) pack.verify(threads_);
-    const PackTotals& totals = pack.totals();
-    return {{"kind", "pack"},
-            {"format_version", pack.version()},
-            {"tokens", totals.tokens},
-            {"sentences", totals.sentences},
-            {"documents", totals.documents},
-            {"vocabulary", totals.words},
-            {"blocks", pack.blocks().size()},
-            {"bytes", pack.bytes()},
-            {"bytes_per_token",
-             static_cast<double>(pack.bytes()) / static_cast<double>(std::max<uint64_t>(totals.tokens, 1))},
-            {"checksum", checksum_text(totals.checksum)},
-            {"recipe", recipe_json(pack)}};
-  }
-
-  Json describe_checkpoint() const {
-    const Checkpoint checkpoint(path_);
-    if (verify_) checkpoint.verify();
-    const RunRecord& record = checkpoint.record();
-    Json identity = Json::object();
-    for (const auto& [name, value] : record.identity) identity[name] = value;
-    return {{"kind", "checkpoint"},
-            {"format_version", checkpoint.version()},
-            {"vocabulary", checkpoint.rows(kInputSide)},
-            {"dim", checkpoint.dim()},
-            {"bytes", checkpoint.bytes()},
-            {"runs_done", record.share_done(record.state.position)},
-            {"tokens_read", record.state.total().tokens},
-            {"train_seconds", record.seconds},
-            {"resumes", record.resumes},
-            {"identity", identity}};
-  }
-
-  Json describe_vectors() const {
-    ReadNotes notes;
-    const Vectors vectors = load_vectors(path_, {.threads = threads_}, &notes);
-    std::error_code no_size;
-    const uintmax_t bytes = std::filesystem::file_size(path_, no_size);
-    return {{"kind", "vectors"},
-            {"format", vector_format_names()[static_cast<size_t>(notes.format)]},
-            {"vocabulary", vectors.words.size()},
-            {"dim", vectors.matrix.dim()},
-            {"bytes", no_size ? Json() : Json(bytes)},
-            {"repeated_words", notes.repeated_words},
-            {"repaired_words", notes.repaired_words}};
-  }
-
   std::string path_;
   bool verify_ = false;
   bool json_ = false;

@@ -1,9 +1,8 @@
 #include "exchange/replica_merge.hpp"
 
 #include <algorithm>
-#include <barrier>
-#include <thread>
 
+#include "exchange/thread_transport.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {
@@ -13,46 +12,8 @@ constexpr unsigned kRanks = 3;
 constexpr size_t kRows = 100;
 constexpr size_t kDim = 5;
 
-// Ranks are threads. Bytes are copied as late as the contract allows, which shows any buffer that is reused too soon.
-class ThreadTransport : public Transport {
- public:
-  struct Shared {
-    std::barrier<> barrier{kRanks};
-    std::array<std::vector<std::string_view>, kRanks> outgoing;
-  };
-
-  ThreadTransport(Shared& shared, unsigned rank) : shared_(shared), rank_(rank) {}
-  unsigned rank() const override { return rank_; }
-  unsigned ranks() const override { return kRanks; }
-  void poll() override {}
-  void start_sum(std::span<double> /*values*/) override { throw std::logic_error("the merge needs no sums"); }
-  void finish_sum() override {}
-  uint64_t bytes_sent() const override { return bytes_sent_; }
-
-  void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override {
-    shared_.outgoing[rank_].assign(outgoing.begin(), outgoing.end());
-    incoming_.assign(incoming.begin(), incoming.end());
-  }
-
-  void finish() override {
-    shared_.barrier.arrive_and_wait();
-    for (unsigned other = 0; other < kRanks; ++other) {
-      if (other == rank_) continue;
-      shared_.outgoing[other][rank_].copy(incoming_[other].data(), incoming_[other].size());
-      bytes_sent_ += shared_.outgoing[rank_][other].size();
-    }
-    shared_.barrier.arrive_and_wait();
-  }
-
- private:
-  Shared& shared_;
-  unsigned rank_;
-  std::vector<std::span<char>> incoming_;
-  uint64_t bytes_sent_ = 0;
-};
-
 struct Replica {
-  Model model = {Table(kRows, kDim), Table(2 * kRows, kDim)};
+  Model model = {{Table(kRows, kDim), Table(2 * kRows, kDim)}, kRows};
   uint64_t bytes_sent = 0;
 };
 
@@ -60,20 +21,15 @@ struct Replica {
 template <class Work>
 std::array<Replica, kRanks> run_ranks(Work work) {
   std::array<Replica, kRanks> replicas;
-  ThreadTransport::Shared shared;
-  std::vector<std::jthread> threads;
-  for (unsigned rank = 0; rank < kRanks; ++rank) {
-    threads.emplace_back([&, rank] {
-      ThreadTransport transport(shared, rank);
-      ReplicaMerge merge(replicas[rank].model, transport, 1, 8);
-      work(rank, merge, [&](Side side, uint32_t row, size_t dimension) {
-        replicas[rank].model[side].row(row)[dimension] += 1;
-        merge.note_touched(side, {&row, 1});
-      });
-      replicas[rank].bytes_sent = transport.bytes_sent();
+  run_ranks_as_threads(kRanks, [&](Transport& transport) {
+    const unsigned rank = transport.rank();
+    ReplicaMerge merge(replicas[rank].model, transport, 1, 8);
+    work(rank, merge, [&](Side side, uint32_t row, size_t dimension) {
+      replicas[rank].model[side].row(row)[dimension] += 1;
+      merge.note_touched(side, {&row, 1});
     });
-  }
-  threads.clear();
+    replicas[rank].bytes_sent = transport.bytes_sent();
+  });
   return replicas;
 }
 

@@ -1,0 +1,11 @@
+// What the user is told before and after training, and above all that a model is of no use, and why.
+#pragma once
+
+#include "job/training_job.hpp"
+
+namespace shardvec {
+
+void describe_start(const TrainingJob& job);
+void describe_result(const TrainingJob& job, const TrainResult& result);
+
+}  // namespace shardvec

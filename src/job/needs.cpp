@@ -1,0 +1,102 @@
+#include "job/needs.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace shardvec {
+namespace {
+
+// Both leave room for a slower or busier node than this one.
+std::string slurm_memory(uint64_t bytes) {
+  return fmt::format("{}M", round_up(divide_up(bytes + bytes / 8, 1 << 20) + 256, 256));
+}
+
+std::string slurm_time(double seconds) {
+  const auto minutes = static_cast<uint64_t>(std::ceil(1.5 * seconds / 60)) + 5;
+  return fmt::format("{:02}:{:02}:00", minutes / 60, minutes % 60);
+}
+
+double trial_words_per_second(const TrainingJob& job) {
+  constexpr double kTrialSeconds = 2;
+  const RunSettings& run = job.request().run;
+  const PinnedThreads pinned(job.topology(), run.threads, run.pinning);
+  const Task task(job.pack(), job.lexicon(), job.request().model);
+  const Model model = job.starting_model(0, job.topology(), run.threads);
+  TrainState state{.epochs = std::vector<Tally>(task.settings.epochs)};
+  const Stopwatch stopwatch;
+  const TrainControl control{.should_pause = [&] { return stopwatch.seconds() >= kTrialSeconds; }};
+  make_trainer(task, model, run, single_rank())->run(state, control);
+  return static_cast<double>(state.total().tokens) / stopwatch.seconds();
+}
+
+}  // namespace
+
+uint64_t checkpoint_bytes(const TrainingJob& job) {
+  const ModelSettings& settings = job.request().model;
+  const uint64_t words = job.lexicon().words.size();
+  const uint64_t sum = settings.ensemble > 1 ? words * Table::row_bytes_for(settings.dim) : 0;
+  return model_bytes(settings, job.lexicon().words.size()) + sum + job.lexicon().words.letter_bytes() + 8 * words;
+}
+
+uint64_t memory_needed(const TrainingJob& job) {
+  constexpr uint64_t kProgramBytes = uint64_t{40} << 20;
+  const Transport& transport = *job.hooks().transport;
+  const uint64_t words = job.lexicon().words.size();
+  return transport.ranks_on_node() *
+         (kProgramBytes + checkpoint_bytes(job) + 24 * words + job.earlier_model_bytes() +
+          trainer_bytes(job.request().model, job.request().run, job.pack(), words, transport.ranks()));
+}
+
+void require_memory(const TrainingJob& job) {
+  const JobLimits& limits = job_limits();
+  if (memory_needed(job) <= limits.memory_bytes) return;
+  const unsigned ranks = job.hooks().transport->ranks_on_node();
+  fail<OutOfMemory>(
+      "{}: {} words at {} dimensions need {}{}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or "
+      "ask for more memory",
+      job.pack().name(), format_count(job.lexicon().words.size()), job.request().model.dim,
+      format_bytes(memory_needed(job)), ranks > 1 ? fmt::format(" for this node's {} ranks", ranks) : "",
+      limits.memory_from, format_bytes(limits.memory_bytes));
+}
+
+Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
+  const bool fits = memory_needed(job) <= job_limits().memory_bytes;
+  if (!fits) {
+    job.hooks().say(Level::warning,
+                    "the model does not fit in {} ({}), so there was no trial; run this inside a large enough job to "
+                    "predict the time",
+                    job_limits().memory_from, format_bytes(job_limits().memory_bytes));
+  }
+  const double seconds = fits ? static_cast<double>(job.words_to_train()) / trial_words_per_second(job) : 0;
+  return {{"vocabulary", job.lexicon().words.size()},
+          {"words_to_train", job.words_to_train()},
+          {"memory_bytes", memory_needed(job)},
+          {"output_bytes", output_bytes},
+          {"checkpoint_bytes", checkpoint_bytes(job)},
+          {"threads", job.request().run.threads},
+          {"predicted_seconds", fits ? Json(seconds) : Json()},
+          {"slurm_mem", slurm_memory(memory_needed(job))},
+          {"slurm_time", fits ? Json(slurm_time(seconds)) : Json()}};
+}
+
+std::string prediction_text(const Json& prediction) {
+  const auto number = [&](const char* key) { return prediction[key].get<uint64_t>(); };
+  std::string text = fmt::format(
+      "vocabulary   {} words\nto train     {} words\nmemory       {}\noutput       {}\n"
+      "checkpoint   {}, and twice that during a save\n",
+      format_count(number("vocabulary")), format_count(number("words_to_train")), format_bytes(number("memory_bytes")),
+      format_bytes(number("output_bytes")), format_bytes(number("checkpoint_bytes")));
+  const Json& seconds = prediction["predicted_seconds"];
+  if (seconds.is_number()) {
+    text += fmt::format("time         {} with --threads {}, from a short trial here\n", format_seconds(seconds),
+                        number("threads"));
+  }
+  return text + fmt::format("for sbatch   --cpus-per-task={} --mem={}{}\n", number("threads"),
+                            slurm_memory(number("memory_bytes")),
+                            seconds.is_number() ? " --time=" + slurm_time(seconds) : "");
+}
+
+}  // namespace shardvec

@@ -1,0 +1,17 @@
+// What a job will take, worked out before it starts.
+#pragma once
+
+#include "job/training_job.hpp"
+
+namespace shardvec {
+
+// Of the ranks on this node together, at their peak: an upper estimate.
+uint64_t memory_needed(const TrainingJob& job);
+void require_memory(const TrainingJob& job);
+uint64_t checkpoint_bytes(const TrainingJob& job);
+
+// What `--dry-run` reports. The time comes from a short trial here, and is null if the model does not fit.
+Json predict_needs(const TrainingJob& job, uint64_t output_bytes);
+std::string prediction_text(const Json& prediction);
+
+}  // namespace shardvec

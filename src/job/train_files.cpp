@@ -1,0 +1,93 @@
+#include "job/train_files.hpp"
+
+#include "job/needs.hpp"
+#include "job/output_guards.hpp"
+#include "job/packing.hpp"
+#include "job/report.hpp"
+#include "job/training_run.hpp"
+
+namespace shardvec {
+namespace {
+
+// A pack's own recipe says how it was made, and the options for text would only contradict it.
+Json settings_in_effect(std::span<const std::string> inputs, const Options& options, const Hooks& hooks) {
+  Json values = options.values();
+  if (!is_one_pack(inputs)) return values;
+  PackSettings text;
+  Options idle;
+  idle.bind_except(text, {"min-count", "threads"});
+  for (const Option& option : idle.all()) {
+    values.erase(option.key());
+    if (options.given(option.name))
+      hooks.say(Level::warning, "{} has no effect, as {} is packed already", option.label(), inputs.front());
+  }
+  return values;
+}
+
+TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const JobHooks& hooks) {
+  TrainRequest request = settings.checked_request(hooks.transport->ranks());
+  settings.text.threads = request.run.threads;
+  settings.outputs.settle_format(hooks);
+  std::vector<std::string> files = {request.keep_words, request.init, request.continue_from};
+  if (is_one_pack(inputs)) files.push_back(inputs.front());
+  if (!request.checkpoint.empty()) files.push_back(Checkpoint::file_in(request.checkpoint));
+  for (const Path& output : settings.outputs.paths()) {
+    refuse_as_output(output, files);
+    if (!is_one_pack(inputs)) refuse_overwriting_text(output, inputs, settings.text);
+  }
+  return request;
+}
+
+}  // namespace
+
+Trained train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
+                    const JobHooks& hooks, const std::function<void()>& before_training) {
+  const TrainRequest request = check_before_work(inputs, settings, hooks);
+  const Json values = settings_in_effect(inputs, options, hooks);
+  const bool leads = hooks.transport->is_leader();
+  // The outputs may go inside it. A failure is explained when the job opens it.
+  if (std::error_code ignored; leads && !request.checkpoint.empty())
+    std::filesystem::create_directories(request.checkpoint, ignored);
+  const OutputNames names = leads ? settings.outputs : OutputNames();
+  TrainOutputs outputs(names);
+
+  const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
+  before_training();
+  TrainingJob job(pack, request, hooks);
+  outputs.require_room(job.lexicon().words, request.model.dim);
+  TrainResult result = run_training(job);
+  Trained trained{{job.lexicon().words, std::move(result.vectors)}, std::move(result.context), {}};
+  outputs.write(trained.vectors, trained.context, request.run.threads);
+  trained.report = training_report(job, result, values);
+  outputs.write_report(trained.report);
+  if (!settings.outputs.vectors.empty()) hooks.say(Level::info, "wrote {}", settings.outputs.vectors);
+  return trained;
+}
+
+Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
+                      const JobHooks& hooks) {
+  const TrainRequest request = check_before_work(inputs, settings, hooks);
+  settings_in_effect(inputs, options, hooks);
+  for (const Path& output : settings.outputs.paths()) {
+    if (output.has_parent_path() && !std::filesystem::exists(output.parent_path()))
+      hooks.say(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
+  }
+  const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
+  const TrainingJob job(pack, request, hooks);
+  if (!hooks.transport->is_leader()) return {};
+  return predict_needs(job, settings.outputs.vector_bytes(job.lexicon().words, request.model.dim));
+}
+
+Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
+                   const JobHooks& hooks) {
+  if (hooks.transport->ranks() > 1 && !is_one_pack(inputs))
+    hooks.say(Level::warning, "every rank packs the text for itself; run `shardvec pack` first to do that once");
+  // Packing text warns of this itself.
+  if (is_one_pack(inputs)) {
+    const PackTotals totals = Pack(inputs.front()).totals();
+    warn_of_lone_tokens(inputs.front(), totals.tokens, totals.sentences, hooks);
+  }
+  return Pack(open_corpus(inputs, text, output.empty() ? "-" : output, hooks));
+}
+
+}  // namespace shardvec

@@ -1,0 +1,29 @@
+// From a corpus on disk to vectors in memory and in files: all that `train` does.
+#pragma once
+
+#include "core/json.hpp"
+#include "job/train_settings.hpp"
+
+namespace shardvec {
+
+struct Trained {
+  Vectors vectors;
+  Matrix context;  // if it was wanted
+  Json report;
+};
+
+// The inputs are one pack, or text. `options` are bound to the settings, and go in the report. `before_training` is
+// called once there is a pack. With several ranks, each calls this, and only the leader writes.
+Trained train_files(
+    std::span<const std::string> inputs, TrainSettings& settings, const Options& options, const JobHooks& hooks,
+    const std::function<void()>& before_training = [] {});
+
+// See predict_needs. It writes nothing.
+Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
+                      const JobHooks& hooks);
+
+// The pack that the inputs name, or else a temporary one of their text, on the disk of `output`.
+Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
+                   const JobHooks& hooks);
+
+}  // namespace shardvec
