@@ -26,6 +26,9 @@ foreach(module core corpus machine settings kernels corpus_tools model exchange 
   endif()
 endforeach()
 
+add_library(other_node MODULE support/other_node.cpp)
+set_target_properties(other_node PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 

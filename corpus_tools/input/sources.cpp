@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
+#include "core/partial_files.hpp"
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
@@ -64,6 +65,7 @@ void Sources::add_folder(const Path& folder, size_t named, std::vector<Path>& an
   std::ranges::sort(entries);
   ancestors.push_back(real);
   for (const Path& entry : entries) {
+    if (is_partial_name(entry.native())) continue;
     if (is_hidden(entry.filename()) || filter_.excludes(entry, named)) {
       note_excluded(entry);
     } else if (fs::is_directory(entry, error)) {

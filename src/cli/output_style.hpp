@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/streams.hpp"
 #include "settings/options.hpp"
 
 namespace shardvec::cli {
@@ -21,12 +22,10 @@ struct OutputStyle {
   }
 };
 
-inline bool names_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
-
 // Nothing else may be printed where the vectors go.
 inline void refuse_json_beside(const std::string& output, const Options& options) {
   for (const char* style : {"json", "csv"}) {
-    if (!names_standard_output(output) || !options.given(style)) continue;
+    if (!is_standard_output(output) || !options.given(style)) continue;
     fail<UsageError>("--{} and the vectors cannot both go to standard output; name an output file", style);
   }
 }

@@ -1,11 +1,11 @@
 // The one place that uses Boost.Program_options.
 #include <boost/program_options.hpp>
-#include <sstream>
 
 #include "cli/command.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
-#include "core/text.hpp"
+#include "core/file_roles.hpp"
+#include "corpus_tools/input.hpp"
+#include "settings/config_file.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -34,7 +34,11 @@ Option& next_positional(Options& options, const std::string& text) {
 }
 
 // A repeated option keeps its last value, so that a script can override what it was given.
-void store(Option& option, const po::option& parsed) { option.store(parsed.value.empty() ? "" : parsed.value.front()); }
+void store(Option& option, const po::option& parsed) {
+  const std::string text = parsed.value.empty() ? "" : parsed.value.front();
+  note_typed(text);
+  option.store(text);
+}
 
 void parse_command_line(Options& options, std::span<const std::string> arguments) {
   const po::options_description description = describe(options);
@@ -56,26 +60,6 @@ void parse_command_line(Options& options, std::span<const std::string> arguments
   }
 }
 
-void parse_config(Options& options, const std::string& path) {
-  std::string text = read_whole_file(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::istringstream stream(text);
-  const po::options_description description = describe(options);
-  std::vector<std::pair<Option*, po::option>> unset;
-  try {
-    const po::parsed_options parsed = po::parse_config_file(stream, description, true);
-    for (const po::option& item : parsed.options) {
-      Option& option = options.at(item.string_key, item.string_key);
-      if (!option.was_given) unset.emplace_back(&option, item);
-    }
-    for (const auto& [option, item] : unset) store(*option, item);
-  } catch (const po::error& error) {
-    fail<UsageError>("{}: {}; write one `name = value` a line", path, error.what());
-  } catch (const UsageError& error) {
-    fail<UsageError>("{}: {}", path, error.what());
-  }
-}
-
 }  // namespace
 
 void DeclaredCommand::parse(std::span<const std::string> arguments) {
@@ -84,7 +68,8 @@ void DeclaredCommand::parse(std::span<const std::string> arguments) {
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }
-  if (!config.empty()) parse_config(options, config);
+  if (!config.empty()) store_config(options, read_text_file(config), config);
+  if (options.given("json")) reserve_standard_output("--json");
 }
 
 }  // namespace shardvec::cli

@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "cli/command.hpp"
-#include "core/atomic_file.hpp"
+#include "core/claim.hpp"
 #include "core/mapped_file.hpp"
 
 namespace shardvec::cli {
@@ -27,7 +27,7 @@ void handle(int signal, Handler handler) {
 }
 
 void die(int signal, siginfo_t* /*info*/, void* /*context*/) {
-  remove_partial_files();
+  remove_claims();
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
 }
@@ -45,7 +45,7 @@ void explain_bus_error(int signal, siginfo_t* info, void* context) {
         ": the file was truncated, or its disk failed, while it was being read; restore it and run again\n"}) {
     if (::write(STDERR_FILENO, part.data(), part.size()) < 0) break;
   }
-  remove_partial_files();
+  remove_claims();
   ::_exit(kFailed);
 }
 

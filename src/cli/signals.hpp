@@ -5,8 +5,8 @@
 
 namespace shardvec::cli {
 
-// A fatal signal removes partial outputs, a file that shrinks under its mapping is named, and a closed pipe or a file
-// size limit becomes a write error.
+// A fatal signal removes partial outputs and locks, a file that shrinks under its mapping is named, and a closed pipe
+// or a file size limit becomes a write error.
 void install_signal_handlers();
 
 // From now on SIGUSR1, SIGTERM and SIGINT only set the flag. A second SIGINT is fatal.

@@ -8,40 +8,19 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <random>
+#include <cstdio>
+#include <utility>
 
-#include "core/claim.hpp"
 #include "core/error.hpp"
+#include "core/folder_lock.hpp"
+#include "core/partial_files.hpp"
+#include "core/streams.hpp"
 #include "core/text.hpp"
-#include "signal_safe_set.hpp"
 
 namespace shardvec {
 namespace {
 
-namespace fs = std::filesystem;
-
-SignalSafeSet<char> partial_files;
-
-File open_for_writing(const std::string& path, int flags, const std::string& name) {
-  const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail_system(name, "write it", errno);
-  return {descriptor, name};
-}
-
-bool is_named(const File& file, const std::string& path) {
-  struct stat opened {};
-  struct stat named {};
-  return ::fstat(file.descriptor(), &opened) == 0 && ::stat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
-}
-
-// Through a link, the file it points to is replaced and the link stays.
-Path follow_links(Path path) {
-  std::error_code ignored;
-  for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops) {
-    path = path.parent_path() / fs::read_symlink(path, ignored);
-  }
-  return path;
-}
+constexpr std::chrono::seconds kPartialHeartbeat{30};
 
 // Makes the rename survive a power cut. Some file systems cannot sync a folder, so failure is no error.
 void sync_folder_of(const Path& path) {
@@ -57,47 +36,34 @@ LockResult try_lock(const File& file) {
   return errno == EWOULDBLOCK ? LockResult::held_elsewhere : LockResult::unsupported;
 }
 
-AtomicFile::AtomicFile(const Path& path) {
+AtomicFile::AtomicFile(const Path& path) : role_(path) {
   const std::string name = path.string();
   if (name.empty()) fail<UsageError>("an output's name is empty; name a file");
-  if (name == "-" || name == "/dev/stdout") {
-    file_ = File(::dup(STDOUT_FILENO), "standard output");
+  if (is_stream(path)) {
+    file_ = open_stream_for_writing(path);
     return;
   }
   struct stat earlier {};
   const bool exists = ::stat(name.c_str(), &earlier) == 0;
-  if (exists && !S_ISREG(earlier.st_mode)) {
-    file_ = open_for_writing(name, O_WRONLY, name);
-    return;
-  }
+  if (!exists && errno != ENOENT) fail_system(name, "write it", errno);
+  if (exists && S_ISDIR(earlier.st_mode)) fail_system(name, "write it", EISDIR);
   if (exists && ::access(name.c_str(), W_OK) != 0) fail_system(name, "replace it", errno);
 
+  // Through a link, the file it points to is replaced and the link stays.
   target_ = follow_links(path);
-  std::string partial = target_.string() + ".partial";
-  file_ = open_for_writing(partial, O_RDWR | O_CREAT | O_NOFOLLOW, name);
-  const LockResult lock = try_lock(file_);
-  if (lock == LockResult::unsupported) {
-    // Without locks, only a name of our own keeps two writers apart.
-    ::unlink(partial.c_str());
-    partial += fmt::format("-{:08x}", std::random_device()());
-    file_ = open_for_writing(partial, O_RDWR | O_CREAT | O_EXCL, name);
-  } else if (lock == LockResult::held_elsewhere || !is_named(file_, partial)) {
+  partial_ = std::make_unique<Claim>(new_partial_path(target_), name, kPartialHeartbeat);
+  if (clear_rival_partials(target_, *partial_)) {
     fail(
-        "{}: already being written, by another shardvec or for another option; give each output its own name. "
+        "{}: already being written by another shardvec; give each job's output its own name. "
         "To train one model with several tasks, launch shardvec-mpi",
         name);
   }
-  if (::ftruncate(file_.descriptor(), 0) != 0) fail_system(name, "write it", errno);
+  file_ = partial_->file().duplicate(name);
   if (exists) ::fchmod(file_.descriptor(), earlier.st_mode & 0777);
-  partial_ = std::move(partial);
-  partial_files.add(partial_.c_str());
 }
 
-AtomicFile::~AtomicFile() {
-  if (partial_.empty()) return;
-  partial_files.remove(partial_.c_str());
-  ::unlink(partial_.c_str());
-}
+// The file is closed before it is removed.
+AtomicFile::~AtomicFile() { file_ = {}; }
 
 uint64_t AtomicFile::free_bytes() const {
   struct statvfs disk {};
@@ -106,7 +72,7 @@ uint64_t AtomicFile::free_bytes() const {
 }
 
 void AtomicFile::require_room(uint64_t bytes) const {
-  if (partial_.empty()) return;
+  if (!partial_) return;
   rlimit limit{};
   if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur) fail_system(file_.name(), "write it", EFBIG);
   if (const uint64_t room = free_bytes(); bytes > room) {
@@ -115,24 +81,56 @@ void AtomicFile::require_room(uint64_t bytes) const {
   }
 }
 
-void AtomicFile::commit() {
-  if (partial_.empty()) return;
+void AtomicFile::sync() const {
+  if (!partial_) return;
   if (::fsync(file_.descriptor()) != 0) fail_system(file_.name(), "write it", errno);
-  if (::rename(partial_.c_str(), target_.c_str()) != 0) fail_system(file_.name(), "replace it", errno);
-  partial_files.remove(partial_.c_str());
-  partial_.clear();
-  sync_folder_of(target_);
+  FolderLock::require_held_around(target_);
+}
+
+void AtomicFile::replace_target() {
+  role_.end();
+  if (!partial_) return;
+  if (::rename(partial_->path().c_str(), target_.c_str()) == 0) return;
+  if (errno != ENOENT) fail_system(file_.name(), "replace it", errno);
+  fail("{}: not written, because its temporary file {} was removed meanwhile; run again", file_.name(),
+       partial_->path());
+}
+
+bool AtomicFile::is_in_place() const {
+  struct stat own {};
+  struct stat named {};
+  return target_.empty() ||
+         (::fstat(file_.descriptor(), &own) == 0 && ::stat(target_.c_str(), &named) == 0 && own.st_ino == named.st_ino);
+}
+
+void AtomicFile::commit() {
+  sync();
+  replace_target();
+  if (std::exchange(partial_, nullptr)) sync_folder_of(target_);
+}
+
+void AtomicFile::commit_with(AtomicFile& companion) {
+  sync();
+  companion.sync();
+  // Nothing comes between the renames, and the small file goes first: freeing a large one's blocks takes time.
+  companion.replace_target();
+  replace_target();
+  for (AtomicFile* half : {&companion, this}) {
+    if (std::exchange(half->partial_, nullptr)) sync_folder_of(half->target_);
+  }
+  // However two writers' renames fall, the last to finish sees a mixture.
+  if (!is_in_place() || !companion.is_in_place()) {
+    fail(
+        "{} and {}: another job wrote them at the same moment, so they may not match; give each job's output its own "
+        "name, and run again",
+        file_.name(), companion.file_.name());
+  }
 }
 
 void write_whole_file(const Path& path, std::string_view bytes) {
   AtomicFile output(path);
   output.write(bytes);
   output.commit();
-}
-
-void remove_partial_files() noexcept {
-  remove_claims();
-  partial_files.for_each([](const char* path) { ::unlink(path); });
 }
 
 }  // namespace shardvec

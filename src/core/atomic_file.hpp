@@ -1,12 +1,17 @@
 // An output that appears whole or not at all. Open it before long work: that is when a bad path is found.
 #pragma once
 
+#include <memory>
+
 #include "core/file.hpp"
+#include "core/file_roles.hpp"
 
 namespace shardvec {
 
-// Bytes go to "<path>.partial", which is locked, so a second writer is refused and a killed run's leftover is reused.
-// "-", pipes and devices are written directly.
+class Claim;
+
+// Bytes go to a temporary file of this writer's own, and those that killed writers left are cleared. A second writer
+// is refused where locks work; elsewhere the last to commit wins. Descriptors, pipes and devices are written directly.
 class AtomicFile {
  public:
   explicit AtomicFile(const Path& path);
@@ -22,17 +27,21 @@ class AtomicFile {
   // On its disk; the largest number if the file system does not say.
   uint64_t free_bytes() const;
   void commit();
+  // For an output in two files. Throws if another writer's commit came between the two.
+  void commit_with(AtomicFile& companion);
 
  private:
+  void sync() const;
+  void replace_target();
+  bool is_in_place() const;
+
+  OutputRole role_;
   File file_;
   Path target_;
-  std::string partial_;
+  std::unique_ptr<Claim> partial_;
 };
 
 void write_whole_file(const Path& path, std::string_view bytes);
-
-// Removes the partial file of every open AtomicFile. Safe in a signal handler.
-void remove_partial_files() noexcept;
 
 enum class LockResult { locked, held_elsewhere, unsupported };
 

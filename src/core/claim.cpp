@@ -79,9 +79,9 @@ bool is_proved_dead(std::string_view tag) {
 }
 
 // Unlike flock, these locks span nodes on GPFS, and can be asked about without being taken.
-struct flock whole_file_lock() {
+struct flock whole_file_lock(short type = F_WRLCK) {
   struct flock lock {};
-  lock.l_type = F_WRLCK;
+  lock.l_type = type;
   return lock;
 }
 
@@ -90,6 +90,10 @@ double touched_at(const struct stat& status) {
 }
 
 void keep_fresh(const std::stop_token& stop, int descriptor, std::chrono::seconds heartbeat) {
+  // Signals are for the threads of the program.
+  sigset_t all;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any stopping;
@@ -143,6 +147,9 @@ Claim::Claim(const Path& path, const std::string& name, std::chrono::seconds hea
 
 Claim::~Claim() {
   heart_ = {};
+  // A duplicate of the descriptor would keep the lock.
+  struct flock unlock = whole_file_lock(F_UNLCK);
+  ::fcntl(file_.descriptor(), F_OFD_SETLK, &unlock);
   // NFS keeps a file that is removed while open, under another name.
   file_ = {};
   ::unlink(path_.c_str());

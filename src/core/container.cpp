@@ -5,6 +5,7 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/file_roles.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -75,7 +76,7 @@ Header read_header(const File& file, const ContainerKind& kind) {
 
 bool starts_with_magic(const Path& path, const ContainerKind& kind) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && resembles(read_start(File::open(path)), kind);
+  return std::filesystem::is_regular_file(path, ignored) && resembles(read_start(open_to_identify(path)), kind);
 }
 
 ContainerWriter::ContainerWriter(const File& file, const ContainerKind& kind)

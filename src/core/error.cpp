@@ -22,6 +22,8 @@ std::string_view remedy_for(int error_number) {
       return "; raise `ulimit -f`, or choose another disk";
     case EISDIR:
       return "; name a file";
+    case ENAMETOOLONG:
+      return "; choose a shorter name";
     case ENOMEM:
       return "; give the job more memory";
     case EMFILE:

@@ -1,6 +1,7 @@
 #include "core/file.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,6 +9,8 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
+#include "core/file_roles.hpp"
+#include "core/partial_files.hpp"
 
 namespace shardvec {
 namespace {
@@ -27,6 +30,10 @@ size_t transfer_all(const File& file, std::string_view action, size_t size, Tran
     if (moved == 0) break;
     if (moved > 0) {
       done += static_cast<size_t>(moved);
+    } else if (errno == EAGAIN) {
+      // A descriptor that we were given may have been set not to block.
+      pollfd ready = {file.descriptor(), static_cast<short>(action == "read it" ? POLLIN : POLLOUT), 0};
+      ::poll(&ready, 1, -1);
     } else if (errno != EINTR) {
       fail_system(file.name(), action, errno);
     }
@@ -51,10 +58,12 @@ File::~File() {
 File File::open(const Path& path) {
   const bool standard = path == "-";
   std::string name = standard ? "standard input" : path.string();
-  const int descriptor = standard ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int descriptor =
+      standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) fail_system(name, "open it", errno);
   File file(descriptor, std::move(name));
   if (S_ISDIR(status_of(file).st_mode)) fail_system(file.name(), "read it", EISDIR);
+  note_input(file);
   return file;
 }
 
@@ -118,6 +127,9 @@ std::string read_whole_file(const Path& path) {
 }
 
 void refuse_overwriting_input(const Path& output, std::span<const std::string> inputs) {
+  for (const std::string& input : inputs) {
+    if (is_partial_name(input)) spare(input);
+  }
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(output, ignored)) return;
   for (const std::string& input : inputs) {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -16,6 +18,9 @@ constexpr std::chrono::seconds kLockHeartbeat{1};
 constexpr double kLeaseSeconds = 30;
 // However old a heartbeat looks, the clock of its node may only be behind.
 constexpr double kLeastWatchSeconds = 4;
+
+std::mutex taken_locks_mutex;
+std::vector<const FolderLock*> taken_locks;
 
 }  // namespace
 
@@ -29,10 +34,19 @@ FolderLock::FolderLock(Path folder, const Hooks& hooks)
     release();
     throw;
   }
-  if (!is_held()) release();
+  if (!is_held()) {
+    release();
+    return;
+  }
+  const std::scoped_lock guard(taken_locks_mutex);
+  taken_locks.push_back(this);
 }
 
-FolderLock::~FolderLock() { release(); }
+FolderLock::~FolderLock() {
+  const std::scoped_lock guard(taken_locks_mutex);
+  std::erase(taken_locks, this);
+  release();
+}
 
 // A folder can be renamed only over an empty one, so of many who try, one succeeds. A dead holder's claim is removed
 // by its own unique name, so a slow contender cannot remove that of a quicker one.
@@ -103,6 +117,14 @@ void FolderLock::require_held() const {
       "job, "
       "or run again",
       folder_.string());
+}
+
+void FolderLock::require_held_around(const Path& file) {
+  const std::scoped_lock guard(taken_locks_mutex);
+  std::error_code ignored;
+  for (const FolderLock* lock : taken_locks) {
+    if (std::filesystem::equivalent(lock->folder_, file.parent_path() / ".", ignored)) lock->require_held();
+  }
 }
 
 }  // namespace shardvec

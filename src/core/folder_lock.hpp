@@ -8,7 +8,7 @@ namespace shardvec {
 
 // The holder's Claim lies in "<folder>/lock.held". A holder that is proved dead is replaced at once, and one that
 // cannot be seen from here when its heartbeat has been still for 30 seconds. So a holder that was only suspended may
-// lose the folder, and must ask before each thing that it commits there.
+// lose the folder. AtomicFile asks before each commit there; ask before any other change.
 class FolderLock {
  public:
   // The folder must exist. Returns without the lock if another job has it. It says so if it waits.
@@ -21,6 +21,8 @@ class FolderLock {
   bool is_held() const;
   // Throws if another job has taken the folder over.
   void require_held() const;
+  // The same, for any lock that this process took on the file's folder.
+  static void require_held_around(const Path& file);
 
  private:
   void acquire(const Hooks& hooks);

@@ -4,6 +4,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
+#include "core/partial_files.hpp"
 #include "core/text.hpp"
 
 namespace shardvec {
@@ -27,7 +28,8 @@ CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& 
     fail("{}: another job is using this checkpoint folder; wait for it, or choose another --checkpoint",
          request.checkpoint);
   }
-  // Opening also clears what a killed save left. A run that can resume is let on even if the disk is full.
+  clear_all_partials(file_);
+  // A run that can resume is let on even if the disk is full.
   const AtomicFile probe(file_);
   if (!has_checkpoint()) probe.require_room(save_bytes);
   if (probe.free_bytes() < save_bytes * (has_checkpoint() ? 1 : 2)) {
@@ -48,12 +50,12 @@ bool CheckpointFolder::must_stop() const {
 void CheckpointFolder::save(const RunRecord& record, const Vocabulary& words, const Model& model, const Matrix& sum,
                             bool stopping) {
   const Stopwatch stopwatch;
-  if (lock_) lock_->require_held();
   try {
     if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum, request_.run.threads);
     save_seconds_ = stopwatch.seconds();
     hooks_.say(Level::info, "saved {} in {}", file_.string(), format_seconds(save_seconds_));
   } catch (const Error& error) {
+    if (lock_) lock_->require_held();
     const std::string_view earlier = has_checkpoint() ? "The earlier checkpoint is intact" : "There is no checkpoint";
     if (stopping) fail("{}. {}", error.what(), earlier);
     hooks_.say(Level::warning, "{}. {}, and the job goes on", error.what(), earlier);

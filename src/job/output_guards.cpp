@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
+#include "core/file_roles.hpp"
 #include "corpus/pack.hpp"
 #include "corpus_tools/pack_text.hpp"
 #include "model/checkpoint.hpp"
@@ -27,8 +27,12 @@ void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
 
 void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings) {
   refuse_overwriting_input(output, inputs);
-  if (is_file(output) && !Pack::is_pack(output))
+  if (!is_file(output)) return;
+  if (Pack::is_pack(output)) {
+    allow_replacing(output);
+  } else {
     refuse_overwriting_input(output, list_input_files(inputs, settings.read));
+  }
 }
 
 void refuse_pack_over_corpus(const Path& output) {

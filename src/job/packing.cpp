@@ -3,6 +3,7 @@
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/streams.hpp"
 #include "core/text.hpp"
 #include "corpus/pack.hpp"
 #include "corpus_tools/merge.hpp"
@@ -37,8 +38,8 @@ WrittenPack merge_files(std::span<const std::string> parts, const Path& output, 
 WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write) {
   refuse_pack_over_corpus(output);
   AtomicFile file(output);
-  if (!file.file().is_regular() || output == "-") {
-    fail<UsageError>("{}: a pack cannot be written to a pipe, a device or standard output; name a file",
+  if (!is_blank_file(file.file()) || output == "-") {
+    fail<UsageError>("{}: a pack cannot be written to a pipe, a device, a log or standard output; name a file",
                      output.string());
   }
   const WrittenPack pack = {write(file.file()), file.file().size()};
@@ -70,10 +71,7 @@ File open_corpus(std::span<const std::string> inputs, PackSettings settings, con
 }
 
 void default_temp_dir(PackSettings& settings, const Path& output) {
-  std::error_code ignored;
-  const bool is_stream =
-      output == "-" || (std::filesystem::exists(output, ignored) && !std::filesystem::is_regular_file(output, ignored));
-  if (settings.temp_dir.empty() && !is_stream)
+  if (settings.temp_dir.empty() && !is_stream(output))
     settings.temp_dir = output.has_parent_path() ? output.parent_path() : ".";
 }
 

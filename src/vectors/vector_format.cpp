@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/streams.hpp"
 
 namespace shardvec {
 
@@ -29,8 +30,7 @@ VectorFormat vector_format_for(const Path& path) {
 
 std::vector<Path> vector_file_paths(const Path& path, VectorFormat format) {
   if (format != VectorFormat::npy && format != VectorFormat::projector) return {path};
-  std::error_code ignored;
-  if (path == "-" || path == "/dev/stdout" || std::filesystem::is_other(path, ignored)) {
+  if (is_stream(path)) {
     fail<UsageError>("{}: the {} format is two files, so it cannot go to a stream; name a file", path.string(),
                      vector_format_names()[static_cast<size_t>(format)]);
   }

@@ -120,8 +120,7 @@ void VectorWriter::write(const Vocabulary& words, const Matrix& matrix, unsigned
   }
   // Both files are whole before either replaces its predecessor.
   if (word_list_) write_word_lines(*word_list_, words, [](uint32_t) { return "\n"; });
-  file_.commit();
-  if (word_list_) word_list_->commit();
+  word_list_ ? file_.commit_with(*word_list_) : file_.commit();
 }
 
 void write_counts(AtomicFile& file, const Vocabulary& words) {

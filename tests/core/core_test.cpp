@@ -1,5 +1,6 @@
 #include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
+#include "core/claim.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -13,11 +14,12 @@ TEST_CASE("an output is replaced only by a commit") {
   const Path path = folder.write("out", "old");
   AtomicFile(path).write("lost");
   CHECK(read_whole_file(path) == "old");
-  CHECK_FALSE(exists(folder / "out.partial"));
-  folder.write("out.partial", "left by a killed run");
+  CHECK(names_in(folder / "") == std::vector<std::string>{"out"});
+  folder.write("out.partial", "somebody's own");
   write_whole_file(path, "new");
   CHECK(read_whole_file(path) == "new");
-  CHECK_FALSE(exists(folder / "out.partial"));
+  CHECK(read_whole_file(folder / "out.partial") == "somebody's own");
+  CHECK(names_in(folder / "").size() == 2);
 }
 
 TEST_CASE("a second writer is refused, and does the first no harm") {

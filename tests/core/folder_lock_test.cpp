@@ -1,5 +1,6 @@
 #include "core/folder_lock.hpp"
 
+#include "core/atomic_file.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {
@@ -27,6 +28,7 @@ TEST_CASE("a holder learns that it has lost its folder, and leaves the new one a
   remove_all(folder / "lock.held");
   const FolderLock second(state, {});
   CHECK_THROWS_WITH(first->require_held(), says("took this folder over"));
+  CHECK_THROWS_WITH(write_whole_file(folder / "state", "stale"), says("took this folder over"));
   first.reset();
   CHECK(second.is_held());
 }

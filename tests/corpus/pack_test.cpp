@@ -74,10 +74,10 @@ TEST_CASE("foreign, unfinished and newer files are named as such") {
 
   const AtomicFile output(folder / "a.svp");
   ContainerWriter(output.file(), kPackKind).add_section("abc");
-  CHECK_THROWS_WITH(Pack(folder / "a.svp.partial"), says("unfinished"));
+  CHECK_THROWS_WITH(Pack(output.file().duplicate("a.svp")), says("unfinished"));
 
   ContainerWriter(output.file(), {kPackKind.magic, kPackKind.version + 1, "pack"}).finish("abc");
-  CHECK_THROWS_WITH(Pack(folder / "a.svp.partial"), says("upgrade shardvec"));
+  CHECK_THROWS_WITH(Pack(output.file().duplicate("a.svp")), says("upgrade shardvec"));
 }
 
 TEST_CASE("absurd totals under valid checksums are refused") {
@@ -88,7 +88,7 @@ TEST_CASE("absurd totals under valid checksums are refused") {
   put_string(description, "{}");
   const AtomicFile output(folder / "a.svp");
   ContainerWriter(output.file(), kPackKind).finish(description);
-  CHECK_THROWS_WITH(Pack(folder / "a.svp.partial"), says("damaged"));
+  CHECK_THROWS_WITH(Pack(output.file().duplicate("a.svp")), says("damaged"));
 }
 
 }  // namespace shardvec::test

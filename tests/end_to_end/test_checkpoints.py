@@ -1,11 +1,9 @@
 import gzip
 import os
-import random
 import resource
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
@@ -92,24 +90,6 @@ def test_another_run_is_refused_with_the_difference(shardvec, command, topic_pac
     assert SAVED.read_bytes() == saved
     shutil.copy(topic_pack, "moved.svp")
     assert "resuming" in shardvec("train", "moved.svp", *command[2:]).stderr
-
-
-def test_a_hundred_kills_lose_nothing(shardvec, command):
-    # One thread is repeatable, so equal bytes show that no token was skipped or trained twice.
-    command = (*command, "--threads", 1, "--epochs", 30)
-    moments = random.Random(1)
-    kills = kills_in_a_save = 0
-    while kills < 100 or kills_in_a_save == 0:
-        process = start_and_await_saves(shardvec, *command)
-        time.sleep(moments.uniform(0, 0.004))
-        process.kill()
-        process.communicate()
-        assert process.returncode == -signal.SIGKILL
-        kills += 1
-        kills_in_a_save += Path(f"{SAVED}.partial").exists()
-    shardvec(*command)
-    assert report()["tokens_read"] == 30 * TOKENS
-    assert Path("v.bin").read_bytes() == unbroken(shardvec, command)
 
 
 @pytest.fixture

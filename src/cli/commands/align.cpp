@@ -35,7 +35,7 @@ class AlignCommand : public Command {
     const WordSpace base = runs.open(0);
     const Alignment alignment = align(base, runs.open(1), settings_, terminal());
     if (output) output->write(alignment.vectors, settings_.threads);
-    if (!names_standard_output(target_.path)) style_.show(alignment);
+    if (!is_standard_output(target_.path)) style_.show(alignment);
     return kDone;
   }
 
