@@ -49,6 +49,8 @@ set +u # bash before 4.4 takes an empty array for an unset one
 "$program" pack "${pack[@]}" --help >/dev/null
 "$program" train "${train[@]}" --help >/dev/null
 mkdir -p "$folder"
+# Run from inside another job, this would pass that job's memory limit on to these.
+unset "${!SLURM_MEM_PER_@}"
 
 # How many tasks, numbered from 1, an array may have here.
 most_tasks() {

@@ -1,7 +1,6 @@
 #include "core/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -30,11 +29,6 @@ void sync_folder_of(const Path& path) {
 }
 
 }  // namespace
-
-LockResult try_lock(const File& file) {
-  if (::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0) return LockResult::locked;
-  return errno == EWOULDBLOCK ? LockResult::held_elsewhere : LockResult::unsupported;
-}
 
 AtomicFile::AtomicFile(const Path& path) : role_(path) {
   const std::string name = path.string();

@@ -43,9 +43,4 @@ class AtomicFile {
 
 void write_whole_file(const Path& path, std::string_view bytes);
 
-enum class LockResult { locked, held_elsewhere, unsupported };
-
-// The lock lasts until the file is closed or the process ends.
-LockResult try_lock(const File& file);
-
 }  // namespace shardvec

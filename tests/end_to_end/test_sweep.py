@@ -5,12 +5,15 @@ import random
 import signal
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from nodes import age, node
 
 SWEEP = ["sweep", "corpus.svp", "-o", "runs", "--set", "sample=0", "--threads", "1"]
 SMALL = [*SWEEP, "--set", "dim=8", "--set", "epochs=1"]
+ENDLESS = [*SWEEP, "--set", "epochs=100000", "--set", "checkpoint-every=0.1s"]
 
 
 @pytest.fixture(autouse=True)
@@ -101,7 +104,12 @@ def test_a_flag_can_be_varied(shardvec):
         (["--vary", "negative=5,0"], "negative=0: --negative is 0"),
         (["--only", "seed=9"], "no run named"),
         (["--sbatch", "time=5"], "add --slurm"),
-        (["--slurm", "--sbatch=-pshort"], "long option"),
+        (["--slurm", "--no-submit", "--sbatch=-pshort"], "long option"),
+        (["--slurm", "--no-submit", "--sbatch=--"], "long option"),
+        (["--slurm", "--no-submit", "--sbatch=comment=a\nb"], "on one line"),
+        (["--slurm", "--no-submit", "-o", "runs/a\rb"], "line break"),
+        (["--slurm", "--no-submit", "-o", "runs/a\nb"], "line break"),
+        (["--slurm", "--no-submit", "-o", "runs/a\\b"], "backslash"),
     ],
 )
 def test_mistakes_are_refused_before_any_run(shardvec, arguments, message):
@@ -109,20 +117,87 @@ def test_mistakes_are_refused_before_any_run(shardvec, arguments, message):
     assert not Path("runs").exists()
 
 
-def test_a_signal_stops_the_run_with_a_checkpoint(shardvec):
-    endless = [*SWEEP, "--set", "epochs=100000", "--set", "checkpoint-every=0.1s", "--seeds", 2]
-    process = shardvec.start(*endless, stdout=subprocess.DEVNULL)
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def at_work(shardvec, *command, env=None, until="saved"):
+    """A sweep whose first run has logged a word, and the process number of that run."""
+    log = Path("runs/seed=1/log.txt")
+    with shardvec.start(*command, stdout=subprocess.DEVNULL, env=env) as sweep:
+        try:
+            wait_until(lambda: log.exists() and until in log.read_text())
+            yield sweep, int(Path(f"/proc/{sweep.pid}/task/{sweep.pid}/children").read_text())
+        finally:
+            sweep.kill()
+
+
+def has_ended(process):
     try:
-        deadline = time.monotonic() + 60
-        while not any(file.stat().st_size for file in Path("runs").glob("*/checkpoint/*") if file.suffix != ".partial"):
-            assert process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.02)
-        assert "another job" in shardvec(*endless, "--only", "seed=1").stderr
-    finally:
-        process.send_signal(signal.SIGTERM)
-        process.communicate(timeout=60)
-    assert process.returncode == 75
-    assert states(shardvec.json(*endless, "--collect")) == {"seed=1": "started", "seed=2": "waiting"}
+        return ") Z " in Path(f"/proc/{process}/stat").read_text()
+    except OSError:
+        return True
+
+
+def test_a_signal_stops_the_run_with_a_checkpoint(shardvec):
+    with at_work(shardvec, *ENDLESS, "--seeds", 2) as (sweep, _):
+        assert "another job" in shardvec(*ENDLESS).stderr
+        sweep.terminate()
+        assert sweep.wait(timeout=60) == 75
+    assert states(shardvec.json(*ENDLESS, "--seeds", 2, "--collect")) == {"seed=1": "started", "seed=2": "waiting"}
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGHUP])
+def test_a_killed_sweep_takes_its_run_with_it(shardvec, how):
+    with at_work(shardvec, *ENDLESS) as (sweep, child):
+        sweep.send_signal(how)
+        wait_until(lambda: has_ended(child))
+    with at_work(shardvec, *ENDLESS, until="resuming") as (again, _):
+        assert again.poll() is None
+
+
+@pytest.mark.parametrize("locks", ["absent", "local"])
+def test_sweeps_on_several_nodes_train_each_run_once(shardvec, locks):
+    command = [*SMALL, "--seeds", 6]
+    sweeps = [shardvec.start(*command, stdout=subprocess.DEVNULL, env=node(name, locks)) for name in "abc"]
+    logs = [sweep.communicate()[1] for sweep in sweeps]
+    assert [sweep.returncode for sweep in sweeps] == [0] * 3, logs
+    assert set(states(shardvec.json(*command, "--collect")).values()) == {"finished"}
+    assert [log.read_text().count(" trained ") for log in Path("runs").glob("*/log.txt")] == [1] * 6
+
+
+def test_a_stalled_sweep_leaves_its_run_to_the_one_that_took_it(shardvec):
+    with at_work(shardvec, *ENDLESS, env=node("a")) as (stalled, child):
+        for process in (stalled.pid, child):
+            os.kill(process, signal.SIGSTOP)
+        os.waitpid(stalled.pid, os.WUNTRACED)
+        age(Path("runs").rglob("lock.held/*"), 3600)
+        with at_work(shardvec, *ENDLESS, env=node("b"), until="resuming"):
+            for process in (stalled.pid, child):
+                os.kill(process, signal.SIGCONT)
+            assert "left to that one" in stalled.stderr.read() and stalled.wait() == 0
+            assert states(shardvec.json(*ENDLESS, "--collect")) == {"seed=1": "started"}
+
+
+def test_a_run_can_be_quiet_or_verbose(shardvec):
+    shardvec(*SMALL, "--vary", "quiet=true,false")
+    shardvec(*SMALL, "--set", "verbose")
+    quiet, plain, verbose = (
+        len(Path("runs", run, "log.txt").read_text().splitlines())
+        for run in ("quiet=true,seed=1", "quiet=false,seed=1", "seed=1")
+    )
+    assert quiet < plain < verbose
+
+
+def test_a_run_is_recorded_as_earlier_releases_expect(shardvec):
+    shardvec(*SMALL, "--bootstrap")
+    recipe = json.loads(Path("runs/seed=1/settings.json").read_text())
+    assert list(recipe) == ["corpus_checksum", "arguments"]
+    assert recipe["arguments"] == ["--bootstrap", "--dim=8", "--epochs=1", "--sample=0", "--seed=1"]
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
@@ -140,3 +215,9 @@ def test_the_array_holds_only_unfinished_runs(shardvec):
     script = Path(result["script"]).read_text()
     assert "--array=0-1\n" in script
     assert "--mem=" not in script
+
+
+@pytest.mark.parametrize(("flags", "last"), [([], 1000), (["--max-tasks", 7], 6)])
+def test_the_array_is_no_larger_than_sites_allow(shardvec, flags, last):
+    result = shardvec.json(*SMALL, "--seeds", 1500, "--slurm", "--no-submit", *flags)
+    assert len(result["tasks"]) == 1500 and f"--array=0-{last}\n" in Path(result["script"]).read_text()

@@ -93,3 +93,46 @@ def test_a_pipeline_refuses_names_that_it_cannot_pass_on(slurm, arguments):
     Path("two\nlines.txt").write_text("one two\n")
     slurm(slurm.scripts / "pipeline.sh", "--sbatch", "-c1", *arguments, status=2)
     assert not Path(arguments[0]).exists()
+
+
+def test_a_pipeline_takes_no_memory_limit_from_the_job_that_submitted_it(slurm):
+    path = stand_in(slurm, "shardvec", 'echo "${SLURM_MEM_PER_CPU-}" >"$1.limit"; exec "$real" "$@"')
+    command = [slurm.scripts / "pipeline.sh", "--sbatch", "-c1 --mem=1G", "--train", "--dim=4", "out", "a.txt"]
+    slurm.expect(from_another_job(slurm, ["env", f"PATH={path}", *command]))
+    assert Path("pack.limit").read_text() == Path("train.limit").read_text() == "\n"
+
+
+def sweep(*options, folder="runs"):
+    return ["shardvec", "sweep", "corpus.svp", "-o", folder, "--set=dim=4", "--slurm", *options]
+
+
+def test_a_sweep_with_more_runs_than_an_array_has_tasks(slurm):
+    slurm.expect(slurm(*sweep("--seeds=7", "--sbatch=cpus-per-task=1")))
+    assert len(list(Path("runs").glob("seed=*/vectors.bin"))) == 7
+    assert sorted(log.read_text().count(": seed=") for log in Path("runs/logs").iterdir()) == [2, 2, 3]
+
+
+def test_a_sweep_takes_nothing_from_the_job_that_submitted_it(slurm):
+    slurm.expect(from_another_job(slurm, sweep("--sbatch=cpus-per-task=2")))
+    assert shape("runs/seed=1/report.json") == (1, 2)
+
+
+def test_a_sweep_keeps_its_logs_its_options_and_its_environment(slurm):
+    command = sweep("--sbatch=cpus-per-task=1", "--sbatch=partition=main", "--sbatch=mem-per-cpu=1G", folder=AWKWARD)
+    path = stand_in(slurm, "srun", 'touch started; exec "$real" "$@"')
+    job = slurm(*command, SBATCH_EXPORT="NONE", SBATCH_PARTITION="another", PATH=path)
+    slurm.expect(job)
+    assert "run 1 of 1" in Path(AWKWARD, f"logs/{job}_0.log").read_text() and Path("started").exists()
+
+
+@pytest.mark.parametrize("comment", [AWKWARD, "it's $HOME", "a\\", "a\\' --job-name=other '"])
+def test_a_sweep_option_stays_one_option(slurm, comment):
+    script = slurm(*sweep("--no-submit", "--sbatch=cpus-per-task=1", f"--sbatch=comment={comment}"))
+    job = slurm.submit("--hold", script)
+    assert slurm("squeue", "--noheader", "--format=%j:%k", "--jobs", job) == f"shardvec-sweep:{comment}"
+
+
+def test_a_sweep_reads_what_another_site_answers(slurm):
+    stand_in(slurm, "scontrol", "echo 'MaxArraySize = 50'; echo 'SchedulerParameters = bf_window=9,max_array_tasks=4'")
+    assert slurm(*sweep("--seeds=9"), PATH=stand_in(slurm, "sbatch", 'echo "7;east"')) == "7"
+    assert "--array=0-3\n" in Path("runs/sweep.sbatch").read_text()

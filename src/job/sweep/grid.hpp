@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "cli/sweep/child.hpp"
+#include "job/sweep/child.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
 struct GridPoint {
   std::string name;  // "dim=100,seed=2", safe as a folder's name
@@ -18,4 +18,4 @@ struct GridPoint {
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds);
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -7,7 +7,7 @@
 
 #include "core/file.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
 using Arguments = std::vector<std::string>;
 
@@ -15,6 +15,7 @@ using Arguments = std::vector<std::string>;
 std::string own_program();
 
 // Returns the status as a shell gives it: 128 + N after signal N. Once `stop` is set, the child is sent SIGTERM.
+// If this process is killed, so is the child.
 int run_child(Arguments command, const File& output, const File& errors, const std::atomic<bool>& stop);
 
 struct Captured {
@@ -25,4 +26,4 @@ struct Captured {
 
 Captured capture_child(Arguments command, const Path& temp_folder, const std::atomic<bool>& stop);
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -1,4 +1,4 @@
-#include "cli/sweep/grid.hpp"
+#include "job/sweep/grid.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,29 +6,45 @@
 #include <sstream>
 #include <utility>
 
-#include "cli/command.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "job/train_settings.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 constexpr size_t kMostRuns = 100'000;
 constexpr std::array kReserved = {"output", "format", "report", "checkpoint", "dry-run", "json", "config", "help"};
 
-struct Choice {
+struct GridChoice {
   std::string text;
   std::string argument;  // empty for a flag that is off
 };
 
 struct GridAxis {
   std::string name;
-  std::vector<Choice> choices;
+  std::vector<GridChoice> choices;
   bool is_varied;
 };
 
-const CommandInfo& train_info() { return *std::ranges::find(commands(), "train", &CommandInfo::name); }
+// `train` as a run will see it.
+struct TrainTrial {
+  TrainTrial() {
+    options.bind(settings);
+    // Every command has these, and a run is a command.
+    options.setting("quiet", quiet, "");
+    options.setting("verbose", verbose, "");
+    for (const char* name : {"output", "checkpoint"}) options.at(name).store("the run's own");
+  }
+  TrainTrial(const TrainTrial&) = delete;
+  TrainTrial& operator=(const TrainTrial&) = delete;
+
+  TrainSettings settings;
+  Options options;
+  bool quiet = false;
+  bool verbose = false;
+};
 
 const Option& train_option(const Options& train, std::string_view name) {
   if (std::ranges::find(kReserved, name) != kReserved.end()) {
@@ -36,7 +52,6 @@ const Option& train_option(const Options& train, std::string_view name) {
   }
   std::vector<std::string> names;
   for (const Option& option : train.all()) {
-    if (option.is_positional) continue;
     if (option.name == name) return option;
     names.push_back(option.name);
   }
@@ -45,10 +60,10 @@ const Option& train_option(const Options& train, std::string_view name) {
                    nearest ? fmt::format("did you mean '{}'?", *nearest) : "`shardvec train --help` lists them");
 }
 
-Choice make_choice(Option option, const std::string& text) {
+GridChoice make_choice(Option option, const std::string& text) {
   option.store(text);
   if (!option.value_name.empty()) return {text, fmt::format("--{}={}", option.name, text)};
-  return option.value().get<bool>() ? Choice{"true", "--" + option.name} : Choice{"false", ""};
+  return option.value().get<bool>() ? GridChoice{"true", "--" + option.name} : GridChoice{"false", ""};
 }
 
 GridAxis make_axis(const Options& train, const std::string& setting, bool is_varied) {
@@ -61,8 +76,8 @@ GridAxis make_axis(const Options& train, const std::string& setting, bool is_var
   GridAxis axis{option.name, {}, true};
   std::istringstream list(values);
   for (std::string text; std::getline(list, text, ',');) {
-    const Choice choice = make_choice(option, text);
-    if (std::ranges::count(axis.choices, choice.text, &Choice::text) > 0) {
+    const GridChoice choice = make_choice(option, text);
+    if (std::ranges::count(axis.choices, choice.text, &GridChoice::text) > 0) {
       fail<UsageError>("--vary {} lists {} twice; use --seeds to repeat a run", option.name, choice.text);
     }
     axis.choices.push_back(choice);
@@ -72,7 +87,7 @@ GridAxis make_axis(const Options& train, const std::string& setting, bool is_var
 
 std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed,
                                 uint32_t seeds) {
-  const DeclaredCommand train(train_info());
+  const TrainTrial train;
   std::vector<GridAxis> axes;
   const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &GridAxis::name) > 0; };
   const auto add = [&](GridAxis axis) {
@@ -86,35 +101,19 @@ std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<c
   return axes;
 }
 
-// `train` as one of the point's runs will see it.
-class PointCommand {
- public:
-  explicit PointCommand(const GridPoint& point) : name_(point.name) {
-    make_choice(option("checkpoint"), "the run's own");
-    for (const std::string& argument : point.train_arguments) {
-      const size_t equals = std::min(argument.find('='), argument.size());
-      make_choice(option(argument.substr(2, equals - 2)), argument.substr(std::min(equals + 1, argument.size())));
-    }
+TrainRequest checked_request_of(const GridPoint& point) {
+  TrainTrial train;
+  for (const std::string& argument : point.train_arguments) {
+    const size_t equals = std::min(argument.find('='), argument.size());
+    train.options.at(argument.substr(2, equals - 2)).store(argument.substr(std::min(equals + 1, argument.size())));
   }
-
-  void check_settings() const {
-    try {
-      train_.command->check_settings();
-    } catch (const UsageError& error) {
-      fail<UsageError>("{}{}{}", name_, name_.empty() ? "" : ": ", error.what());
-    }
+  try {
+    train.options.check_given();
+    return train.settings.checked_request(1);
+  } catch (const UsageError& error) {
+    fail<UsageError>("{}{}{}", point.name, point.name.empty() ? "" : ": ", error.what());
   }
-
-  uint32_t ensemble() const { return option("ensemble").value().get<uint32_t>(); }
-
- private:
-  const Option& option(std::string_view name) const {
-    return *std::ranges::find(train_.options.all(), name, &Option::name);
-  }
-
-  DeclaredCommand train_{train_info()};
-  std::string name_;
-};
+}
 
 // A value may be a path. Two values never give one name.
 std::string escape(std::string_view text) {
@@ -131,7 +130,7 @@ void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>
   if (grid.size() + axis.choices.size() > kMostRuns) {
     fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
   }
-  for (const Choice& choice : axis.choices) {
+  for (const GridChoice& choice : axis.choices) {
     GridPoint& point = grid.emplace_back(start);
     if (!choice.argument.empty()) point.train_arguments.push_back(choice.argument);
     if (!axis.is_varied) continue;
@@ -160,12 +159,11 @@ std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<
   }
   const bool has_seed = std::ranges::count(axes, "seed", &GridAxis::name) > 0;
   for (const GridPoint& start : std::exchange(grid, {})) {
-    const PointCommand train(start);
-    train.check_settings();
-    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, train.ensemble()), grid);
+    const uint32_t ensemble = checked_request_of(start).model.ensemble;
+    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, ensemble), grid);
   }
   for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
   return grid;
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -3,9 +3,9 @@
 
 #include "analysis/result_table.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 
 // A column of scores is headed by its set's path in CSV, and by only the file's name on a terminal.
 ResultTable tabulate_runs(const Json& results, bool for_csv);
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -1,12 +1,13 @@
-#include "cli/sweep/child.hpp"
+#include "job/sweep/child.hpp"
 
 #include <fcntl.h>
 #include <omp.h>
 #include <sched.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -14,11 +15,11 @@
 
 #include "core/error.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 // Under OMP_PROC_BIND, OpenMP has pinned this thread to one place, and a child would take that for all it may use.
-void release_binding() {
+cpu_set_t cpus_before_binding() {
   cpu_set_t cpus;
   CPU_ZERO(&cpus);
   for (int place = 0; place < omp_get_num_places(); ++place) {
@@ -26,26 +27,42 @@ void release_binding() {
     omp_get_place_proc_ids(place, ids.data());
     for (const int id : ids) CPU_SET(id, &cpus);
   }
-  if (CPU_COUNT(&cpus) > 0) ::sched_setaffinity(0, sizeof cpus, &cpus);
+  return cpus;
 }
 
+// posix_spawn cannot tie a child's life to its parent's.
 pid_t spawn(Arguments& command, const File& output, const File& errors) {
-  release_binding();
+  const cpu_set_t cpus = cpus_before_binding();
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
+  const File nothing = File::open("/dev/null");
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  ::posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error = ::posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
-  ::posix_spawn_file_actions_destroy(&actions);
+  // Carries the child's errno, or is closed by its exec.
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_system(command.front(), "run it", errno);
+  const File from_child(ends[0], command.front());
+  File to_parent(ends[1], command.front());
+  const pid_t parent = ::getpid();
+  const pid_t child = ::fork();
+  if (child < 0) fail_system(command.front(), "run it", errno);
+  if (child == 0) {
+    // Other threads may hold locks, so nothing here allocates.
+    if (CPU_COUNT(&cpus) > 0) ::sched_setaffinity(0, sizeof cpus, &cpus);
+    if (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && ::getppid() == parent &&
+        ::dup2(nothing.descriptor(), STDIN_FILENO) >= 0 && ::dup2(output.descriptor(), STDOUT_FILENO) >= 0 &&
+        ::dup2(errors.descriptor(), STDERR_FILENO) >= 0) {
+      ::execvp(words.front(), words.data());
+    }
+    const auto error = static_cast<char>(errno);
+    ::_exit(::write(ends[1], &error, 1) == 1 ? 127 : 126);
+  }
+  to_parent = {};
+  char error = 0;
+  if (from_child.read({&error, 1}) == 0) return child;
+  ::waitpid(child, nullptr, 0);
   if (error == ENOENT) fail("{}: no such program; check that it is installed and on PATH", command.front());
-  if (error != 0) fail_system(command.front(), "run it", error);
-  return child;
+  fail_system(command.front(), "run it", static_cast<uint8_t>(error));
 }
 
 std::string contents(const File& file) {
@@ -78,4 +95,4 @@ Captured capture_child(Arguments command, const Path& temp_folder, const std::at
   return {status, contents(output), contents(errors)};
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

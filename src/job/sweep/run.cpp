@@ -1,17 +1,16 @@
-#include "cli/sweep/run.hpp"
+#include "job/sweep/run.hpp"
 
 #include <fcntl.h>
 
 #include <algorithm>
 #include <cerrno>
 
-#include "cli/console.hpp"
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "model/checkpoint.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,6 +22,7 @@ constexpr const char* kScores = "scores.json";
 constexpr const char* kCheckpoint = "checkpoint";
 constexpr const char* kLog = "log.txt";
 constexpr const char* kFailure = "failure.txt";
+constexpr int kSavedAndStopped = 75;
 
 Json read_json(const Path& path) {
   Json value = Json::parse(read_whole_file(path), nullptr, false);
@@ -58,6 +58,10 @@ std::string_view last_error(std::string_view logged) {
 
 SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
     : job_(job), point_(point), folder_(job.folder / point.name) {
+  refuse_other_work();
+}
+
+void SweepRun::refuse_other_work() const {
   if (!fs::exists(folder_ / kReport) && !Checkpoint::is_checkpoint(folder_ / kCheckpoint)) return;
   const Json found = read_json(folder_ / kRecipe);
   const Json wanted = Json::parse(json_text(recipe()));
@@ -79,54 +83,62 @@ bool SweepRun::is_scored() const {
   return fs::exists(folder_ / kScores) && read_json(folder_ / kScores).value("checksum", "") == job_.eval_checksum;
 }
 
-ExitStatus SweepRun::finish(const std::atomic<bool>& stop) const {
+RunOutcome SweepRun::finish(const std::atomic<bool>& stop) const {
   fs::create_directories(folder_);
+  const FolderLock lock(folder_, job_.hooks);
+  try {
+    if (lock.is_held()) {
+      // Another sweep may have been here since this one began.
+      refuse_other_work();
+      fs::remove(folder_ / kFailure);
+      const RunOutcome outcome = is_trained() ? RunOutcome::done : train(lock, stop);
+      return outcome != RunOutcome::done || is_scored() ? outcome : score(stop);
+    }
+  } catch (const Error&) {
+    if (lock.is_held()) throw;
+  }
+  job_.hooks.say(Level::warning, "{}: another job is working on it, so it is left to that one", name());
+  return RunOutcome::done;
+}
+
+RunOutcome SweepRun::train(const FolderLock& lock, const std::atomic<bool>& stop) const {
   const std::string log_path = folder_ / kLog;
   const int descriptor = ::open(log_path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor < 0) fail_system(log_path, "write it", errno);
   const File log_file(descriptor, log_path);
-  if (try_lock(log_file) == LockResult::held_elsewhere) {
-    log(Level::warning, "{}: another job is working on it, so it is left to that one", name());
-    return kDone;
-  }
-  fs::remove(folder_ / kFailure);
-  const ExitStatus status = is_trained() ? kDone : train(log_file, stop);
-  return status != kDone || is_scored() ? status : score(stop);
-}
-
-ExitStatus SweepRun::train(const File& log_file, const std::atomic<bool>& stop) const {
   for (const char* stale : {kReport, kScores}) fs::remove(folder_ / stale);
   write_whole_file(folder_ / kRecipe, json_text(recipe()));
-  const Arguments command = {own_program(),        "train",    job_.corpus,       "-o",
+  const Arguments command = {job_.program,         "train",    job_.corpus,       "-o",
                              folder_ / kVectors,   "--report", folder_ / kReport, "--checkpoint",
                              folder_ / kCheckpoint};
   const uint64_t log_start = log_file.size();
   const int status = run_child(joined(command, job_.threads, with_own_files(point_.train_arguments, folder_)), log_file,
                                log_file, stop);
-  if (status == kDone) {
+  lock.require_held();
+  if (status == 0) {
     fs::remove_all(folder_ / kCheckpoint);
-    return kDone;
+    return RunOutcome::done;
   }
-  if (status == kStoppedEarly || stop) return kStoppedEarly;
+  if (status == kSavedAndStopped || stop) return RunOutcome::stopped;
   return record_failure("train", status, read_whole_file(folder_ / kLog).substr(log_start));
 }
 
-ExitStatus SweepRun::score(const std::atomic<bool>& stop) const {
-  const Arguments command = {own_program(), "eval", folder_ / kVectors, "--json"};
+RunOutcome SweepRun::score(const std::atomic<bool>& stop) const {
+  const Arguments command = {job_.program, "eval", folder_ / kVectors, "--json"};
   const Captured eval = capture_child(joined(command, job_.threads, job_.eval_arguments), folder_, stop);
-  if (eval.status != kDone) return stop ? kStoppedEarly : record_failure("eval", eval.status, eval.errors);
+  if (eval.status != 0) return stop ? RunOutcome::stopped : record_failure("eval", eval.status, eval.errors);
   Json scores = Json::parse(eval.output);
   scores["checksum"] = job_.eval_checksum;
   write_whole_file(folder_ / kScores, json_text(scores));
-  return kDone;
+  return RunOutcome::done;
 }
 
-ExitStatus SweepRun::record_failure(std::string_view command, int status, std::string_view errors) const {
+RunOutcome SweepRun::record_failure(std::string_view command, int status, std::string_view errors) const {
   const std::string text = status > 128 ? fmt::format("{} was killed by signal {}", command, status - 128)
                                         : fmt::format("{} failed: {}", command, last_error(errors));
-  log(Level::error, "{}: {}", name(), text);
+  job_.hooks.say(Level::error, "{}: {}", name(), text);
   write_whole_file(folder_ / kFailure, text + '\n');
-  return kFailed;
+  return RunOutcome::failed;
 }
 
 Json SweepRun::result() const {
@@ -160,4 +172,4 @@ Json SweepRun::result() const {
   return result;
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

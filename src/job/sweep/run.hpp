@@ -1,13 +1,19 @@
 // One run of a sweep. All its state is in its own folder, so any number of jobs can work on one sweep.
 #pragma once
 
-#include "cli/command.hpp"
-#include "cli/sweep/grid.hpp"
+#include "core/folder_lock.hpp"
+#include "core/json_fwd.hpp"
+#include "job/sweep/grid.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
+
+// From best to worst.
+enum class RunOutcome { done, failed, stopped };
 
 // What all the runs share. The checksums tell whether work found in a folder is this work.
 struct SweepJob {
+  std::string program;
+  Hooks hooks;
   std::string corpus;
   std::string corpus_checksum;
   Path folder;
@@ -24,22 +30,24 @@ class SweepRun {
 
   const std::string& name() const { return point_.name; }
   bool is_finished() const { return is_trained() && is_scored(); }
-  // Trains and scores, as far as is still needed. A failure is logged and recorded, not thrown.
-  ExitStatus finish(const std::atomic<bool>& stop) const;
+  // Trains and scores, as far as is still needed. A failure is told to the hooks and recorded, not thrown.
+  // A run that another job has, on any node, is left to it and counts as done.
+  RunOutcome finish(const std::atomic<bool>& stop) const;
   // The name, settings and state, and once they exist the scores, loss and time.
   Json result() const;
 
  private:
   Json recipe() const;
+  void refuse_other_work() const;
   bool is_trained() const;
   bool is_scored() const;
-  ExitStatus train(const File& log_file, const std::atomic<bool>& stop) const;
-  ExitStatus score(const std::atomic<bool>& stop) const;
-  ExitStatus record_failure(std::string_view command, int status, std::string_view errors) const;
+  RunOutcome train(const FolderLock& lock, const std::atomic<bool>& stop) const;
+  RunOutcome score(const std::atomic<bool>& stop) const;
+  RunOutcome record_failure(std::string_view command, int status, std::string_view errors) const;
 
   const SweepJob& job_;
   const GridPoint& point_;
   Path folder_;
 };
 
-}  // namespace shardvec::cli
+}  // namespace shardvec

@@ -1,10 +1,10 @@
-#include "cli/sweep/results.hpp"
+#include "job/sweep/results.hpp"
 
 #include "core/file.hpp"
 #include "core/json.hpp"
 #include "vectors/vector_format.hpp"
 
-namespace shardvec::cli {
+namespace shardvec {
 namespace {
 
 // By the set's path.
@@ -54,4 +54,4 @@ ResultTable tabulate_runs(const Json& results, bool for_csv) {
   return table;
 }
 
-}  // namespace shardvec::cli
+}  // namespace shardvec
