@@ -21,9 +21,9 @@ ResultTable summary_table(std::string first, std::string second) {
 }
 
 void add_summary(ResultTable& table, const std::string& first, const std::string& second,
-                 const std::vector<double>& values) {
+                 const std::vector<double>& values, double lowest) {
   const std::vector<double> known = present(values);
-  const auto [mean, deviation, low, high, least, most] = summarize(known);
+  const auto [mean, deviation, low, high, least, most] = summarize(known, lowest, 1);
   table.add({first, second, uint64_t{known.size()}, mean, deviation, low, high, least, most});
 }
 
@@ -79,13 +79,15 @@ std::pair<std::string, ResultTable> notable_words(const StabilityReport& report)
 
 ResultTable pair_table(const StabilityReport& report) {
   ResultTable table = summary_table("word1", "word2");
-  for (const PairCosines& pair : report.pairs) add_summary(table, pair.first, pair.second, pair.cosines);
+  for (const PairCosines& pair : report.pairs) add_summary(table, pair.first, pair.second, pair.cosines, -1);
   return table;
 }
 
 ResultTable score_table(const StabilityReport& report) {
   ResultTable table = summary_table("set", "measure");
-  for (const SetScores& set : set_scores(report)) add_summary(table, set.file, set.measure, set.scores);
+  for (const SetScores& set : set_scores(report)) {
+    add_summary(table, set.file, set.measure, set.scores, set.measure == "accuracy" ? 0 : -1);
+  }
   return table;
 }
 
@@ -122,7 +124,7 @@ Json json_of(const StabilityReport& report) {
   json["pairs"] = Json::array();
   for (const PairCosines& pair : report.pairs) {
     const std::vector<double> known = present(pair.cosines);
-    const Summary summary = summarize(known);
+    const Summary summary = summarize(known, -1, 1);
     json["pairs"].push_back({{"word1", pair.first},
                              {"word2", pair.second},
                              {"runs", known.size()},

@@ -53,7 +53,7 @@ double spearman(std::span<const double> left, std::span<const double> right) {
   return pearson(ranks_of(left), ranks_of(right));
 }
 
-Summary summarize(std::span<const double> values) {
+Summary summarize(std::span<const double> values, double lowest, double highest) {
   Summary summary{kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
   if (values.empty()) return summary;
   summary.mean = mean_of(values);
@@ -63,8 +63,8 @@ Summary summarize(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
   summary.deviation = std::sqrt(comoment(values, values) / (count - 1));
   const double margin = student_95(values.size() - 1) * summary.deviation / std::sqrt(count);
-  summary.low = summary.mean - margin;
-  summary.high = summary.mean + margin;
+  summary.low = std::max(summary.mean - margin, lowest);
+  summary.high = std::min(summary.mean + margin, highest);
   return summary;
 }
 

@@ -18,6 +18,7 @@ struct Summary {
   double most;
 };
 
-Summary summarize(std::span<const double> values);
+// The interval stays within the bounds that the values could have had.
+Summary summarize(std::span<const double> values, double lowest, double highest);
 
 }  // namespace shardvec

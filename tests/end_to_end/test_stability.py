@@ -66,10 +66,21 @@ def test_pairs_have_mean_spread_and_interval(shardvec, count, quantile):
     cosines = np.array([run[1] @ run[690] for run in runs])
     mean, deviation = cosines.mean(), cosines.std(ddof=1)
     margin = quantile * deviation / np.sqrt(count)
-    expected = [mean, deviation, mean - margin, mean + margin]
+    expected = [mean, deviation, max(mean - margin, -1), min(mean + margin, 1)]
     assert [full["mean"], full["sd"], *full["interval"]] == pytest.approx(expected, abs=1e-5)
     assert (partial["runs"], partial["cosines"][1]) == (count - 1, None)
     assert (absent["runs"], absent["mean"]) == (0, None)
+
+
+def test_intervals_stay_within_their_measures_bounds(shardvec):
+    save("one.bin", "abcde", [[1, 0], [1, 0.1], [0, 1], [0.1, 1], [-1, -1]])
+    save("two.bin", "abcde", [[1, 0], [0, 1], [1, 0.1], [-1, -1], [0.1, 1]])
+    Path("pairs").write_text("a b\n")
+    Path("questions").write_text("a b c d\n")
+    arguments = ["stability", "one.bin", "two.bin", "--top", 1, "--pairs", "pairs", "--analogies", "questions"]
+    assert shardvec.json(*arguments)["pairs"][0]["interval"] == [-1, 1]
+    (row,) = (line.split() for line in shardvec(*arguments).stdout.splitlines() if "accuracy" in line)
+    assert [float(cell) for cell in row[-4:-2]] == [0, 1]
 
 
 def test_a_run_agrees_with_itself(shardvec):
