@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "corpus_tools/upper_case.hpp"
 #include "vectors/word_files.hpp"
@@ -36,8 +37,15 @@ bool Scores::any_attempted() const {
 }
 
 Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : settings_(std::move(settings)) {
+  const std::vector<std::string>& columns = settings_.score_column;
+  if (columns.size() != settings_.pairs.size() && (columns.size() > 1 || settings_.pairs.empty())) {
+    fail<UsageError>("there are {} similarity sets, but {} of --score-column; give one for all, or one for each",
+                     settings_.pairs.size(), columns.size());
+  }
   for (const std::string& path : settings_.analogies) add(read_analogies(path, hooks));
-  for (const std::string& path : settings_.pairs) add(read_similarities(path, hooks));
+  for (size_t set = 0; set < settings_.pairs.size(); ++set) {
+    add(read_similarities(settings_.pairs[set], columns.empty() ? "" : columns[set % columns.size()], hooks));
+  }
 }
 
 uint32_t Benchmarks::rows_needed() const {

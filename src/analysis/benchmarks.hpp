@@ -8,8 +8,12 @@
 namespace shardvec {
 
 struct BenchmarkSettings {
-  SHARDVEC_SETTING(std::vector<std::string>, analogies, {}, "Score on these analogy questions, four words a line");
+  SHARDVEC_SETTING(std::vector<std::string>, analogies, {},
+                   "Score on these analogy questions, four words a line, or on BATS's folder or zip");
   SHARDVEC_SETTING(std::vector<std::string>, pairs, {}, "Score on this similarity set, two words and a score a line");
+  SHARDVEC_SETTING(std::vector<std::string>, score_column, {},
+                   "The scores' column, by heading or number; once for all the sets, or once for each",
+                   takes("COLUMN").default_is("the only column of numbers, or the mean"));
   SHARDVEC_SETTING(uint32_t, restrict, 300000, "Score with the N most frequent words only", range(1));
   SHARDVEC_SETTING(std::optional<uint32_t>, restrict_pairs, std::nullopt, "Another limit for the similarity sets",
                    range(1).default_is("as --restrict"));

@@ -1,7 +1,8 @@
 #include "analysis/evaluate.hpp"
 
+#include <algorithm>
+
 #include "analysis/statistics.hpp"
-#include "vectors/search.hpp"
 
 namespace shardvec {
 namespace {
@@ -25,17 +26,37 @@ std::optional<uint32_t> Evaluator::find(std::string_view word, uint32_t among) c
   return row && *row < among ? row : std::nullopt;
 }
 
+struct Evaluator::Asked {
+  Analogy question;
+  uint32_t answer;
+  size_t section;
+  std::span<const uint32_t> other_b;
+  std::span<const uint32_t> other_answers;
+};
+
+std::optional<bool> Evaluator::is_right(const Asked& asked, const Neighbours& neighbours) const {
+  const auto [a, b, c] = asked.question;
+  for (const Neighbour& neighbour : neighbours) {
+    const std::optional<uint32_t> row = index_.find(folded_.word(neighbour.row));
+    if (row == a || row == b || row == c || std::ranges::count(asked.other_b, row) > 0) continue;
+    return row == asked.answer || std::ranges::count(asked.other_answers, row) > 0;
+  }
+  return std::nullopt;
+}
+
 AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads,
                                const ProgressCallback& progress) const {
-  struct Expected {
-    uint32_t row;
-    size_t section;
-  };
-  AnalogyScores scores{{}, {}, set.malformed_lines.size()};
+  AnalogyScores scores{{set.name, set.questions.size()}, {}, set.malformed_lines.size()};
   for (const std::string& section : set.sections) scores.sections.push_back({section});
-  std::vector<Analogy> asked;
-  std::vector<Expected> expected;
-  for (const auto& [words, section] : set.questions) {
+  std::vector<std::vector<uint32_t>> alternatives;
+  for (const std::vector<std::string>& words : set.alternatives) {
+    std::vector<uint32_t>& rows = alternatives.emplace_back();
+    for (const std::string& word : words) {
+      if (const std::optional<uint32_t> row = find(word, among)) rows.push_back(*row);
+    }
+  }
+  std::vector<Asked> open;
+  for (const auto& [words, section, other_b, other_answers] : set.questions) {
     ++scores.sections[section].questions;
     const auto a = find(words[0], among);
     const auto b = find(words[1], among);
@@ -43,20 +64,26 @@ AnalogyScores Evaluator::score(const AnalogySet& set, uint32_t among, unsigned t
     const auto d = find(words[3], among);
     if (!a || !b || !c || !d) continue;
     ++scores.sections[section].attempted;
-    asked.push_back({*a, *b, *c});
-    expected.push_back({*d, section});
+    open.push_back({{*a, *b, *c}, *d, section, alternatives[other_b], alternatives[other_answers]});
   }
+  scores.total.attempted = open.size();
 
-  const std::vector<Neighbours> answers = solve_analogies(matrix_, among, asked, kAnswersTried, threads, progress);
-  for (size_t i = 0; i < asked.size(); ++i) {
-    std::optional<uint32_t> answer;
-    for (const Neighbour& neighbour : answers[i]) {
-      answer = index_.find(folded_.word(neighbour.row));
-      if (answer != asked[i].a && answer != asked[i].b && answer != asked[i].c) break;
+  // The few questions whose first answers are all alternatives of b are asked again, for more.
+  for (size_t depth = kAnswersTried; !open.empty(); depth *= 8) {
+    std::vector<Analogy> questions;
+    for (const Asked& asked : open) questions.push_back(asked.question);
+    const std::vector<Neighbours> answers = solve_analogies(matrix_, among, questions, depth, threads, progress);
+    std::vector<Asked> again;
+    for (size_t i = 0; i < open.size(); ++i) {
+      const std::optional<bool> right = is_right(open[i], answers[i]);
+      // gensim then takes the last of them.
+      const bool last_is_right = !right && !answers[i].empty() && open[i].other_b.empty() &&
+                                 index_.find(folded_.word(answers[i].back().row)) == open[i].answer;
+      if (right.value_or(last_is_right)) ++scores.sections[open[i].section].correct;
+      if (!right && !open[i].other_b.empty() && answers[i].size() == depth) again.push_back(open[i]);
     }
-    if (answer == expected[i].row) ++scores.sections[expected[i].section].correct;
+    open = std::move(again);
   }
-  scores.total = {set.name, set.questions.size(), asked.size(), 0};
   for (const AnalogyScore& section : scores.sections) scores.total.correct += section.correct;
   return scores;
 }

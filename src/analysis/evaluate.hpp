@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "vectors/search.hpp"
 #include "vectors/word_sets.hpp"
 #include "vectors/word_space.hpp"
 
@@ -46,6 +47,10 @@ class Evaluator {
 
  private:
   std::optional<uint32_t> find(std::string_view word, uint32_t among) const;
+
+  struct Asked;
+  // Nothing if each of the neighbours is a spelling of a word in the question.
+  std::optional<bool> is_right(const Asked& asked, const Neighbours& neighbours) const;
 
   const Matrix& matrix_;
   CaseFold fold_;

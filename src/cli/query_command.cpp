@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "job/load_vectors.hpp"
+#include "vectors/fields.hpp"
 #include "vectors/word_files.hpp"
 
 namespace shardvec::cli {

@@ -17,7 +17,7 @@ PageBuffer::PageBuffer(size_t bytes) {
   const bool huge = bytes >= kHugePage;
   const size_t mapped = huge ? round_up(bytes, kHugePage) + kHugePage : bytes;
   void* address = ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (address == MAP_FAILED) fail("cannot allocate {}; give the job more memory", format_bytes(bytes));
+  if (address == MAP_FAILED) fail<OutOfMemory>("cannot allocate {}; give the job more memory", format_bytes(bytes));
   mapping_ = {static_cast<std::byte*>(address), mapped};
   const auto start = reinterpret_cast<uintptr_t>(address);
   bytes_ = mapping_.subspan(huge ? round_up(start, kHugePage) - start : 0, bytes);

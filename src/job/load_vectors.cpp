@@ -11,6 +11,7 @@
 #include "corpus_tools/input.hpp"
 #include "machine/limits.hpp"
 #include "model/checkpoint.hpp"
+#include "vectors/word_files.hpp"
 
 namespace shardvec {
 namespace {
@@ -19,14 +20,19 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings)
   const Checkpoint checkpoint(path);
   const uint64_t bytes = checkpoint.table_bytes(kInputSide);
   if (bytes > settings.memory_bytes) {
-    fail("{}: its vectors need {}, and the job has {}; ask for more memory", checkpoint.name(), format_bytes(bytes),
-         format_bytes(settings.memory_bytes));
+    fail<OutOfMemory>("{}: its vectors need {}, and the job has {}; ask for more memory", checkpoint.name(),
+                      format_bytes(bytes), format_bytes(settings.memory_bytes));
   }
   Vectors vectors{checkpoint.words(), checkpoint.load(std::array{kInputSide}, settings.threads).take_vectors()};
   if (settings.limit >= vectors.words.size()) return vectors;
   std::vector<uint32_t> first_rows(settings.limit);
   std::iota(first_rows.begin(), first_rows.end(), 0U);
   return take_rows(vectors, first_rows);
+}
+
+// Of the files in an archive.
+bool may_hold_vectors(std::string_view member) {
+  return ending_in({".bin", ".vec", ".txt", ".glove", ".csv"})(member) && !is_read_me(member);
 }
 
 }  // namespace
@@ -38,7 +44,12 @@ Vectors load_vectors(const Path& path, VectorReadSettings settings, ReadNotes* n
     fail("{}: it is a folder that holds no checkpoint; name a vector file, or the folder given to --checkpoint",
          path.string());
   }
-  return read_vectors(*open_decompressed(path), settings, notes);
+  settings.word_list = [&](VectorFormat format) -> std::optional<std::string> {
+    const Path list = word_list_path(path, format);
+    std::error_code ignored;
+    return path != "-" && exists(list, ignored) ? std::optional(read_text_file(list)) : std::nullopt;
+  };
+  return read_vectors(*open_decompressed(path, may_hold_vectors), settings, notes);
 }
 
 WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks) {
@@ -52,7 +63,7 @@ WordSpace load_space(const std::string& path, VectorReadSettings settings, const
               format_count(notes.repeated_words));
   }
   if (notes.repaired_words > 0) {
-    hooks.say(Level::warning, "{}: words respelt because they hold spaces or bytes that are not UTF-8: {}", path,
+    hooks.say(Level::warning, "{}: words respelt because they hold white space or bytes that are not UTF-8: {}", path,
               format_count(notes.repaired_words));
   }
   return {std::move(vectors), path};

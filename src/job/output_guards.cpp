@@ -8,6 +8,7 @@
 #include "corpus/pack.hpp"
 #include "corpus_tools/pack_text.hpp"
 #include "model/checkpoint.hpp"
+#include "vectors/vector_format.hpp"
 
 namespace shardvec {
 namespace {
@@ -20,7 +21,7 @@ bool is_file(const Path& path) {
 }  // namespace
 
 void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
-  refuse_overwriting_input(output, inputs);
+  refuse_overwriting_input(output, with_word_lists(inputs));
   if (is_file(output) && (Pack::is_pack(output) || Checkpoint::is_checkpoint(output)))
     fail<UsageError>("{}: the output would replace a pack or a checkpoint; choose another name", output.string());
 }

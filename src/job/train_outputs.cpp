@@ -15,8 +15,10 @@ uint64_t bytes_as(VectorFormat format, const Vocabulary& words, size_t dim) {
 
 }  // namespace
 
-void OutputNames::settle_format(const Hooks& /*hooks*/) {
+void OutputNames::settle_format(const Hooks& hooks) {
   if (!format) format = vector_format_for(vectors);
+  warn_of_foreign_ending(vectors, *format, hooks);
+  warn_of_foreign_ending(context, vector_format_for(context), hooks);
 }
 
 std::vector<Path> OutputNames::paths() const {

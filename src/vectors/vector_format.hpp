@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/file.hpp"
+#include "core/hooks.hpp"
 
 namespace shardvec {
 
@@ -15,6 +16,14 @@ const std::vector<std::string>& vector_format_names();
 // By the ending: text for "-", and binary for one that means nothing. Refuses an ending that promises compression.
 VectorFormat vector_format_for(const Path& path);
 
+// Says what is really written under an ending such as .parquet or .h5.
+void warn_of_foreign_ending(const Path& path, VectorFormat format, const Hooks& hooks);
+
+// Where npy and projector keep their words. An ending such as .gz is passed over.
+Path word_list_path(const Path& path, VectorFormat format);
+// The inputs, and the word lists that reading them may open too.
+std::vector<std::string> with_word_lists(std::span<const std::string> inputs);
+
 // The path itself, then the word list's if the format keeps its words apart.
 std::vector<Path> vector_file_paths(const Path& path, VectorFormat format);
 
@@ -23,5 +32,7 @@ uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim,
 
 // Quoted, and behind an apostrophe if a spreadsheet would take it for a formula.
 std::string csv_field(std::string_view word);
+// Takes that apostrophe off a cell's text.
+std::string_view csv_word(std::string_view cell);
 
 }  // namespace shardvec

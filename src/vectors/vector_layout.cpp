@@ -1,7 +1,6 @@
 #include "vector_layout.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/error.hpp"
 #include "fields.hpp"
@@ -9,17 +8,9 @@
 namespace shardvec {
 namespace {
 
-size_t count_fields(std::string_view text) {
-  size_t fields = 0;
-  while (!take_field(text).empty()) ++fields;
-  return fields;
-}
+constexpr std::string_view kArrayMagic = "\x93NUMPY";
 
-bool is_digits(std::string_view field) {
-  return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-bool is_printable(char letter) { return is_blank(letter) || (letter >= ' ' && letter <= '~'); }
+bool is_printable(char letter) { return is_gap(letter) || (letter >= ' ' && letter <= '~'); }
 
 // Looks at the first few thousand bytes only.
 bool is_plain_text(std::string_view text) {
@@ -38,13 +29,15 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   if (plain && rows.size() >= 64) return true;
   std::string_view values = take_line(rows);
   take_field(values);
-  if (!std::ranges::all_of(values, is_printable)) return false;
-  const bool is_no_accident = values.size() >= (count_fields(values) == dim ? 4 : 24);
-  return parse_number<double>(take_field(values)) && (plain || is_no_accident);
+  const Cells fields = split_words(values);
+  if (fields.empty() || !parse_decimal(fields.back())) return false;
+  return plain || (std::ranges::all_of(values, is_printable) && values.size() >= (fields.size() == dim ? 4 : 24));
 }
 
 [[noreturn]] void refuse_foreign(std::string_view start, const std::string& name) {
-  if (start.starts_with("\x93NUMPY")) fail("{}: is a NumPy array, which has no words; use its .bin or .vec file", name);
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
+    fail("{}: is UTF-16 text; save it as UTF-8", name);
+  if (start.starts_with("PAR1")) fail("{}: is a Parquet file; save the table as CSV", name);
   if (start.starts_with("\xBA\x16\x4F\x2F")) fail("{}: is a whole fastText model; use its .vec file", name);
   if (start.starts_with('\x80')) fail("{}: is a Python pickle; in gensim, export it with save_word2vec_format", name);
   if (start.starts_with("\x89SVPAK")) {
@@ -55,63 +48,88 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   }
   fail(
       "{}: not a vector file: it begins '{}', which is neither a `rows dimensions` header nor a word with its values. "
-      "Give word2vec binary or text, GloVe, or fastText .vec; `shardvec train` makes vectors from a corpus",
+      "Give word2vec binary or text, GloVe, fastText .vec, or a table of one column of words and the rest of numbers; "
+      "`shardvec train` makes vectors from a corpus",
       name, excerpt(take_line(start)));
 }
 
-float parse_value(std::string_view field) {
-  // Too small for a float is zero, but from_chars calls it an error.
-  std::optional<double> value = parse_number<float>(field);
-  if (!value) value = parse_number<double>(field);
-  if (!value) fail("holds '{}' where a number should be", excerpt(field));
-  if (!(std::abs(*value) <= std::numeric_limits<float>::max())) {
-    fail("holds '{}', which is NaN, infinite or too large", excerpt(field));
+void set_shape(VectorLayout& layout, std::string_view rows, std::string_view dim, const std::string& name) {
+  layout.rows = parse_number<uint32_t>(rows).value_or(0);
+  layout.dim = parse_number<size_t>(dim).value_or(0);
+  if (layout.rows == 0U || layout.dim == 0 || layout.dim > kMaxVectorDim) {
+    fail("{}: its header claims {} rows of {} dimensions, which cannot be; copy or export the file again", name,
+         excerpt(rows), excerpt(dim));
   }
-  return static_cast<float>(*value);
+}
+
+// The header is a Python dictionary that ends in a newline.
+VectorLayout array_layout(std::string_view start, const std::string& name) {
+  const size_t end = start.find('\n', start.find('{'));
+  if (end == kNowhere) fail("{}: the NumPy header is cut short; copy or export the file again", name);
+  std::string header(start.substr(0, end));
+  std::erase(header, ' ');
+  const auto says = [&](std::string_view text) { return header.find(text) != kNowhere; };
+  std::string_view shape = std::string_view(header).substr(std::min(header.size(), header.rfind('(') + 1));
+  shape = take_until(shape, ')');
+  const std::string_view rows = take_until(shape, ',');
+  if (!(says("'descr':'<f4'") || says("'descr':'<f8'")) || !says("'fortran_order':False") || !is_digits(shape)) {
+    fail("{}: is not a NumPy matrix of float32 or float64 in C order; save numpy.ascontiguousarray(matrix, 'float32')",
+         name);
+  }
+  VectorLayout layout{.format = VectorFormat::npy, .header_bytes = end + 1, .may_have_words = false};
+  layout.value_bytes = says("<f8") ? sizeof(double) : sizeof(float);
+  set_shape(layout, rows, shape, name);
+  return layout;
+}
+
+// One comma among points is damage, so the first row decides, unless it is all zeros.
+bool allows_decimal_commas(std::string_view rows) {
+  std::string_view values = take_line(rows);
+  take_field(values);
+  return values.find(',') != kNowhere || values.find_first_of("123456789") == kNowhere;
+}
+
+VectorLayout text_layout(std::string_view start, const std::string& name) {
+  std::string_view rest = start;
+  const std::string_view line = take_line(rest);
+  const Cells fields = split_words(line);
+  if (fields.size() == 2 && is_digits(fields[0]) && is_digits(fields[1])) {
+    VectorLayout layout{.header_bytes = start.size() - rest.size(),
+                        .allows_decimal_commas = allows_decimal_commas(rest)};
+    set_shape(layout, fields[0], fields[1], name);
+    layout.format = rows_are_text(rest, layout.dim) ? VectorFormat::text : VectorFormat::binary;
+    return layout;
+  }
+  if (std::optional<VectorLayout> table = table_layout(start)) return std::move(*table);
+
+  VectorLayout layout{.allows_decimal_commas = allows_decimal_commas(start)};
+  // The first word may be a phrase, but no value comes before a tab that follows it.
+  const size_t word_fields = line.find('\t') == kNowhere ? 1 : split_words(line.substr(0, line.find('\t'))).size();
+  while (layout.dim + word_fields < fields.size() && parse_decimal(fields[fields.size() - 1 - layout.dim]))
+    ++layout.dim;
+  layout.may_lack_words =
+      layout.dim + 1 == fields.size() && trim_gaps(line).find(' ') == kNowhere && parse_decimal(fields[0]);
+  layout.may_have_words = layout.dim > 0 && (!layout.may_lack_words || is_digits(fields[0]));
+  // A sentence that ends in a number is no row.
+  const bool is_mostly_values = layout.dim > 0 && (2 * layout.dim >= fields.size() || word_fields > 1);
+  if (layout.dim >= kMaxVectorDim || !(is_mostly_values || layout.may_lack_words)) refuse_foreign(start, name);
+  return layout;
 }
 
 }  // namespace
 
-VectorLayout detect_layout(std::string_view start, const std::string& name) {
-  if (start.empty()) fail("{}: is empty; give a file of vectors", name);
-  std::string_view rest = start.substr(start.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  const size_t mark_bytes = start.size() - rest.size();
-  std::string_view line = take_line(rest);
-  const size_t fields = count_fields(line);
-  const std::string_view first = take_field(line);
-  const std::string_view second = take_field(line);
-
-  if (fields == 2 && is_digits(first) && is_digits(second)) {
-    const std::optional<uint32_t> rows = parse_number<uint32_t>(first);
-    const size_t dim = parse_number<size_t>(second).value_or(0);
-    if (!rows || *rows == 0 || dim == 0 || dim > kMaxVectorDim) {
-      fail("{}: its header claims {} rows of {} dimensions, which cannot be; copy or export the file again", name,
-           excerpt(first), excerpt(second));
-    }
-    return {rows_are_text(rest, dim) ? VectorFormat::text : VectorFormat::binary, rows, dim,
-            start.size() - rest.size()};
-  }
-  if (!parse_number<double>(second) || fields - 1 > kMaxVectorDim) refuse_foreign(start, name);
-  // Otherwise each row's first value would pass for its word.
-  if (line.starts_with('\t') && parse_number<double>(first) && !is_digits(first)) {
-    fail("{}: holds values without words, as for the Embedding Projector; use its .bin or .vec file", name);
-  }
-  return {VectorFormat::glove, std::nullopt, fields - 1, mark_bytes};
+bool has_mac_line_ends(std::string_view start) {
+  return start.find('\n') == kNowhere && start.find('\r') + 1 < start.size() && start.find('\r') != kNowhere &&
+         is_plain_text(start);
 }
 
-std::string_view parse_text_row(std::string_view line, std::span<float> values) {
-  line = trim(line);
-  std::string_view rest = line;
-  take_field(rest);
-  // Some published GloVe files have words with spaces in them, such as ". . .".
-  const size_t fields = count_fields(rest);
-  size_t left = fields;
-  while (left > values.size() && !parse_number<double>(take_field(rest))) --left;
-  if (left != values.size()) fail("has {} values, but should have {}", fields, values.size());
-
-  const std::string_view word = line.substr(0, line.size() - rest.size());
-  for (float& value : values) value = parse_value(take_field(rest));
-  return word;
+VectorLayout detect_layout(std::string_view start, const std::string& name) {
+  if (start.starts_with(kArrayMagic)) return array_layout(start, name);
+  const size_t first = start.find_first_not_of("\r\n", start.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  if (first == kNowhere) fail("{}: is empty; give a file of vectors", name);
+  VectorLayout layout = text_layout(start.substr(first), name);
+  layout.header_bytes += first;
+  return layout;
 }
 
 }  // namespace shardvec

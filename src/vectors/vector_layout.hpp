@@ -1,4 +1,4 @@
-// Works out what kind of vector file some bytes begin, and parses its rows of text.
+// Works out what kind of vector file some bytes begin.
 #pragma once
 
 #include <optional>
@@ -8,18 +8,36 @@
 namespace shardvec {
 
 inline constexpr size_t kMaxVectorDim = size_t{1} << 20;
+// A table's first row is looked for in so many lines.
+inline constexpr size_t kLayoutLines = 8;
 
 struct VectorLayout {
   VectorFormat format = VectorFormat::glove;
-  std::optional<uint32_t> rows;  // GloVe does not say
+  std::optional<uint32_t> rows = {};  // not every format says
   size_t dim = 0;
   size_t header_bytes = 0;
+  bool allows_decimal_commas = false;
+
+  // GloVe's first field may be the first value of the Projector's rows. Only a word list beside it tells.
+  bool may_lack_words = false;
+  bool may_have_words = true;
+
+  size_t value_bytes = sizeof(float);  // of npy
+
+  // Of csv.
+  char separator = ',';
+  size_t columns = 0;
+  size_t word_column = 0;
+  std::vector<size_t> value_columns = {};
 };
 
-// `start` holds at least the first line whole. Throws if it is no vector file.
+// Whether it is text whose lines end in a bare carriage return.
+bool has_mac_line_ends(std::string_view start);
+
+// `start` holds the first kLayoutLines lines whole. Throws if it is no vector file.
 VectorLayout detect_layout(std::string_view start, const std::string& name);
 
-// Fills `values` and returns the word. Throws an Error that says what is wrong, but not where.
-std::string_view parse_text_row(std::string_view line, std::span<float> values);
+// Its part for tables with a separator between cells.
+std::optional<VectorLayout> table_layout(std::string_view start);
 
 }  // namespace shardvec

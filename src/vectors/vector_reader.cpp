@@ -8,13 +8,16 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "fields.hpp"
+#include "spelling.hpp"
 #include "vector_layout.hpp"
+#include "vector_rows.hpp"
 
 namespace shardvec {
 namespace {
 
 constexpr size_t kLongestRow = size_t{64} << 20;
 constexpr size_t kLargestRead = size_t{4} << 20;
+constexpr std::string_view kEmptyRow = " \t\r,;";
 constexpr std::string_view kRemedy = "copy or export the file again";
 
 class StringSource : public ByteSource {
@@ -38,24 +41,51 @@ class VectorReader {
   VectorReader(ByteSource& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
-    // The header and the first row, or as much of a binary file as holds two newlines.
-    while (std::ranges::count(unread_, '\n') < 2 && unread_.size() < kLongestRow / 2 && refill()) continue;
-    layout_ = detect_layout(unread_, source_.name());
-    unread_.remove_prefix(layout_.header_bytes);
+    find_layout();
     wanted_ = std::min(settings_.limit, layout_.rows.value_or(UINT32_MAX));
     if (layout_.rows) reserve(wanted_);
-
-    if (layout_.format == VectorFormat::binary) {
-      while (words_.size() < wanted_ && skip_space()) read_binary_row();
+    if (layout_.format == VectorFormat::npy) {
+      while (words_.size() < wanted_) read_array_row();
+    } else if (layout_.format == VectorFormat::binary) {
+      while (words_.size() < wanted_ && skip("\r\n")) read_binary_row();
     } else {
-      while (words_.size() < wanted_ && skip_space()) read_text_rows();
+      while (words_.size() < wanted_ && skip("\r\n")) read_text_rows();
     }
     check_row_count();
-    notes = {.format = layout_.format, .repaired_words = repaired_};
+    Respelling respelt = respell_for_format(words_, layout_.format);
+    if (respelt.count > 0) words_ = std::move(respelt.words);
+    notes = {.format = layout_.format, .repaired_words = respelt.count};
     return without_repeats(notes);
   }
 
  private:
+  void find_layout() {
+    refill();
+    has_mac_lines_ = has_mac_line_ends(unread_);
+    if (has_mac_lines_) std::ranges::replace(buffer_, '\r', '\n');
+    // The header and the first rows, or as much of a binary file as holds that many newlines.
+    while (count_lines(unread_) < kLayoutLines && unread_.size() < kLongestRow / 2 && refill()) continue;
+    layout_ = detect_layout(unread_, source_.name());
+    unread_.remove_prefix(layout_.header_bytes);
+    if (layout_.format != VectorFormat::npy && !layout_.may_lack_words) return;
+
+    const VectorFormat format = layout_.may_lack_words ? VectorFormat::projector : VectorFormat::npy;
+    const std::optional<std::string> list = settings_.word_list ? settings_.word_list(format) : std::nullopt;
+    const std::string list_name = word_list_path(source_.name(), format).filename();
+    if (!list && layout_.may_have_words) return;
+    if (!list)
+      fail("{}: holds values without words; put {} beside it, with one word a line", source_.name(), list_name);
+    listed_ = listed_words(*list, format);
+    if (listed_.empty() || listed_.size() != layout_.rows.value_or(listed_.size())) {
+      fail("{}: has {} rows, but {} lists {} words; they must come from one export", source_.name(),
+           layout_.rows ? format_count(*layout_.rows) : "some", list_name, format_count(listed_.size()));
+    }
+    if (format == VectorFormat::projector) ++layout_.dim;
+    layout_.format = format;
+    layout_.rows = listed_.size();
+    promise_ = "its word list";
+  }
+
   // Keeps the unread bytes and adds more. False at the end of the file.
   bool refill() {
     if (ended_) return false;
@@ -67,21 +97,25 @@ class VectorReader {
     const size_t added = source_.read({buffer_.data() + kept, read_size_});
     ended_ = added < read_size_;
     buffer_.resize(kept + added);
+    if (has_mac_lines_) std::ranges::replace(buffer_, '\r', '\n');
     unread_ = buffer_;
     read_size_ = std::min(read_size_ * 2, kLargestRead);
     return added > 0;
   }
 
   // False if nothing else is left.
-  bool skip_space() {
+  bool skip(std::string_view letters) {
     do {
-      unread_.remove_prefix(std::min(unread_.size(), unread_.find_first_not_of(" \t\r\n")));
+      unread_.remove_prefix(std::min(unread_.size(), unread_.find_first_not_of(letters)));
     } while (unread_.empty() && refill());
     return !unread_.empty();
   }
 
   [[noreturn]] void fail_row(size_t row, std::string_view start, std::string_view problem) const {
-    fail("{}: row {} ('{}') {}; {}", source_.name(), row + 1, excerpt(take_field(start)), problem, kRemedy);
+    if (layout_.format == VectorFormat::csv) start = take_until(start, layout_.separator);
+    fail("{}: row {} ('{}') {}; {}", source_.name(), row + 1,
+         excerpt(row < listed_.size() ? listed_.word(static_cast<uint32_t>(row)) : take_field(start)), problem,
+         kRemedy);
   }
 
   size_t row_bytes() const { return Matrix::stride_for(layout_.dim) * sizeof(float); }
@@ -93,7 +127,7 @@ class VectorReader {
     const uint64_t needed = rows * row_bytes();
     if (needed <= rows_.size()) return;
     if (needed > settings_.memory_bytes) {
-      fail(
+      fail<OutOfMemory>(
           "{}: {} rows of {} dimensions need {}, but this job may use {}; if the file is sound, give the job more "
           "memory, or keep the first rows with `shardvec convert --limit`",
           source_.name(), format_count(rows), layout_.dim, format_bytes(needed), format_bytes(settings_.memory_bytes));
@@ -108,27 +142,39 @@ class VectorReader {
     rows_ = std::move(larger);
   }
 
-  void add_word(std::string_view word) {
-    const std::string repaired = repair_word(word);
-    if (repaired != word) ++repaired_;
-    words_.add(repaired);
+  void add_raw_row(std::string_view word, size_t bytes) {
+    const std::span<float> values = row(words_.size());
+    if (!std::isfinite(dot(values, values))) fail_row(words_.size(), word, "holds NaN or infinity");
+    words_.add(word);
+    unread_.remove_prefix(bytes);
+  }
+
+  void read_array_row() {
+    const size_t bytes = layout_.dim * layout_.value_bytes;
+    while (unread_.size() < bytes) {
+      if (!refill()) fail_row(words_.size(), "", "is cut short: the file is truncated");
+    }
+    copy_raw_values(unread_.substr(0, bytes), row(words_.size()));
+    add_raw_row(listed_.word(words_.size()), bytes);
   }
 
   void read_binary_row() {
     const size_t value_bytes = layout_.dim * sizeof(float);
     size_t space = 0;
-    while ((space = unread_.find(' ')) == std::string_view::npos || unread_.size() - space <= value_bytes) {
-      if (!refill()) fail_row(words_.size(), unread_, "is cut short: the file is truncated, or its header is wrong");
+    while ((space = unread_.find(' ')) == kNowhere || unread_.size() - space <= value_bytes + kLongestPhrase + 1) {
+      if (!refill()) break;
     }
-    const std::string_view word = unread_.substr(0, space);
-    if (word.find('\n') != std::string_view::npos) {
+    if (space == kNowhere || unread_.size() - space <= value_bytes) {
+      fail_row(words_.size(), unread_, "is cut short: the file is truncated, or its header is wrong");
+    }
+    const RowEnd end{.newline = has_newlines_, .end_of_file = words_.size() + 1 == layout_.rows};
+    const std::string_view word = unread_.substr(0, binary_word_size(unread_, space, layout_.dim, end));
+    if (word.find('\n') != kNowhere) {
       fail_row(words_.size(), word, "does not begin with a word: the file is damaged, or its header is wrong");
     }
-    const std::span<float> values = row(words_.size());
-    std::memcpy(values.data(), unread_.data() + space + 1, value_bytes);
-    if (!std::isfinite(dot(values, values))) fail_row(words_.size(), word, "holds NaN or infinity");
-    add_word(word);
-    unread_.remove_prefix(space + 1 + value_bytes);
+    copy_raw_values(unread_.substr(word.size() + 1, value_bytes), row(words_.size()));
+    add_raw_row(word, word.size() + 1 + value_bytes);
+    has_newlines_ = unread_.starts_with('\n');
   }
 
   // All the whole lines in the buffer, in parallel.
@@ -139,16 +185,17 @@ class VectorReader {
     while (!unread_.empty() && first + lines.size() < wanted_) {
       if (!ended_ && unread_.find('\n') == std::string_view::npos) break;
       const std::string_view line = take_line(unread_);
-      if (!trim(line).empty()) lines.push_back(line);
+      if (line.find_first_not_of(kEmptyRow) != kNowhere) lines.push_back(line);
     }
     reserve(first + lines.size());
 
     // Reported in order, so that the same row is named on any number of threads.
     constexpr size_t kStep = 64;
+    std::vector<std::string> words(lines.size());
     std::vector<std::exception_ptr> failures(divide_up(lines.size(), kStep));
     parallel_ranges(lines.size(), kStep, settings_.threads, [&](size_t begin, size_t end) {
       try {
-        for (size_t i = begin; i < end; ++i) lines[i] = read_text_row(first + i, lines[i]);
+        for (size_t i = begin; i < end; ++i) words[i] = read_text_row(first + i, lines[i]);
       } catch (const Error&) {
         failures[begin / kStep] = std::current_exception();
       }
@@ -156,12 +203,12 @@ class VectorReader {
     for (const std::exception_ptr& failure : failures) {
       if (failure) std::rethrow_exception(failure);
     }
-    for (const std::string_view word : lines) add_word(word);
+    for (const std::string& word : words) words_.add(listed_.empty() ? word : listed_.word(words_.size()));
   }
 
-  std::string_view read_text_row(size_t index, std::string_view line) const {
+  std::string read_text_row(size_t index, std::string_view line) const {
     try {
-      return parse_text_row(line, row(index));
+      return parse_text_row(line, layout_, index == 0, row(index));
     } catch (const Error& problem) {
       fail_row(index, line, problem.what());
     }
@@ -170,12 +217,11 @@ class VectorReader {
   void check_row_count() {
     if (!layout_.rows) return;
     if (words_.size() < wanted_) {
-      fail("{}: ends after row {}, but its header promises {} rows; {}", source_.name(), words_.size(), *layout_.rows,
+      fail("{}: ends after row {}, but {} promises {} rows; {}", source_.name(), words_.size(), promise_, *layout_.rows,
            kRemedy);
     }
-    if (wanted_ == *layout_.rows && skip_space()) {
-      fail("{}: goes on after row {}, which its header says is the last; the header is wrong, so {}", source_.name(),
-           wanted_, kRemedy);
+    if (wanted_ == *layout_.rows && skip(" \t\r\n")) {
+      fail("{}: goes on after row {}, which {} says is the last; {}", source_.name(), wanted_, promise_, kRemedy);
     }
   }
 
@@ -200,10 +246,13 @@ class VectorReader {
   bool ended_ = false;
 
   VectorLayout layout_;
+  bool has_mac_lines_ = false;
+  bool has_newlines_ = true;  // after binary rows, as far as is known
+  Vocabulary listed_;         // for a format that keeps its words apart
+  std::string_view promise_ = "its header";
   uint32_t wanted_ = 0;
   Vocabulary words_;
   PageBuffer rows_;
-  uint64_t repaired_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
-// Reads word2vec binary and text, fastText .vec and GloVe, told apart by content.
+// Reads every VectorFormat, told apart by content.
 #pragma once
+
+#include <optional>
 
 #include "core/byte_source.hpp"
 #include "core/progress.hpp"
@@ -13,13 +15,15 @@ struct VectorReadSettings {
   uint64_t memory_bytes = UINT64_MAX;  // a larger matrix is refused before it is allocated
   unsigned threads = 1;
   ProgressCallback progress = {};
+  // The text of the word list that goes with a file of values alone, if there is one.
+  std::function<std::optional<std::string>(VectorFormat)> word_list = {};
 };
 
 // What the reader found, for the caller to pass on.
 struct ReadNotes {
   VectorFormat format = VectorFormat::binary;
   uint64_t repeated_words = 0;  // rows dropped because an earlier row has the word
-  uint64_t repaired_words = 0;  // bytes that are not UTF-8 became \xNN, and white space became _
+  uint64_t repaired_words = 0;  // see respell_for_format
 };
 
 // There is at least one row, the words are valid and unique, and the values are finite. An error names the row.

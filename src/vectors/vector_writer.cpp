@@ -7,6 +7,8 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "vectors/spelling.hpp"
 
 namespace shardvec {
 namespace {
@@ -69,17 +71,24 @@ void append_row(std::string& out, VectorFormat format, std::string_view word, st
   }
 }
 
-// A line for each word: the word, then whatever ending(row) gives.
-template <class Ending>
-void write_word_lines(const AtomicFile& file, const Vocabulary& words, Ending&& ending) {
+template <class Line>
+void write_word_lines(const AtomicFile& file, const Vocabulary& words, Line&& line) {
   std::string lines;
   for (uint32_t row = 0; row < words.size(); ++row) {
-    lines.append(words.word(row)).append(ending(row));
+    lines.append(line(words.word(row), row)).push_back('\n');
     if (lines.size() < (size_t{1} << 20)) continue;
     file.write(lines);
     lines.clear();
   }
   file.write(lines);
+}
+
+template <class Number>
+void write_numbered_words(AtomicFile& file, const Vocabulary& words, std::span<const Number> numbers) {
+  const Respelling respelt = respell_for_format(words, VectorFormat::text);
+  write_word_lines(file, respelt.count > 0 ? respelt.words : words,
+                   [&](std::string_view word, uint32_t row) { return fmt::format("{} {}", word, numbers[row]); });
+  file.commit();
 }
 
 }  // namespace
@@ -89,8 +98,14 @@ VectorWriter::VectorWriter(const Path& path, VectorFormat format) : format_(form
   if (paths.size() > 1) word_list_.emplace(paths[1]);
 }
 
-void VectorWriter::write(const Vocabulary& words, const Matrix& matrix, unsigned threads) {
+void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks) {
   const std::string& name = file_.file().name();
+  const Respelling respelt = respell_for_format(given, format_);
+  const Vocabulary& words = respelt.count > 0 ? respelt.words : given;
+  if (respelt.count > 0) {
+    hooks.say(Level::warning, "{}: words respelt because this format cannot hold their white space or bytes: {}", name,
+              format_count(respelt.count));
+  }
   if (words.size() > matrix.rows() || matrix.dim() == 0) {
     fail("{}: cannot write {} words from a matrix of {} x {}", name, words.size(), matrix.rows(), matrix.dim());
   }
@@ -106,6 +121,7 @@ void VectorWriter::write(const Vocabulary& words, const Matrix& matrix, unsigned
   std::vector<std::string> pieces(std::clamp(threads, 1U, 64U));
   const size_t piece_rows = std::max<size_t>(1, kBatchValues / pieces.size() / matrix.dim());
   for (size_t first = 0; first < words.size(); first += piece_rows * pieces.size()) {
+    if (hooks.progress) hooks.progress({"writing", "words", first, words.size()});
     parallel_for(pieces.size(), threads, [&](size_t piece) {
       // Moved out while it grows, since neighbouring strings share a cache line.
       std::string text = std::move(pieces[piece]);
@@ -119,18 +135,18 @@ void VectorWriter::write(const Vocabulary& words, const Matrix& matrix, unsigned
     for (const std::string& piece : pieces) file_.write(piece);
   }
   // Both files are whole before either replaces its predecessor.
-  if (word_list_) write_word_lines(*word_list_, words, [](uint32_t) { return "\n"; });
+  if (word_list_) {
+    write_word_lines(*word_list_, words, [&](std::string_view word, uint32_t) {
+      return format_ == VectorFormat::projector ? projector_label(word) : std::string(word);
+    });
+  }
   word_list_ ? file_.commit_with(*word_list_) : file_.commit();
 }
 
-void write_counts(AtomicFile& file, const Vocabulary& words) {
-  write_word_lines(file, words, [&](uint32_t row) { return fmt::format(" {}\n", words.count(row)); });
-  file.commit();
-}
+void write_counts(AtomicFile& file, const Vocabulary& words) { write_numbered_words(file, words, words.counts()); }
 
 void write_classes(AtomicFile& file, const Vocabulary& words, std::span<const uint32_t> classes) {
-  write_word_lines(file, words, [&](uint32_t row) { return fmt::format(" {}\n", classes[row]); });
-  file.commit();
+  write_numbered_words(file, words, classes);
 }
 
 }  // namespace shardvec

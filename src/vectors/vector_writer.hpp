@@ -16,7 +16,8 @@ class VectorWriter {
   VectorFormat format() const { return format_; }
   void require_room(uint64_t bytes) const { file_.require_room(bytes); }
   // Writes one row for each word, and commits. Call it once. Refuses NaN and infinity before it writes anything.
-  void write(const Vocabulary& words, const Matrix& matrix, unsigned threads);
+  // A word that the format cannot hold is respelt, with a warning.
+  void write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks = {});
 
  private:
   VectorFormat format_;
@@ -24,7 +25,7 @@ class VectorWriter {
   std::optional<AtomicFile> word_list_;
 };
 
-// `word count` lines and `word class` lines. Both commit.
+// `word count` lines and `word class` lines, with words spelt as in the text format. Both commit.
 void write_counts(AtomicFile& file, const Vocabulary& words);
 void write_classes(AtomicFile& file, const Vocabulary& words, std::span<const uint32_t> classes);
 

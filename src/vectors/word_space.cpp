@@ -1,5 +1,7 @@
 #include "vectors/word_space.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
@@ -8,12 +10,25 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "corpus_tools/normalize.hpp"
+#include "corpus_tools/strings.hpp"
 
 namespace shardvec {
 namespace {
 
 // A suggestion costs a pass over the vocabulary, and a long list of warnings goes unread.
 constexpr size_t kUnknownWordsExplained = 20;
+constexpr size_t kTaggedFormsShown = 3;
+
+// cat_NOUN, cat|NOUN, cat/nn or cat#n; /c/en/cat or en:cat. But cat_food is a phrase.
+bool is_tagged_form(std::string_view entry, std::string_view word) {
+  if (entry.size() < word.size() + 2) return false;
+  if (entry.starts_with(word)) {
+    const char mark = entry[word.size()];
+    if (std::string_view("|/#:").find(mark) != kNowhere) return true;
+    if (mark == '_' && std::ranges::all_of(entry.substr(word.size() + 1), is_upper)) return true;
+  }
+  return entry.ends_with(word) && std::string_view("/:").find(entry[entry.size() - word.size() - 1]) != kNowhere;
+}
 
 }  // namespace
 
@@ -55,17 +70,25 @@ std::vector<uint32_t> WordSpace::find_distinct(std::span<const std::string> type
   return rows;
 }
 
-std::optional<std::string> WordSpace::suggest(const std::string& typed) const {
-  const std::string wanted = spellings_to_try(typed).back();
+std::vector<std::string> WordSpace::suggest(const std::string& typed) const {
+  const std::vector<std::string> spellings = spellings_to_try(typed);
+  std::vector<std::string> tagged;
+  for (uint32_t row = 0; row < words_->size() && tagged.size() < kTaggedFormsShown; ++row) {
+    const auto is_tagged = [&](const std::string& spelling) { return is_tagged_form(words_->word(row), spelling); };
+    if (std::ranges::any_of(spellings, is_tagged)) tagged.push_back(word(row));
+  }
+  if (!tagged.empty()) return tagged;
+
+  const std::string& wanted = spellings.back();
   // Two edits turn any short word into any other. The first of the closest is the most frequent.
   size_t to_beat = wanted.size() <= 4 ? 2 : 3;
-  std::optional<std::string> nearest;
+  std::vector<std::string> nearest;
   for (uint32_t row = 0; row < words_->size() && to_beat > 1; ++row) {
     const std::string_view word = words_->word(row);
     if (word.size() + to_beat <= wanted.size() || wanted.size() + to_beat <= word.size()) continue;
     if (const size_t distance = edit_distance(wanted, word); distance < to_beat) {
       to_beat = distance;
-      nearest = word;
+      nearest = {std::string(word)};
     }
   }
   return nearest;
@@ -74,13 +97,24 @@ std::optional<std::string> WordSpace::suggest(const std::string& typed) const {
 std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> typed, const Hooks& hooks) const {
   std::unordered_set<std::string_view> seen;
   std::vector<MissingWord> unknown;
+  std::vector<std::string> respelt;
   for (const std::string& word : typed) {
-    if (find(word) || !seen.insert(word).second) continue;
-    std::optional<std::string>& suggestion = unknown.emplace_back(MissingWord{word, {}}).suggestion;
+    if (find_exactly(word) || !seen.insert(word).second) continue;
+    if (const std::optional<uint32_t> row = find(word)) {
+      respelt.push_back(fmt::format("'{}' as '{}'", word, words_->word(*row)));
+      continue;
+    }
+    unknown.push_back({word, std::nullopt});
     if (unknown.size() > kUnknownWordsExplained) continue;
-    suggestion = suggest(word);
+    const std::vector<std::string> near = suggest(word);
+    if (!near.empty()) unknown.back().suggestion = near.front();
     hooks.say(Level::warning, "'{}' is not in {}{}", word, name_,
-              suggestion ? fmt::format("; did you mean '{}'?", *suggestion) : "");
+              near.empty() ? "" : fmt::format("; did you mean '{}'?", fmt::join(near, "' or '")));
+  }
+  if (!respelt.empty()) {
+    const size_t shown = std::min(respelt.size(), kUnknownWordsExplained);
+    hooks.say(Level::info, "{} has {}{}", name_, fmt::join(std::span(respelt).first(shown), ", "),
+              shown < respelt.size() ? fmt::format(", and {} more in another spelling", respelt.size() - shown) : "");
   }
   if (unknown.size() > kUnknownWordsExplained) {
     hooks.say(Level::warning, "{} words in all are not in {}; --json lists them", format_count(unknown.size()), name_);

@@ -35,7 +35,7 @@ class WordSpace {
   double cosine(std::string_view first, std::string_view second) const;
   // The rows of the known words, in order, each once.
   std::vector<uint32_t> find_distinct(std::span<const std::string> typed) const;
-  // Those that `find` misses, each once, with a warning.
+  // Those that `find` misses, each once, with a warning. Also says if it found any under another spelling.
   std::vector<MissingWord> report_unknown(std::span<const std::string> typed, const Hooks& hooks) const;
 
   // Both reuse vectors that are owned, and copy those that are borrowed.
@@ -44,7 +44,7 @@ class WordSpace {
 
  private:
   Vectors copy() const;
-  std::optional<std::string> suggest(const std::string& typed) const;
+  std::vector<std::string> suggest(const std::string& typed) const;
 
   std::unique_ptr<Vectors> owned_;
   const Vocabulary* words_;

@@ -7,6 +7,7 @@ import lzma
 import resource
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,95 @@ def test_numpy_loads_equal_values(convert):
     assert np.load("v.npy").dtype == np.float32
     assert np.array_equal(np.load("v.npy", mmap_mode="r"), MATRIX)
     assert np.array_equal(np.loadtxt("v.tsv", dtype=np.float32, delimiter="\t"), MATRIX)
-    assert lines("v.words.txt") == lines("v.metadata.tsv") == WORDS
+    assert lines("v.words.txt") == WORDS
+    assert [label.lstrip(" ") for label in lines("v.metadata.tsv")] == WORDS
+
+
+def test_projector_labels_stay_text_and_keep_their_lines(shardvec):
+    words = ['"open', "=1+1", "@name", "\u3000", 'close"', "[x]"]
+    save("in.bin", words, MATRIX[:6])
+    shardvec("convert", "in.bin", "v.tsv")
+    labels = [label for (label,) in csv.reader(lines("v.metadata.tsv"), delimiter="\t")]
+    assert labels == [' "open', " =1+1", " @name", " [\u3000]", 'close"', "[x]"]
+    shardvec("convert", "v.tsv", "back.bin")
+    assert load("back.bin")[0] == words
+
+
+@pytest.mark.parametrize("name", ["v.npy", "v.csv", "v.tsv"])
+def test_what_is_written_is_read(shardvec, convert, name):
+    convert(name)
+    shardvec("convert", name, "back.bin")
+    assert Path("back.bin").read_bytes() == Path("in.bin").read_bytes()
+
+
+def test_an_array_needs_its_own_word_list(shardvec):
+    np.save("v.npy", np.array([[0.5, 1], [2, -3]]))
+    assert "put v.words.txt beside it" in shardvec("convert", "v.npy", "-", status=1).stderr
+    Path("v.words.txt").write_text("one\n")
+    assert "has 2 rows, but v.words.txt lists 1" in shardvec("convert", "v.npy", "-", status=1).stderr
+    Path("v.words.txt").write_bytes(b"\xef\xbb\xbfone\r\nSan Jose\r\n")
+    assert shardvec("convert", "v.npy", "-").stdout == "2 2\none 0.5 1\nSan_Jose 2 -3\n"
+    assert "would replace the input" in shardvec("convert", "v.npy", "v.words.txt", status=2).stderr
+    np.save("v.npy", np.ones((2, 2), dtype=int))
+    assert "float32 or float64" in shardvec("convert", "v.npy", "-", status=1).stderr
+
+
+TABLES = {
+    "pandas, words as the index": ",0,1\nsea,0.5,-1.25\nsky,2.0,0.0\n",
+    "pandas, numbered rows": ",word,0,1\n0,sea,0.5,-1.25\n1,sky,2.0,0.0\n",
+    "R": '"","V1","V2"\n"sea",0.5,-1.25\n"sky",2,0\n',
+    "a German spreadsheet": "\ufeffword;d1;d2\r\nsea;0,5;-1,25\r\nsky;2;0\r\n;;\r\n",
+    "a title, a note and moved columns": "My vectors\n\nd2,note,word,d1\n-1.25,wet,sea,0.5\n0,,sky,2\n",
+    "no header": "sea,0.5,-1.25\nsky,2,0\n",
+    "decimal commas": "2 2\nsea 0,5 -1,25\nsky 2 0\n",
+    "bare carriage returns": "2 2\rsea 0.5 -1.25\rsky 2 0\r",
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_tables_as_other_tools_save_them(shardvec, kind):
+    assert shardvec("convert", "-", "-", stdin=TABLES[kind]).stdout == "2 2\nsea 0.5 -1.25\nsky 2 0\n"
+
+
+def test_phrases_are_joined_and_displace_nothing(shardvec):
+    done = shardvec("convert", "-", "-", stdin="4 2\nred wine 1 2\nred_wine 3 4\napollo 11 0.5 6\n  7 8\n")
+    assert done.stdout.splitlines()[1:] == [r"red\x20wine 1 2", "red_wine 3 4", "apollo_11 0.5 6", r"\x20 7 8"]
+    assert "not UTF-8: 3" in done.stderr
+
+
+def test_a_zip_stands_for_its_one_vector_file(shardvec):
+    with zipfile.ZipFile("v.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("README.txt", "About these vectors")
+        archive.writestr("model/small.bin", INPUTS["binary"])
+    shardvec("convert", "v.zip", "out.bin")
+    assert Path("out.bin").read_bytes() == INPUTS["binary"]
+    with zipfile.ZipFile("v.zip", "a") as archive:
+        archive.writestr("model/large.bin", INPUTS["binary"])
+    assert "model/large.bin" in shardvec("convert", "v.zip", "out.bin", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("list.csv", 'count;Word\n3;a,b\n2;"\'-ing"\n'),
+        ("list.csv", ',0\n0,"a,b"\n1,-ing\n'),
+        ("list.tsv", "a,b\n-ing\n"),
+        ("list.txt", "a,b\n-ing\n"),
+    ],
+)
+def test_word_lists_from_spreadsheets(convert, name, content):
+    Path(name).write_text(content)
+    assert "0 missing" in convert("out.bin", "--words", name).stderr
+    assert load("out.bin")[0] == ["a,b", "-ing"]
+
+
+def test_an_ending_that_names_another_format_is_warned_of(shardvec, convert, topic_pack):
+    assert "v.h5: this will not be an HDF5 file" in convert("v.h5").stderr
+    assert "will not be a NumPy array" in convert("v.npy", "--format", "text").stderr
+    for name, more in ("v.bin", []), ("v.w2v", []), ("v.txt", ["--format", "glove"]):
+        assert "warning" not in convert(name, *more).stderr
+    log = shardvec("train", topic_pack, "-o", "t.kv", "--save-context", "c.pkl", "--dim", 4, "--epochs", 1).stderr
+    assert "t.kv: this will not be" in log and "c.pkl: this will not be" in log
 
 
 def test_csv_keeps_formulas_as_text(convert):
@@ -156,6 +245,8 @@ DAMAGED = {
     "nan": (b"2 2\na 1 2\nb nan 4\n", "row 2 ('b') holds 'nan'"),
     "overflow": (b"2 2\na 1 2\nb 3 1e39\n", "row 2 ('b') holds '1e39'"),
     "decimal comma": (b"2 2\na 1 2\nb 0,5 4\n", "row 2 ('b') holds '0,5'"),
+    "csv with bare decimal commas": (b"word,d1,d2\na,1,2\nb,0,5,4\n", "row 2 ('b') has 4 cells"),
+    "csv with an empty cell": (b"word,d1,d2\na,1,2\nb,,4\n", "row 2 ('b') has no value in column 2"),
     "binary nan": (with_value(np.nan), "row 3 ('東京') holds NaN"),
     "binary infinity": (with_value(-np.inf), "row 3 ('東京') holds NaN or infinity"),
     "binary cut short": (INPUTS["binary"][:-9], "row 13 ('</s>') is cut short"),

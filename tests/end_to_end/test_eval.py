@@ -1,5 +1,6 @@
 """eval against gensim, and sets as they are published."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +61,10 @@ LAYOUTS = {
     "wordsim with raters": ("Word 1\tWord 2\tHuman (mean)\t1\t2\n", "{}\t{}\t{}\t3\t7\n"),
     "simlex": ("word1\tword2\tPOS\tSimLex999\tconc(w1)\n", "{}\t{}\tA\t{}\t2.72\n"),
     "from R": ('"","x","y","score"\n', '"1","{}","{}",{}\n'),
+    "ids": ("", "7\t{}\t{}\t{}\n"),
+    "ids and a title": ("Ratings of 2019\n\nID,first,second,value\n", "12,{},{},{}\n"),
+    "raters before their mean": ("term1;term2;r1;r2;Mean\n", "{};{};1;2;{}\n"),
+    "mean before raters, without a header": ("", "{} {} {} 3 7\n"),
     "header with spaces": ("Word 1 Word 2 Score\n", "{} {} {}\n"),
 }
 
@@ -76,6 +81,45 @@ def test_published_layouts(shardvec, small, layout):
     (score,) = shardvec.json("eval", small, "--pairs", "set")["pairs"]
     assert (score["attempted"], score["total"], score["skipped_lines"]) == (4, 5, 0)
     assert score["spearman"] == pytest.approx(0.8)
+
+
+def test_decimal_commas_are_read_or_named(shardvec, small):
+    rows = [(a, b, str(score).replace(".", ",")) for a, b, score in PAIRS]
+    for row in "{};{};{}\n", "{}\t{}\t{}\n", "{} {} {}\n", '{},{},"{}"\n':
+        Path("set").write_text("".join(row.format(*pair) for pair in rows))
+        (score,) = shardvec.json("eval", small, "--pairs", "set")["pairs"]
+        assert score["pearson"] == pytest.approx(np.corrcoef(np.cos([0.1, 0.5, 2, 0.4]), [9, 2.5, 4, 8])[0, 1])
+    Path("set").write_text("".join(",".join(pair) + "\n" for pair in rows))
+    assert "line 2 has 2,5, which is two columns or" in shardvec("eval", small, "--pairs", "set", status=1).stderr
+
+
+def test_the_score_column_can_be_chosen(shardvec, small):
+    Path("set").write_text("x,y,near,Far away\n" + "".join(f"{a},{b},{score},{-score}\n" for a, b, score in PAIRS))
+    assert "from column 3, but could be in any of 3 (near), 4 (Far" in shardvec("eval", small, "--pairs", "set").stderr
+    for columns, expected in (["far_away"], [-0.8, -0.8]), ([4, "near"], [-0.8, 0.8]):
+        flags = [f"--score-column={column}" for column in columns]
+        scores = shardvec.json("eval", small, "--pairs", "set", "--pairs", "set", *flags)["pairs"]
+        assert [score["spearman"] for score in scores] == pytest.approx(expected)
+    assert "numbers are 3 (near)" in shardvec("eval", small, "--pairs", "set", "--score-column", 2, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["bats", "bats.zip"])
+def test_bats_has_a_section_a_file_and_several_answers(shardvec, name):
+    axes = np.eye(8)
+    vectors = {"cow": axes[0], "calf": axes[0] + axes[7], "dog": axes[1], "pup": axes[1] + axes[7], "puppy": axes[2]}
+    # Nearer than `calf` to dog : puppy :: cow : ?, but all are other answers for `dog`.
+    whelps = {f"whelp{n}": axes[0] + axes[2] - axes[1] + (n + 1) * axes[3] / 10 for n in range(9)}
+    save("v.bin", [*vectors, *whelps], [*vectors.values(), *whelps.values()])
+    Path("bats/3_Encyclopedic").mkdir(parents=True)
+    Path("bats/README.txt").write_text("two words\nper line\n")
+    Path("bats/3_Encyclopedic/E06 [young].txt").write_text(
+        f"cow\tcalf\r\ndog\tpuppy/pup/{'/'.join(whelps)}\r\nyak\tcalf\r\n"
+    )
+    Path("bats/3_Encyclopedic/E07 [wrong].txt").write_text("cow\tcalf\ndog\tpuppy\n")
+    shutil.make_archive("bats", "zip", ".", "bats")
+    (score,) = shardvec.json("eval", "v.bin", "--analogies", name)["analogies"]
+    sections = [[section[key] for key in ("section", "correct", "attempted", "total")] for section in score["sections"]]
+    assert sections == [["E06 [young]", 2, 2, 6], ["E07 [wrong]", 0, 2, 2]]
 
 
 def test_each_kind_of_set_can_have_its_own_limit(shardvec, small):

@@ -65,6 +65,14 @@ def test_an_unknown_word_gets_a_suggestion(shardvec, vectors):
     assert listed["unknown"] == [{"word": "rivre", "suggestion": "river"}]
 
 
+def test_another_spelling_is_named_and_tagged_forms_are_suggested(shardvec):
+    save("v.bin", ["f", "net", "oslo", "run_VERB", "run_NOUN", "run_away", "/c/en/walk"], MATRIX[:7])
+    done = shardvec("similar", "v.bin", "Run", "walk", "Oslo", "-k", 1, "--csv", status=1)
+    assert [row["word"] for row in csv.DictReader(done.stdout.splitlines())] == ["oslo"]
+    assert "'Oslo' as 'oslo'" in done.stderr
+    assert "did you mean 'run_VERB' or 'run_NOUN'?" in done.stderr and "did you mean '/c/en/walk'?" in done.stderr
+
+
 def test_csv_guards_formulas(shardvec, vectors):
     (row,) = csv.DictReader(shardvec("similar", vectors, "=1+1", "-k", 1, "--csv").stdout.splitlines())
     second = np.argsort(-UNIT @ UNIT[2])[1]

@@ -1,4 +1,4 @@
-// Whatever the reader accepts must have unique words without spaces, and finite values.
+// Whatever the reader accepts must have unique words on one line, and finite values.
 #include <cmath>
 #include <cstdlib>
 
@@ -8,13 +8,14 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;
   try {
-    const Vectors vectors =
-        read_vectors({reinterpret_cast<const char*>(data), size}, "fuzz", {.memory_bytes = 1 << 26});
+    const auto word_list = [&](VectorFormat) { return size % 2 == 0 ? std::optional("a\nb c\n") : std::nullopt; };
+    const Vectors vectors = read_vectors({reinterpret_cast<const char*>(data), size}, "fuzz",
+                                         {.memory_bytes = 1 << 26, .word_list = word_list});
     if (vectors.words.empty() || vectors.words.size() != vectors.matrix.rows()) std::abort();
     const WordIndex index(vectors.words);
     for (uint32_t row = 0; row < vectors.words.size(); ++row) {
       const std::string_view word = vectors.words.word(row);
-      if (word.empty() || word.find_first_of(" \t\r\n") != std::string_view::npos) std::abort();
+      if (word.empty() || word.find_first_of("\t\r\n") != std::string_view::npos) std::abort();
       if (index.find(word) != row || !std::isfinite(dot(vectors.matrix.row(row), vectors.matrix.row(row))))
         std::abort();
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "core/bytes.hpp"
@@ -30,21 +31,26 @@ std::string_view bytes_of(const Matrix& matrix) {
   return as_bytes(std::span(matrix.data(), matrix.rows() * matrix.stride()));
 }
 
-std::string file_of(const Vectors& vectors, VectorFormat format, unsigned threads = 1) {
+std::string file_of(const Vectors& vectors, VectorFormat format) {
   const test::TempFolder folder;
-  VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, threads);
+  VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1);
   return read_whole_file(folder / "v");
 }
 
 TEST_CASE("random vectors come back bit for bit") {
-  const VectorFormat format = GENERATE(VectorFormat::binary, VectorFormat::text, VectorFormat::glove);
-  for (uint64_t seed = 0; seed < 80; ++seed) {
+  const VectorFormat format = GENERATE(VectorFormat::binary, VectorFormat::text, VectorFormat::glove, VectorFormat::npy,
+                                       VectorFormat::csv, VectorFormat::projector);
+  for (uint64_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed, format);
     Random random(seed);
     const uint32_t rows = 1 + random.below(seed % 4 == 0 ? 600 : 4);
     const Vectors vectors = random_vectors(random, rows, 1 + random.below(seed % 3 == 0 ? 70 : 3));
     ReadNotes notes;
-    const Vectors read = read_vectors(file_of(vectors, format, 1 + random.below(3)), "v", {.threads = 2}, &notes);
+    const test::TempFolder folder;
+    VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1 + random.below(3));
+    const auto word_list = [&](VectorFormat kind) { return read_whole_file(word_list_path(folder / "v", kind)); };
+    const Vectors read =
+        read_vectors(read_whole_file(folder / "v"), "v", {.threads = 2, .word_list = word_list}, &notes);
     REQUIRE(notes.format == format);
     REQUIRE(read.words == vectors.words);
     REQUIRE((bytes_of(read.matrix) == bytes_of(vectors.matrix)));
@@ -73,7 +79,33 @@ TEST_CASE("the first damaged row is the one named, on any number of threads") {
   for (int row = 1; row <= 900; ++row) text += fmt::format("w{} 1 {}\n", row, row < 320 ? "2" : "x");
   CHECK_THROWS_WITH(read_vectors(text, "v", {.threads = 8}), says("row 320 ('w320')"));
   CHECK(read_vectors(text, "v", {.limit = 319}).words.size() == 319);
-  CHECK_THROWS_WITH(read_vectors(text, "v", {.memory_bytes = 1000}), says("this job may use"));
+  CHECK_THROWS_AS(read_vectors(text, "v", {.memory_bytes = 1000}), OutOfMemory);
+}
+
+TEST_CASE("phrases in a binary file are told from values, with newlines or without") {
+  const std::string ending = GENERATE("\n", "");
+  const bool has_phrases = GENERATE(false, true);
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(ending, has_phrases, seed);
+    Random random(seed);
+    // A few values can spell anything, so only longer rows settle where a phrase ends.
+    Matrix matrix(6, has_phrases ? 16 + random.below(16) : 1 + random.below(3));
+    Vocabulary expected;
+    std::string file = fmt::format("6 {}\n", matrix.dim());
+    for (size_t row = 0; row < matrix.rows(); ++row) {
+      std::string word = fmt::format("w{}", row);
+      for (uint32_t parts = has_phrases ? random.below(3) : 0; parts > 0; --parts) {
+        word += ' ' + std::string(1 + random.below(8), 'e');
+      }
+      for (float& value : matrix.row(row)) value = static_cast<float>(random.uniform() - 0.5);
+      file += word + ' ' + std::string(as_bytes(matrix.row(row))) + ending;
+      std::ranges::replace(word, ' ', '_');
+      expected.add(word);
+    }
+    const Vectors read = read_vectors(file, "v");
+    REQUIRE(read.words == expected);
+    REQUIRE((bytes_of(read.matrix) == bytes_of(matrix)));
+  }
 }
 
 TEST_CASE("NaN is never written") {

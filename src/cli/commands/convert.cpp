@@ -10,7 +10,8 @@ namespace {
 class ConvertCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("IN", &input_, "word2vec binary or text, GloVe or fastText .vec, compressed or not").required();
+    options.positional("IN", &input_, "Any format that it writes, or fastText .vec; compressed, zipped or not")
+        .required();
     options.positional("OUT", &target_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
     options.bind(target_);
     options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
