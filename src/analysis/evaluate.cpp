@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/statistics.hpp"
+#include "corpus_tools/upper_case.hpp"
 
 namespace shardvec {
 namespace {
@@ -22,7 +23,8 @@ Evaluator::Evaluator(const WordSpace& space, CaseFold fold)
     : matrix_(space.matrix()), fold_(std::move(fold)), folded_(fold_words(space.words(), fold_)), index_(folded_) {}
 
 std::optional<uint32_t> Evaluator::find(std::string_view word, uint32_t among) const {
-  const std::optional<uint32_t> row = index_.find(fold_(word));
+  std::optional<uint32_t> row = index_.find(fold_(word));
+  if (!row) row = index_.find(fold_(composed(word)));
   return row && *row < among ? row : std::nullopt;
 }
 

@@ -19,6 +19,17 @@ std::optional<std::string> section_of(const SheetRow& row) {
   return std::string(trim_gaps(std::string_view(title).substr(1)));
 }
 
+// Those headed word1, word2 and so on, in that order.
+std::vector<size_t> numbered_columns(const Cells& header) {
+  std::vector<size_t> columns;
+  for (const char number : {'1', '2', '3', '4'}) {
+    const auto found = std::ranges::find_if(header, [&](auto& cell) { return is_numbered_heading(cell, number); });
+    if (found == header.end()) break;
+    columns.push_back(found - header.begin());
+  }
+  return columns;
+}
+
 // Without a header or row numbers, so that each row starts with its words.
 Sheet question_sheet(std::string_view text, size_t fewest_words) {
   Sheet sheet(text, "\t;, ", "# ",
@@ -29,8 +40,15 @@ Sheet question_sheet(std::string_view text, size_t fewest_words) {
     return heading_key(row[first]) == "a" && heading_key(row[first + 1]) == "b";
   };
   if (!headed && sheet.separator != ' ' && sheet.rows.size() > 1 && is_lettered(sheet.rows[0])) sheet.take_header(0);
+  const std::vector<size_t> columns = numbered_columns(sheet.header);
   for (SheetRow& row : sheet.rows) {
     if (section_of(row)) continue;
+    if (columns.size() >= fewest_words) {
+      Cells words;
+      for (const size_t column : columns) words.emplace_back(row[column]);
+      row.cells = std::ranges::count(words, "") > 0 ? Cells() : std::move(words);
+      continue;
+    }
     row.cells.erase(row.cells.begin(), row.cells.begin() + static_cast<ptrdiff_t>(std::min(first, row.cells.size())));
     if (!sheet.header.empty() && row.cells.size() + first == sheet.header.size() && row.cells.size() > 4)
       row.cells.resize(4);
@@ -85,7 +103,7 @@ bool most_rows_have(const Sheet& sheet, size_t cells) {
 void add_analogies(AnalogySet& set, std::string_view text, std::string_view name) {
   const Sheet sheet = question_sheet(text, 4);
   if (!most_rows_have(sheet, 4)) {
-    const Sheet pairs(text, " \t;,", "# ", [](const Cells& cells) { return cells.size() == 2; });
+    const Sheet pairs(text, "\t ;,", "# ", [](const Cells& cells) { return cells.size() == 2; });
     if (most_rows_have(pairs, 2)) return add_paired_questions(set, pairs, name);
   }
   bool has_section = false;

@@ -42,6 +42,7 @@ std::optional<VectorLayout> layout_of_row(const Cells& row, const Cells& header)
     layout.word_column = 1;
   }
   layout.value_columns = headed_dimensions(header);
+  if (std::ranges::count(layout.value_columns, layout.word_column) > 0) return std::nullopt;
   if (layout.value_columns.empty()) {
     // A column before the words numbers the rows.
     for (size_t column = layout.word_column + 1; column < layout.columns; ++column)
@@ -59,9 +60,13 @@ std::optional<VectorLayout> layout_with(std::string_view start, char separator) 
   std::string_view rest = start;
   for (size_t line = 0; line < kLayoutLines && !rest.empty(); ++line) {
     const size_t offset = start.size() - rest.size();
-    const Cells cells = split_cells(take_line(rest), separator);
+    const std::string_view text = take_line(rest);
+    const Cells cells = split_cells(text, separator);
     const bool has_values = cells.size() > 1 && std::ranges::any_of(cells, is_value);
-    if (has_values && !(header.empty() && counts_columns(cells))) {
+    // A damaged first row must not pass for one more title.
+    const bool is_settled = std::ranges::any_of(header, is_word_heading) && !headed_dimensions(header).empty();
+    const bool is_cut = !header.empty() && std::ranges::count(text, '"') % 2 == 1;
+    if ((is_settled && !cells.empty()) || is_cut || (has_values && !(header.empty() && counts_columns(cells)))) {
       std::optional<VectorLayout> layout = layout_of_row(cells, header);
       // With tabs and no header it is GloVe, whose words are never quoted.
       if (layout && (separator != '\t' || !header.empty())) {
@@ -76,8 +81,7 @@ std::optional<VectorLayout> layout_with(std::string_view start, char separator) 
         fields.size() > 1 && is_fraction(fields.back())) {
       return std::nullopt;
     }
-    const bool is_settled = std::ranges::any_of(header, is_word_heading) && !headed_dimensions(header).empty();
-    if (cells.size() > 1 && cells.size() >= header.size() && !is_settled) header = cells;
+    if (cells.size() > 1 && cells.size() >= header.size()) header = cells;
   }
   return std::nullopt;
 }

@@ -122,6 +122,20 @@ def test_bats_has_a_section_a_file_and_several_answers(shardvec, name):
     assert sections == [["E06 [young]", 2, 2, 6], ["E07 [wrong]", 0, 2, 2]]
 
 
+@pytest.mark.parametrize(
+    ("content", "total"),
+    [
+        ("note,Word 4,Word 3,Word 2,Word 1\nx,nin\u0303a,nin\u0303o,ella,él\n", 1),
+        ('Pairs only\n"él"\t"ella"\n"niño"\t"niña"\n', 2),
+    ],
+)
+def test_analogies_from_a_spreadsheet(shardvec, content, total):
+    save("v.bin", ["él", "ella", "niño", "niña", "sol"], [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [0, 0, -1]])
+    Path("set").write_text(content, encoding="utf-8")
+    (score,) = shardvec.json("eval", "v.bin", "--analogies", "set")["analogies"]
+    assert (score["correct"], score["total"]) == (total, total)
+
+
 def test_each_kind_of_set_can_have_its_own_limit(shardvec, small):
     Path("pairs").write_text("".join("{} {} {}\n".format(*pair) for pair in PAIRS))
     Path("questions").write_text("a b c d\na b a c\n")
