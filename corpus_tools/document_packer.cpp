@@ -75,8 +75,7 @@ void pass_tokens(const PushedDocuments& pushed, Notes& notes, const Sink& sink) 
 class DocumentPacker::State {
  public:
   State(const File& output, PackSettings settings, ProgressCallback progress)
-      : output_(output), settings_(std::move(settings)), progress_(std::move(progress)) {
-    check_tokenizer(settings_.tokenizer);
+      : output_(output), settings_(prepare_tokenizer(std::move(settings), notes_)), progress_(std::move(progress)) {
     for (unsigned number = 0; number < resources_.threads; ++number) lanes_.emplace_back(*this, number);
   }
 
@@ -96,12 +95,12 @@ class DocumentPacker::State {
 
   PackAccount finish() {
     count_pending();
-    Notes notes;
-    for (Lane& lane : lanes_) notes.merge(lane.tokenizer.notes());
+    for (Lane& lane : lanes_) notes_.merge(lane.tokenizer.notes());
     lanes_.clear();
     // Queries are spelt by the pack's tokenizer, which must not change what no tokenizer made.
     if (!has_text_) settings_.tokenizer = {.kind = TokenizerKind::whitespace};
-    write_counted(std::move(counter_), kPushedName, output_, settings_, account_, notes, progress_);
+    const Origin origin = Origin::of(std::array{std::string(kPushedName)}, settings_.read, account_);
+    write_counted(std::move(counter_), kPushedName, origin, output_, settings_, account_, notes_, progress_);
     account_.seconds = stopwatch_.seconds();
     return account_;
   }
@@ -142,6 +141,7 @@ class DocumentPacker::State {
   }
 
   const File& output_;
+  Notes notes_;
   PackSettings settings_;
   ProgressCallback progress_;
   Stopwatch stopwatch_;

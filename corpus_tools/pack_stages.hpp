@@ -2,19 +2,22 @@
 #pragma once
 
 #include "corpus_tools/counting/word_counter.hpp"
+#include "corpus_tools/recipe.hpp"
 #include "corpus_tools/records/documents.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
 
 namespace shardvec {
 
-// Throws a UsageError if its settings contradict each other.
-void check_tokenizer(const TokenizerSettings& tokenizer);
+// With the tokenizer's language in its usual spelling, and its abbreviations read. Throws a UsageError if its settings
+// contradict each other.
+PackSettings prepare_tokenizer(PackSettings settings, Notes& notes);
 
 // One thread's way from a chunk to its tokens.
 class ChunkTokenizer {
  public:
   ChunkTokenizer(const PackSettings& settings, Tokenizer::Sink sink)
-      : documents_(settings.read, notes_),
+      : documents_(settings.read, notes_,
+                   settings.tokenizer.kind == TokenizerKind::words && settings.tokenizer.rules >= 2),
         tokenizer_(settings.tokenizer, std::move(sink), [this](Note note, uint64_t count, size_t offset) {
           notes_.add(note, count, [&] { return documents_.place_of_text(offset); });
         }) {}
@@ -33,7 +36,8 @@ class ChunkTokenizer {
 };
 
 // Ranks the words, applies --dedup and --min-count, writes the pack, and completes the account but for its time.
-void write_counted(std::unique_ptr<WordCounter> counter, const std::string& name, const File& output,
-                   const PackSettings& settings, PackAccount& account, Notes& notes, const ProgressCallback& progress);
+void write_counted(std::unique_ptr<WordCounter> counter, const std::string& name, const Origin& origin,
+                   const File& output, const PackSettings& settings, PackAccount& account, Notes& notes,
+                   const ProgressCallback& progress);
 
 }  // namespace shardvec

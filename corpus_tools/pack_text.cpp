@@ -41,25 +41,27 @@ void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned th
 
 }  // namespace
 
-PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& settings,
+PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& given,
                       const ProgressCallback& progress) {
   const Stopwatch stopwatch;
-  check_tokenizer(settings.tokenizer);
+  Notes notes;
+  const PackSettings settings = prepare_tokenizer(given, notes);
   const Resources resources(settings);
   ChunkReader reader(inputs, settings.read, &output, resources.threads);
   auto counter = std::make_unique<WordCounter>(resources);
   PackAccount account;
-  Notes notes;
   count_tokens(reader, settings, resources.threads, *counter, notes, progress);
   reader.finish(account, notes);
-  write_counted(std::move(counter), name_inputs(inputs), output, settings, account, notes, progress);
+  write_counted(std::move(counter), name_inputs(inputs), Origin::of(inputs, settings.read, account), output, settings,
+                account, notes, progress);
   account.seconds = stopwatch.seconds();
   return account;
 }
 
-std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& settings,
-                                      size_t sentences, std::vector<PackNote>& notes) {
-  check_tokenizer(settings.tokenizer);
+std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& given, size_t sentences,
+                                      std::vector<PackNote>& notes) {
+  Notes all;
+  const PackSettings settings = prepare_tokenizer(given, all);
   ChunkReader reader(inputs, settings.read);
   std::vector<std::string> lines;
   std::string line;
@@ -80,7 +82,7 @@ std::vector<std::string> preview_text(std::span<const std::string> inputs, const
   if (!line.empty()) lines.push_back(line);
   lines.resize(std::min(lines.size(), sentences));
   PackAccount ignored;
-  Notes all = tokenizer.notes();
+  all.merge(tokenizer.notes());
   reader.finish(ignored, all);
   notes = all.list();
   return lines;

@@ -31,12 +31,12 @@ struct PackAccount {
 };
 
 // Inputs are files, folders, globs or "-". The output must be empty. Throws if the inputs hold no token.
-PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& settings,
+PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& given,
                       const ProgressCallback& progress);
 
 // The first sentences as they would be packed, with single spaces between tokens. Reads no more than it needs.
-std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& settings,
-                                      size_t sentences, std::vector<PackNote>& notes);
+std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& given, size_t sentences,
+                                      std::vector<PackNote>& notes);
 
 // The files that the inputs stand for, in the order in which they are read.
 std::vector<std::string> list_input_files(std::span<const std::string> inputs, const ReadSettings& settings);

@@ -4,6 +4,7 @@
 #include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/csv_row.hpp"
 #include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/records/list_cell.hpp"
 #include "corpus_tools/strings.hpp"
 #include "corpus_tools/tokens/unicode.hpp"
 
@@ -20,7 +21,7 @@ std::string column_key(std::string name) {
   name.resize(std::min(name.size(), kLongestKey));
   repair_utf8(name);
   std::string spaced;
-  const std::string plain = lower_case(standard_form(name));
+  const std::string plain = respell(name, {});
   for (size_t at = 0; at < plain.size();) {
     const char32_t code_point = next_code_point(plain, at);
     append_utf8(spaced, is_separator(code_point) ? U' ' : code_point);
@@ -102,6 +103,8 @@ class Rows : public RecordFormat {
     while (fewest_cells_ > 0 && header.names[fewest_cells_ - 1].empty()) --fewest_cells_;
   }
 
+  bool has_fields() const override { return true; }
+
   size_t whole_records(std::string_view text) const override {
     CsvRow row;
     for (std::string_view rest = text; !rest.empty();) {
@@ -133,15 +136,16 @@ class Rows : public RecordFormat {
       return documents.malformed(
           line, fmt::format("the table has {} columns, but this row has {}{}", columns_, row.size(), hint));
     }
-    const bool is_wanted = fields_.accepts([&](const std::string& field) {
+    const bool is_wanted = fields_.accepts(line, documents, [&](const std::string& field) {
       std::string value = row.cell(std::ranges::find(filter_columns_, field, &NamedColumn::first)->second);
       repair_utf8(value);
       return std::vector{value};
     });
-    if (!is_wanted) return documents.note(Note::filtered_record, line);
+    if (!is_wanted) return;
     documents.begin(line);
     for (const size_t column : text_columns_) {
-      documents.add(row.cell(column));
+      const std::string cell = row.cell(column);
+      if (!add_list_cell(cell, line, documents)) documents.add(cell);
       documents.end_sentence();
     }
     documents.end();
@@ -172,8 +176,8 @@ bool looks_like_header(const Header& header, bool has_text) {
 
 }  // namespace
 
-FoundTable find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                      Fields& fields, Notes& notes) {
+FoundRecords find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
+                        Fields& fields, Notes& notes) {
   const auto is_number = [](const std::string& field) { return std::ranges::all_of(field, is_digit); };
   is_table |= settings.no_header || std::ranges::all_of(fields.text_fields(), is_number);
   const bool is_expected = is_table || fields.are_chosen();

@@ -45,16 +45,6 @@ bool is_parquet(std::string_view head) {
          (head.substr(4).starts_with('\x15') || is_binary(head) || head.find('\0') != kNowhere);
 }
 
-// Whether the text starts with these characters, blanks aside.
-bool opens_with(std::string_view text, std::string_view characters) {
-  for (const char expected : characters) {
-    text = trim(text);
-    if (!text.starts_with(expected)) return false;
-    text.remove_prefix(1);
-  }
-  return true;
-}
-
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
   std::string name = ascii_lower(path);
   for (const std::string_view codec : {".gz", ".zst", ".zstd", ".bz2", ".xz", ".lz4"}) {
@@ -82,26 +72,25 @@ std::string_view advice_on_text(std::string_view head, std::string_view path) {
   if (start.starts_with("warc/") && head.find("\nWARC-Type: response") != kNowhere) {
     return "it is a WARC of raw web pages; use the WET file of the same crawl";
   }
-  if (opens_with(start, "[{\"")) return "it is one JSON array; make it one object a line with `jq -c '.[]'`";
-  if (opens_with(start, "{\"") && trim(start.substr(0, start.find('\n'))) == "{") {
-    return "its JSON is spread over many lines; make it one object a line with `jq -c .`";
-  }
   return {};
 }
 
-// A damaged first line must not turn the whole file into plain text.
-bool has_json_lines(std::string_view head) {
-  int objects = 0;
-  for (int line = 0; line < 5 && !(head = trim(head)).empty(); ++line) {
-    if (opens_with(take_until(head, '\n'), "{\"")) objects += line == 0 ? 2 : 1;
+FoundRecords find_records(const std::string& name, std::string_view head, std::string_view path,
+                          const ReadSettings& settings, Fields& fields, Notes& notes) {
+  const InputFormat format = settings.format;
+  const bool guesses = format == InputFormat::automatic;
+  if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return {wikiextractor_format()};
+  FoundRecords found;
+  if (guesses || format == InputFormat::json) {
+    JsonHint hint = has_extension(path, {".js", ".mjs"}) ? JsonHint::script : JsonHint::none;
+    if (!guesses || has_extension(path, {".json"})) hint = JsonHint::json;
+    if (has_extension(path, {".jsonl", ".ndjson"})) hint = JsonHint::json_lines;
+    found = find_json(head, hint, fields);
   }
-  return objects >= 2;
-}
-
-InputFormat guess_format(std::string_view head, std::string_view path) {
-  if (is_wikiextractor(head)) return InputFormat::wikiextractor;
-  if (has_json_lines(head) || has_extension(path, {".jsonl", ".ndjson", ".json"})) return InputFormat::json;
-  return has_extension(path, {".csv", ".tsv"}) ? InputFormat::csv : InputFormat::automatic;
+  if (!found.format && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses);
+  if (!found.format && (guesses || format == InputFormat::csv))
+    found = find_table(name, head, !guesses || has_extension(path, {".csv", ".tsv"}), settings, fields, notes);
+  return found;
 }
 
 }  // namespace
@@ -132,21 +121,21 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
 
   stream = unify_line_ends(std::move(stream));
   head = stream->peek(Stream::kPieceBytes);
-  if (format == InputFormat::automatic) format = guess_format(head, path);
-  if (format == InputFormat::json) return {std::move(stream), json_format(fields)};
-  if (format == InputFormat::csv || format == InputFormat::automatic) {
-    FoundTable table = find_table(name, head, format == InputFormat::csv, settings, fields, notes);
-    if (table.format) {
-      notes.add(Note::heading_row, table.title_rows, [&] { return name + ":1"; });
-      stream->skip(table.heading_bytes);
-      return {std::move(stream), std::move(table.format), 1 + count_lines(head.substr(0, table.heading_bytes))};
-    }
+  if (format == InputFormat::automatic && !fields.are_chosen()) {
+    if (const std::string_view advice = advice_on_coca(head, path); !advice.empty())
+      fail<Unreadable>("{}: {}", name, advice);
   }
-  if (!settings.filters.empty() && !trim(head).empty()) {
+  // Only the second line tells a list a line from one list of all the records.
+  constexpr size_t kLongFirstLine = size_t{4} << 20;
+  if (trim(head).starts_with('[')) head = stream->peek(kLongFirstLine);
+  FoundRecords found = find_records(name, head, path, settings, fields, notes);
+  if (!found.format) found.format = line_format(settings.join_lines);
+  if (!found.format->has_fields() && !settings.filters.empty() && !trim(head).empty()) {
     fail<Unreadable>("{}: it has no fields for --where to test; pack it apart, and use `shardvec merge`", name);
   }
-  return {std::move(stream),
-          format == InputFormat::wikiextractor ? wikiextractor_format() : line_format(settings.join_lines)};
+  notes.add(Note::heading_row, found.title_rows, [&] { return name + ":1"; });
+  stream->skip(found.heading_bytes);
+  return {std::move(stream), std::move(found.format), 1 + count_lines(head.substr(0, found.heading_bytes))};
 }
 
 }  // namespace shardvec

@@ -7,10 +7,18 @@
 #include "corpus_tools/tokens/word_splitter.hpp"
 
 namespace shardvec {
+namespace {
+
+// Stands for a line end that may follow a soft hyphen, which is certain only once the bytes have been repaired.
+constexpr char kWrapMark = '\x1f';
+
+}  // namespace
 
 void fail_large_record(const std::string& place, uint64_t limit) {
-  fail("{}: the record is larger than {}; look for an unclosed quotation mark or tag, or raise --max-record", place,
-       format_bytes(limit));
+  fail(
+      "{}: the record is larger than {}; look for an unclosed quotation mark or tag, or for one JSON object that holds "
+      "all the records, or raise --max-record",
+      place, format_bytes(limit));
 }
 
 std::string& Documents::extract(Chunk& chunk) {
@@ -26,7 +34,22 @@ std::string& Documents::extract(Chunk& chunk) {
   }
   const Repairs repairs = repair_utf8(*text_);
   notes_.add(Note::repaired_byte, repairs.count, [&] { return place_of_text(repairs.first_offset); });
+  if (mends_words_) join_wrapped_words();
   return *text_;
+}
+
+void Documents::join_wrapped_words() {
+  std::string& text = *text_;
+  size_t size = text.find(kWrapMark);
+  if (size == kNowhere) return;
+  for (size_t at = size; at < text.size(); ++at) {
+    if (text[at] == kWrapMark && std::string_view(text.data(), size).ends_with(kSoftHyphen)) {
+      size -= kSoftHyphen.size();
+    } else {
+      text[size++] = text[at];
+    }
+  }
+  text.resize(size);
 }
 
 std::string Documents::place(std::string_view record) const {
@@ -44,8 +67,12 @@ void Documents::use_chunk_as_it_is() {
   if (settings_.strip_markup) *text_ = without_markup(*text_);
 }
 
-void Documents::begin(std::string_view record) {
+void Documents::check_size(std::string_view record) const {
   if (record.size() > settings_.max_record_bytes) fail_large_record(place(record), settings_.max_record_bytes);
+}
+
+void Documents::begin(std::string_view record) {
+  check_size(record);
   records_.push_back(record);
 }
 
@@ -63,20 +90,41 @@ void Documents::add(std::string_view text, bool has_markup) {
 
 void Documents::end_sentence() { extracted_ += kSentenceMark; }
 
+void Documents::add_item(std::string_view text, bool has_markup) {
+  if (trim(text).empty()) return;
+  if (list_.tokens + list_.spaced_items == 0) list_.start = extracted_.size();
+  ++(std::ranges::any_of(trim(text), is_blank) ? list_.spaced_items : list_.tokens);
+  add(text, has_markup);
+  end_sentence();
+}
+
+void Documents::end_list() {
+  const OpenList list = std::exchange(list_, {});
+  if (list.tokens <= std::max<uint64_t>(list.spaced_items, 1)) return;
+  std::ranges::replace(std::span(extracted_).subspan(list.start), kSentenceMark, ' ');
+  end_sentence();
+  notes_.add(Note::spaced_token, list.spaced_items, [&] { return place(records_.back()); });
+}
+
 void Documents::add_joined(std::string_view text) {
   while (!text.empty()) {
     const std::string_view line = trim(take_until(text, '\n'));
     const size_t start = extracted_.size();
     extracted_.append(line);
     for (char& letter : std::span(extracted_).subspan(start)) letter = letter == '\r' ? ' ' : letter;
-    extracted_ += line.empty() && !text.empty() ? kSentenceMark : ' ';
+    const char space = line.ends_with(kSoftHyphen.back()) ? kWrapMark : ' ';
+    extracted_ += line.empty() && !text.empty() ? kSentenceMark : space;
   }
 }
 
 void Documents::end() { extracted_ += kDocumentMark; }
 
-void Documents::note(Note note, std::string_view record) {
-  notes_.add(note, 1, [&] { return place(record); });
+bool Documents::is_whole_file(std::string_view record) const {
+  return chunk_->ends_file && chunk_->first_line == 1 && trim(chunk_->text).size() == record.size();
+}
+
+void Documents::note(Note note, std::string_view record, std::string_view detail) {
+  notes_.add(note, 1, [&] { return fmt::format("{}{}{}", place(record), detail.empty() ? "" : ": ", detail); });
 }
 
 void Documents::malformed(std::string_view record, std::string_view why) {

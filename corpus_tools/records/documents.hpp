@@ -18,7 +18,9 @@ struct Chunk {
 
 class Documents {
  public:
-  Documents(const ReadSettings& settings, Notes& notes) : settings_(settings), notes_(notes) {}
+  // If it `mends_words`, joining lines also joins a word that a soft hyphen has wrapped.
+  Documents(const ReadSettings& settings, Notes& notes, bool mends_words = true)
+      : settings_(settings), notes_(notes), mends_words_(mends_words && settings.join_lines) {}
 
   // Valid UTF-8 with kDocumentMark and kSentenceMark as its ends. It may be the chunk's own text.
   std::string& extract(Chunk& chunk);
@@ -27,20 +29,35 @@ class Documents {
 
   // The rest is for formats. A `record` is a part of the chunk's text.
   void use_chunk_as_it_is();
+  void check_size(std::string_view record) const;
   void begin(std::string_view record);
   void add(std::string_view text, bool has_markup = false);
   void end_sentence();
+  // A list is one sentence if most of its items are single tokens. Otherwise each item starts a sentence.
+  void add_item(std::string_view text, bool has_markup = false);
+  void end_list();
   void end();
-  void note(Note note, std::string_view record);
+  bool ends_file() const { return chunk_->ends_file; }
+  bool is_whole_file(std::string_view record) const;
+  void note(Note note, std::string_view record, std::string_view detail = {});
   // Throws, unless --skip-bad was given.
   void malformed(std::string_view record, std::string_view why);
   std::string place(std::string_view record) const;
 
  private:
   void add_joined(std::string_view text);
+  void join_wrapped_words();
+
+  struct OpenList {
+    size_t start = 0;  // in extracted_
+    uint64_t tokens = 0;
+    uint64_t spaced_items = 0;
+  };
 
   const ReadSettings& settings_;
   Notes& notes_;
+  bool mends_words_;
+  OpenList list_;
   Chunk* chunk_ = nullptr;
   std::string extracted_;
   std::string* text_ = &extracted_;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.hpp"
+#include "corpus_tools/records/documents.hpp"
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
@@ -16,18 +17,50 @@ Fields::Fields(const ReadSettings& settings)
     : are_chosen_(!settings.text_fields.empty() || !settings.filters.empty()),
       text_fields_(settings.text_fields.empty() ? std::vector<std::string>{"text"} : settings.text_fields),
       seen_(text_fields_.size()) {
-  for (const std::string& condition : settings.filters) {
-    const size_t equals = condition.find('=');
-    const bool negated = equals != kNowhere && equals > 0 && condition[equals - 1] == '!';
-    const std::string field = condition.substr(0, equals - (negated ? 1 : 0));
-    if (equals == kNowhere || field.empty()) {
-      fail<UsageError>("--where is '{}', but must be FIELD=VALUE or FIELD!=VALUE", condition);
-    }
-    auto filter = std::ranges::find(filters_, field, &Filter::field);
-    if (filter == filters_.end()) filter = filters_.insert(filter, Filter{field});
-    (negated ? filter->unwanted : filter->wanted).push_back(condition.substr(equals + 1));
-  }
+  for (const std::string& condition : settings.filters) add_condition(condition);
   filter_seen_ = std::vector<std::atomic<bool>>(filters_.size());
+}
+
+void Fields::add_condition(const std::string& condition) {
+  // The first "=" decides, so that a name or a value in FIELD=VALUE may hold "<" and ">".
+  const size_t equals = condition.find('=');
+  const size_t last = equals != kNowhere ? equals : condition.find_first_of("<>");
+  const bool is_pair =
+      equals != kNowhere && equals > 0 && std::string_view("!<>").find(condition[equals - 1]) != kNowhere;
+  const size_t first = is_pair ? last - 1 : last;
+  if (last == kNowhere || first == 0) {
+    fail<UsageError>(
+        "--where is '{}', but must be FIELD=VALUE, FIELD!=VALUE or a bound such as 'year>=1900', in quotes", condition);
+  }
+  const char sign = condition[first];
+  const bool is_bound = sign == '<' || sign == '>';
+  const std::string field(is_bound ? trim(condition.substr(0, first)) : condition.substr(0, first));
+  const std::string value = condition.substr(last + 1);
+  auto filter = std::ranges::find(filters_, field, &Filter::field);
+  if (filter == filters_.end()) filter = filters_.insert(filter, Filter{field});
+  if (!is_bound) return (sign == '!' ? filter->unwanted : filter->wanted).push_back(value);
+  const Quantity limit(value);
+  if (!limit.number && !limit.period) {
+    fail<UsageError>(
+        "--where is '{}', but '{}' is neither a number such as 0.5 nor a date such as 2020-12-31; for a range, "
+        "give --where once for each end",
+        condition, value);
+  }
+  filter->bounds.push_back({limit, sign == '<', is_pair});
+}
+
+std::optional<bool> Fields::Filter::is_in_range(std::span<const std::string> values) const {
+  bool is_unknown = values.empty();
+  for (const std::string& text : values) {
+    const Quantity value(text);
+    const auto says = [&](std::optional<bool> answer) {
+      return std::ranges::any_of(bounds, [&](const Bound& bound) { return bound.admits(value) == answer; });
+    };
+    if (says(false)) continue;
+    if (!says(std::nullopt)) return true;
+    is_unknown = true;
+  }
+  return is_unknown ? std::nullopt : std::optional(false);
 }
 
 std::vector<std::string> Fields::filter_fields() const {
@@ -36,8 +69,10 @@ std::vector<std::string> Fields::filter_fields() const {
   return names;
 }
 
-bool Fields::accepts(const std::function<std::vector<std::string>(const std::string&)>& values_of) const {
+bool Fields::accepts(std::string_view record, Documents& documents,
+                     const std::function<std::vector<std::string>(const std::string&)>& values_of) const {
   bool accepted = true;
+  std::string uncompared;
   for (size_t index = 0; index < filters_.size(); ++index) {
     const Filter& filter = filters_[index];
     const bool was_seen = filter_seen_[index].load(std::memory_order_relaxed);
@@ -46,8 +81,18 @@ bool Fields::accepts(const std::function<std::vector<std::string>(const std::str
     if (!was_seen && !values.empty()) filter_seen_[index] = true;
     const auto has_any = [&](const auto& listed) { return std::ranges::find_first_of(values, listed) != values.end(); };
     accepted = accepted && (filter.wanted.empty() || has_any(filter.wanted)) && !has_any(filter.unwanted);
+    if (!accepted || filter.bounds.empty()) continue;
+    const std::optional<bool> is_in_range = filter.is_in_range(values);
+    accepted = is_in_range.value_or(true);
+    if (is_in_range) continue;
+    uncompared = filter.field + (values.empty() ? " is missing" : fmt::format(" is '{:.60}'", values[0]));
   }
-  return accepted;
+  if (!accepted) {
+    documents.note(Note::filtered_record, record);
+  } else if (!uncompared.empty()) {
+    documents.note(Note::uncompared_record, record, uncompared);
+  }
+  return accepted && uncompared.empty();
 }
 
 void Fields::saw_text_field(size_t index) {

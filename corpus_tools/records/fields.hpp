@@ -7,8 +7,11 @@
 #include <optional>
 
 #include "corpus_tools/notes.hpp"
+#include "corpus_tools/records/quantity.hpp"
 
 namespace shardvec {
+
+class Documents;
 
 class Fields {
  public:
@@ -19,8 +22,10 @@ class Fields {
   bool are_chosen() const { return are_chosen_; }
   std::vector<std::string> filter_fields() const;
 
-  // `values_of` gives a field's values: none if the record lacks the field, and several for an array.
-  bool accepts(const std::function<std::vector<std::string>(const std::string&)>& values_of) const;
+  // `values_of` gives a field's values: none if the record lacks the field, and several for an array. A record that is
+  // left out is noted.
+  bool accepts(std::string_view record, Documents& documents,
+               const std::function<std::vector<std::string>(const std::string&)>& values_of) const;
 
   void saw_text_field(size_t index);
   // Throws once so many records have lacked the text fields, and none has had one, that the name must be wrong.
@@ -33,8 +38,13 @@ class Fields {
     std::string field;
     std::vector<std::string> wanted = {};
     std::vector<std::string> unwanted = {};
+    std::vector<Bound> bounds = {};
+
+    // Whether any value is within all the bounds; nothing if that cannot be told.
+    std::optional<bool> is_in_range(std::span<const std::string> values) const;
   };
 
+  void add_condition(const std::string& condition);
   [[noreturn]] void fail_unseen() const;
 
   bool are_chosen_;

@@ -18,6 +18,7 @@ class RecordFormat {
   // 0 asks for more text.
   virtual size_t whole_records(std::string_view text) const = 0;
   virtual void extract(std::string_view text, Documents& documents) const = 0;
+  virtual bool has_fields() const { return false; }
 };
 
 using FormatPointer = std::unique_ptr<const RecordFormat>;
@@ -38,20 +39,31 @@ struct OpenedText {
 OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSettings& settings, Fields& fields,
                      Notes& notes);
 
+// For text that has no limit on its lines: just before its last piece, so that no token, colour code or run of blank
+// lines is divided.
+size_t cut_at_space(std::string_view text);
+
 FormatPointer line_format(bool join_lines);
-FormatPointer json_format(Fields& fields);
 FormatPointer wikiextractor_format();
 FormatPointer wet_format(const Fields& fields);
 
-struct FoundTable {
-  FormatPointer format;
+struct FoundRecords {
+  FormatPointer format;  // null if the file is not of that format
   size_t heading_bytes = 0;
   uint64_t title_rows = 0;
 };
 
 // Finds the separator and the header in the start of a file. Unless the file `is_table` for sure, the format is null
 // if it does not look like one that has a text field.
-FoundTable find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                      Fields& fields, Notes& notes);
+FoundRecords find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
+                        Fields& fields, Notes& notes);
+
+// What the file's name, or the user, says that it is.
+enum class JsonHint { none, script, json, json_lines };
+FoundRecords find_json(std::string_view head, JsonHint hint, Fields& fields);
+
+FoundRecords find_coca(std::string_view head, bool is_coca);
+// Empty unless the file is one of those that come with COCA and are not its text.
+std::string_view advice_on_coca(std::string_view head, std::string_view path);
 
 }  // namespace shardvec

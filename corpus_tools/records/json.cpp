@@ -1,10 +1,12 @@
-// JSON lines: one object a line.
+#include "corpus_tools/records/json.hpp"
+
 #include <simdjson.h>
 
 #include <charconv>
 
 #include "corpus_tools/input/encoding.hpp"
-#include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/records/json_table.hpp"
+#include "corpus_tools/records/json_text.hpp"
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
@@ -14,62 +16,70 @@ namespace dom = simdjson::dom;
 
 constexpr size_t kMaxDepth = simdjson::DEFAULT_MAX_DEPTH;
 
-// The surrogate that an escape at the start of the text stands for, or 0.
-unsigned surrogate_at(std::string_view text) {
-  unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
-  return unit >= 0xd800 && unit <= 0xdfff ? unit : 0;
-}
-
-// Rewrites what Python and JavaScript write but a strict parser refuses.
-std::string mended(std::string_view line) {
-  constexpr size_t kSafeDigits = 18;
-  std::string out;
-  bool in_string = false;
-  while (!line.empty()) {
-    size_t size = 1;
-    std::string replacement;
-    if (in_string && line[0] == '\\') {
-      const unsigned unit = surrogate_at(line);
-      const bool is_pair = unit != 0 && unit < 0xdc00 && surrogate_at(line.substr(6)) >= 0xdc00;
-      size = is_pair ? 12 : unit != 0 ? 6 : 2;
-      if (unit != 0 && !is_pair) replacement = " ";
-    } else if (line[0] == '"') {
-      in_string = !in_string;
-    } else if (!in_string) {
-      size = std::max<size_t>(1, line.substr(0, line.find_first_of(",:[]{}\" \t")).size());
-      const std::string_view value = line.substr(0, size);
-      if (value == "NaN" || value == "Infinity" || value == "-Infinity") replacement = "null";
-      if (size > kSafeDigits && value.find_first_not_of("-0123456789") == kNowhere) {
-        replacement = fmt::format("\"{}\"", value);
-      }
-    }
-    out += replacement.empty() ? line.substr(0, size) : replacement;
-    line.remove_prefix(std::min(size, line.size()));
-  }
-  return out;
-}
-
-// Visits what a dotted path leads to. An array on the way stands for each of its elements.
-template <class Visit>
-void visit_field(dom::element element, std::string_view path, Visit& visit) {
+// Visits what a dotted path leads to. An array on the way stands for each of its elements, with `edge` around them.
+template <class Visit, class Edge>
+void visit_field(dom::element element, std::string_view path, const Visit& visit, const Edge& edge) {
   dom::array array;
   dom::object object;
   dom::element child;
   if (element.get(array) == simdjson::SUCCESS) {
-    for (const dom::element item : array) visit_field(item, path, visit);
+    edge();
+    for (const dom::element item : array) visit_field(item, path, visit, edge);
+    edge();
   } else if (element.get(object) != simdjson::SUCCESS) {
     if (path.empty()) visit(element);
   } else if (object.at_key(path).get(child) == simdjson::SUCCESS) {
-    visit_field(child, "", visit);
+    visit_field(child, "", visit, edge);
   } else if (object.at_key(take_until(path, '.')).get(child) == simdjson::SUCCESS) {
-    visit_field(child, path, visit);
+    visit_field(child, path, visit, edge);
   }
+}
+
+// The fields of a list are its places, from 1, like the columns of a table that has no header.
+std::optional<size_t> place_in_list(std::string_view field) {
+  size_t place = 0;
+  const char* const end = field.data() + field.size();
+  return std::from_chars(field.data(), end, place).ptr == end && place > 0 ? std::optional(place - 1) : std::nullopt;
+}
+
+// A list of tokens or of sentences holds one kind of thing, and a table's row seldom does.
+bool is_table_row(dom::element record) {
+  dom::array array;
+  if (record.get(array) != simdjson::SUCCESS) return false;
+  bool has_number = false;
+  bool has_string = false;
+  bool has_list = false;
+  for (const dom::element item : array) {
+    has_number |= item.is_number() || item.is_bool();
+    has_string |= item.is_string();
+    has_list |= item.is_array();
+  }
+  return has_number ? has_string || has_list : has_string && has_list;
 }
 
 std::string text_of(dom::element value) {
   std::string_view text;
   return value.get(text) == simdjson::SUCCESS ? std::string(text) : simdjson::minify(value);
+}
+
+template <class Visit, class Edge>
+void visit_record(const JsonRecord& record, std::string_view field, const Visit& visit, const Edge& edge) {
+  for (const auto& [name, value] : record.cells) {
+    std::string_view rest = field;
+    if (name == field || name == take_until(rest, '.'))
+      return visit_field(value, name == field ? "" : rest, visit, edge);
+  }
+  if (!record.cells.empty()) return;
+  const std::optional<size_t> place = record.value.is_array() ? place_in_list(field) : std::nullopt;
+  if (!place) return visit_field(record.value, field, visit, edge);
+  if (dom::element item; record.value.at(*place).get(item) == simdjson::SUCCESS) visit_field(item, "", visit, edge);
+}
+
+std::vector<std::string> values_of(const JsonRecord& record, std::string_view field) {
+  std::vector<std::string> values;
+  visit_record(
+      record, field, [&](dom::element value) { values.push_back(text_of(value)); }, [] {});
+  return values;
 }
 
 void list_fields(dom::element element, const std::string& path, std::string& list) {
@@ -93,86 +103,113 @@ bool is_from_wikiextractor(dom::element record) {
   return url.find("?curid=") != kNowhere || record["revid"].error() == simdjson::SUCCESS;
 }
 
-class JsonLines : public RecordFormat {
+}  // namespace
+
+class JsonRecords::Reader {
  public:
-  explicit JsonLines(Fields& fields) : fields_(fields) {}
+  Reader(Fields& fields, Documents& documents, bool only_objects)
+      : fields_(fields), documents_(documents), only_objects_(only_objects) {}
 
-  size_t whole_records(std::string_view text) const override { return text.rfind('\n') + 1; }
-
-  void extract(std::string_view text, Documents& documents) const override {
-    dom::parser parser;
-    while (!text.empty()) {
-      std::string_view line = trim(take_until(text, '\n'));
-      if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // where files were joined
-      if (line.empty()) continue;
-      documents.begin(line);
-      dom::element record;
-      // The parser may read a little past the line, so near the end of the chunk it must take a copy.
-      const bool is_padded = text.size() >= simdjson::SIMDJSON_PADDING;
-      simdjson::error_code error = parser.parse(line.data(), line.size(), !is_padded).get(record);
-      if (error != simdjson::SUCCESS) error = parse_mended(parser, line, record, documents);
-      if (error == simdjson::DEPTH_ERROR) {
-        documents.malformed(line, fmt::format("the JSON is nested more than {} deep", kMaxDepth));
-      } else if (error != simdjson::SUCCESS) {
-        documents.malformed(line, fmt::format("the line is not valid JSON ({})", simdjson::error_message(error)));
-      } else if (!record.is_object()) {
-        documents.malformed(line, "the line is not a JSON object");
-      } else {
-        add_record(record, line, documents);
-      }
-      documents.end();
+  void add(std::string_view text, size_t bytes_after) {
+    documents_.check_size(text);
+    dom::element record;
+    // The parser may read a little past the record, so near the end of the chunk it must take a copy.
+    const bool is_padded = bytes_after >= simdjson::SIMDJSON_PADDING;
+    simdjson::error_code error = parser_.parse(text.data(), text.size(), !is_padded).get(record);
+    if (error != simdjson::SUCCESS) error = parse_mended(text, record);
+    if (error == simdjson::DEPTH_ERROR) {
+      documents_.malformed(text, fmt::format("the JSON is nested more than {} deep", kMaxDepth));
+    } else if (error != simdjson::SUCCESS) {
+      documents_.malformed(text, fmt::format("the record is not valid JSON ({})", simdjson::error_message(error)));
+    } else if (only_objects_ && !record.is_object()) {
+      documents_.malformed(text, "the line is not a JSON object");
+    } else if (!only_objects_ || !add_as_table(record, text)) {
+      add_record({record}, text);
     }
   }
 
  private:
-  static simdjson::error_code parse_mended(dom::parser& parser, std::string_view line, dom::element& record,
-                                           Documents& documents) {
-    std::string text = mended(line);
-    const bool was_mended = text != line;
+  simdjson::error_code parse_mended(std::string_view original, dom::element& record) {
+    std::string text = mended_json(original);
+    const bool was_mended = text != original;
     const Repairs repairs = repair_utf8(text);
-    const simdjson::error_code error = parser.parse(text.data(), text.size(), true).get(record);
+    const simdjson::error_code error = parser_.parse(text.data(), text.size(), true).get(record);
     if (error != simdjson::SUCCESS) return error;
-    if (was_mended) documents.note(Note::mended_json, line);
-    for (uint64_t repair = 0; repair < repairs.count; ++repair) documents.note(Note::repaired_byte, line);
+    if (was_mended) documents_.note(Note::mended_json, original);
+    for (uint64_t repair = 0; repair < repairs.count; ++repair) documents_.note(Note::repaired_byte, original);
     return error;
   }
 
-  void add_record(dom::element record, std::string_view line, Documents& documents) const {
-    const bool is_wanted = fields_.accepts([&](const std::string& field) {
-      std::vector<std::string> values;
-      auto keep = [&](dom::element value) { values.push_back(text_of(value)); };
-      visit_field(record, field, keep);
-      return values;
-    });
-    if (!is_wanted) return documents.note(Note::filtered_record, line);
+  bool add_as_table(dom::element value, std::string_view text) {
+    if (!documents_.is_whole_file(text)) return false;
+    const auto is_own = [&](const std::string& field) { return !values_of({value}, field).empty(); };
+    return std::ranges::none_of(fields_.text_fields(), is_own) &&
+           visit_table_rows(value, fields_.text_fields(), [&](const JsonRecord& row) { add_record(row, text); });
+  }
 
-    const bool has_markup = is_from_wikiextractor(record);
-    bool has_text = false;
-    for (size_t index = 0; index < fields_.text_fields().size(); ++index) {
-      auto add = [&](dom::element value) {
-        if (value.is_null()) return;
-        has_text = true;
-        fields_.saw_text_field(index);
-        std::string_view text;
-        value.get(text) == simdjson::SUCCESS ? documents.add(text, has_markup) : documents.add(text_of(value));
-        documents.end_sentence();
-      };
-      visit_field(record, fields_.text_fields()[index], add);
+  void add_record(const JsonRecord& record, std::string_view text) {
+    const bool is_bare = record.cells.empty() && !record.value.is_object() && !place_in_list(fields_.text_fields()[0]);
+    documents_.begin(text);
+    if (is_bare && is_table_row(record.value)) {
+      documents_.malformed(text,
+                           "the list mixes kinds of values, as a table's row does (give --text-field the number of the "
+                           "text's place, from 1)");
+    } else if (fields_.accepts(text, documents_, [&](const std::string& field) { return values_of(record, field); })) {
+      if (!add_text(record, is_bare)) note_missing_text(record, text);
     }
-    if (has_text) return;
-    documents.note(Note::missing_field, line);
+    documents_.end();
+  }
+
+  // A record that `is_bare` has no fields, and is its own text.
+  bool add_text(const JsonRecord& record, bool is_bare) {
+    const bool has_markup = record.cells.empty() && is_from_wikiextractor(record.value);
+    bool has_text = false;
+    size_t index = 0;
+    const auto add_item = [&](dom::element value) {
+      if (value.is_null()) return;
+      has_text = true;
+      fields_.saw_text_field(index);
+      std::string_view item;
+      value.get(item) == simdjson::SUCCESS ? documents_.add_item(item, has_markup)
+                                           : documents_.add_item(text_of(value));
+    };
+    const auto end_list = [&] { documents_.end_list(); };
+    if (is_bare) visit_field(record.value, "", add_item, end_list);
+    end_list();
+    for (const bool is_done = has_text; !is_done && index < fields_.text_fields().size(); ++index) {
+      visit_record(record, fields_.text_fields()[index], add_item, end_list);
+      end_list();
+    }
+    return has_text;
+  }
+
+  void note_missing_text(const JsonRecord& record, std::string_view text) {
+    documents_.note(Note::missing_field, text);
     fields_.saw_record_without_text([&] {
       std::string list;
-      list_fields(record, "", list);
-      return fmt::format("{}: the record's fields are [{}]", documents.place(line), list);
+      if (record.cells.empty()) list_fields(record.value, "", list);
+      for (const JsonRecord::Cell& cell : record.cells) list_fields(cell.value, std::string(cell.name), list);
+      return fmt::format("{}: the record's fields are [{}]", documents_.place(text), list);
     });
   }
 
   Fields& fields_;
+  Documents& documents_;
+  bool only_objects_;
+  dom::parser parser_;
 };
 
-}  // namespace
+JsonRecords::JsonRecords(Fields& fields, Documents& documents, bool only_objects)
+    : reader_(std::make_unique<Reader>(fields, documents, only_objects)) {}
+JsonRecords::~JsonRecords() = default;
 
-FormatPointer json_format(Fields& fields) { return std::make_unique<JsonLines>(fields); }
+void JsonRecords::add(std::string_view record, size_t bytes_after) { reader_->add(record, bytes_after); }
+
+bool is_json(std::string_view text) {
+  std::string mended = mended_json(text);
+  repair_utf8(mended);
+  dom::parser parser;
+  return parser.parse(mended).error() == simdjson::SUCCESS;
+}
 
 }  // namespace shardvec

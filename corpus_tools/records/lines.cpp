@@ -20,16 +20,6 @@ size_t cut_unspaced(std::string_view text) {
   return at;
 }
 
-// Just before the last piece, so that no token, colour code or run of blank lines is divided.
-size_t cut_at_space(std::string_view text) {
-  size_t at = text.size();
-  while (at > 0 && is_blank(text[at - 1])) --at;
-  if (at == 0) return text.size();
-  while (at > 0 && (!is_blank(text[at - 1]) || text[at - 1] == '\x1b')) --at;
-  if (at > 0) return at;
-  return is_blank(text.back()) ? trim(text).size() : cut_unspaced(text);
-}
-
 class Lines : public RecordFormat {
  public:
   size_t whole_records(std::string_view text) const override {
@@ -42,7 +32,14 @@ class Lines : public RecordFormat {
 
 class Paragraphs : public RecordFormat {
  public:
-  size_t whole_records(std::string_view text) const override { return cut_at_space(text); }
+  size_t whole_records(std::string_view text) const override {
+    // A word that a soft hyphen has wrapped must stay in one chunk.
+    size_t cut = cut_at_space(text);
+    while (cut > 0 && is_blank(text[cut - 1]) && trim(text.substr(0, cut)).ends_with(kSoftHyphen.back())) {
+      cut = cut_at_space(text.substr(0, cut));
+    }
+    return cut;
+  }
 
   void extract(std::string_view text, Documents& documents) const override {
     documents.begin(text.substr(0, 0));
@@ -61,6 +58,15 @@ class Paragraphs : public RecordFormat {
 };
 
 }  // namespace
+
+size_t cut_at_space(std::string_view text) {
+  size_t at = text.size();
+  while (at > 0 && is_blank(text[at - 1])) --at;
+  if (at == 0) return text.size();
+  while (at > 0 && (!is_blank(text[at - 1]) || text[at - 1] == '\x1b')) --at;
+  if (at > 0) return at;
+  return is_blank(text.back()) ? trim(text).size() : cut_unspaced(text);
+}
 
 FormatPointer line_format(bool join_lines) {
   return join_lines ? FormatPointer(std::make_unique<Paragraphs>()) : std::make_unique<Lines>();

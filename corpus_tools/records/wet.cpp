@@ -51,6 +51,8 @@ class WetRecords : public RecordFormat {
  public:
   explicit WetRecords(const Fields& fields) : fields_(fields) {}
 
+  bool has_fields() const override { return true; }
+
   size_t whole_records(std::string_view text) const override {
     std::string_view rest = text;
     for (skip_blanks(rest); !rest.empty(); skip_blanks(rest)) {
@@ -70,9 +72,7 @@ class WetRecords : public RecordFormat {
       } else if (const auto type = header_value(record.headers, "WARC-Type"); type != "conversion") {
         if (type != "warcinfo" && type != "metadata")
           documents.malformed(record.text, "the WARC-Type is not conversion");
-      } else if (!is_wanted(record)) {
-        documents.note(Note::filtered_record, record.text);
-      } else {
+      } else if (is_wanted(record, documents)) {
         documents.begin(record.text);
         documents.add(record.body);
         documents.end();
@@ -81,8 +81,8 @@ class WetRecords : public RecordFormat {
   }
 
  private:
-  bool is_wanted(const WarcRecord& record) const {
-    return fields_.accepts([&](const std::string& name) {
+  bool is_wanted(const WarcRecord& record, Documents& documents) const {
+    return fields_.accepts(record.text, documents, [&](const std::string& name) {
       const std::optional<std::string> value = header_value(record.headers, name);
       return value ? std::vector{*value} : std::vector<std::string>();
     });

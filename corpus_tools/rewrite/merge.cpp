@@ -9,15 +9,30 @@
 namespace shardvec {
 namespace {
 
+// What parts must have in common. Their versions of the rules may differ, since older words can be respelt.
+std::string tokenizer_json(const Recipe& recipe, uint32_t rules) {
+  Recipe tokenizer = {recipe.tokenizer, recipe.abbreviations};
+  tokenizer.tokenizer.rules = rules;
+  return tokenizer.json();
+}
+
 Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes& notes) {
   std::optional<Recipe> common;
   std::set<Path> seen;
   for (const std::string& part : parts) {
     const Recipe recipe = Recipe::parse(Pack(part).recipe());
-    if (!common) common = recipe;
-    if (recipe.tokenizer != common->tokenizer) {
+    const bool is_first = !common;
+    if (is_first) common = recipe;
+    const uint32_t rules = std::max(common->tokenizer.rules, recipe.tokenizer.rules);
+    if (tokenizer_json(recipe, rules) != tokenizer_json(*common, rules)) {
       fail("{} was tokenized as {}, but {} as {}; pack them with the same options", part,
-           Recipe{recipe.tokenizer}.json(), parts[0], Recipe{common->tokenizer}.json());
+           tokenizer_json(recipe, recipe.tokenizer.rules), parts[0], tokenizer_json(*common, common->tokenizer.rules));
+    }
+    if (recipe.tokenizer.rules != common->tokenizer.rules && rules > TokenizerSettings().rules) {
+      fail(
+          "{}: its tokenizer's rules differ from an earlier part's, and some are newer than this program; upgrade "
+          "shardvec",
+          part);
     }
     if (parts.size() == 1) break;
     const auto name = [&] { return part; };
@@ -27,6 +42,9 @@ Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes&
     if (!recipe.phrases.empty()) notes.add(Note::phrased_part, 1, name);
     common->min_count = std::max(common->min_count, recipe.min_count);
     common->dedup = false;
+    common->tokenizer.rules = rules;
+    if (is_first) common->origin = {};
+    common->origin.add(recipe.origin);
     if (common->phrases.empty()) common->phrases = recipe.phrases;
   }
   if (!common) fail<UsageError>("there is no pack to merge");

@@ -25,9 +25,20 @@ std::vector<uint64_t> count_edited(const Pack& pack, const Edit& edit, unsigned 
   return counts;
 }
 
+// So that packs of different rules do not give one word two spellings. A word that would be lost stays as it is.
+std::optional<std::string> newer_spelling(std::string_view word, const TokenizerSettings& tokenizer) {
+  if (std::ranges::all_of(word, [](char letter) { return static_cast<uint8_t>(letter) < 0x80; })) return std::nullopt;
+  std::string spelling = respell(word, tokenizer);
+  if (spelling == word || spelling.empty() || spelling.size() > kMaxWordBytes) return std::nullopt;
+  return spelling;
+}
+
 // The counter takes a pack's vocabulary as a chunk of text, so playing that chunk back gives each word's new symbol.
-void add_vocabulary(const Pack& pack, uint64_t chunk, const Edit* edit, unsigned threads, WordCounter& counter,
-                    const ProgressCallback& progress) {
+void add_vocabulary(const Pack& pack, uint64_t chunk, const Rewrite& rewrite, unsigned threads, WordCounter& counter,
+                    Notes& notes, const ProgressCallback& progress) {
+  const Edit* const edit = rewrite.edit;
+  const TokenizerSettings& tokenizer = rewrite.recipe.tokenizer;
+  const bool is_older = Recipe::parse(pack.recipe()).tokenizer.rules < tokenizer.rules;
   const std::vector<uint64_t> edited =
       edit != nullptr ? count_edited(pack, *edit, threads, progress) : std::vector<uint64_t>();
   Vocabulary batch;
@@ -43,7 +54,9 @@ void add_vocabulary(const Pack& pack, uint64_t chunk, const Edit* edit, unsigned
   const auto add = [&](std::string_view word, uint64_t count) {
     // The table relies on this, and another program may have written the pack.
     if (std::ranges::any_of(word, is_blank)) fail_damaged(pack.name(), "a word holds a space or a control character");
-    batch.add(word, edit != nullptr ? edited[symbol++] : count);
+    const std::optional<std::string> newer = is_older ? newer_spelling(word, tokenizer) : std::nullopt;
+    if (newer) notes.add(Note::respelt_word, 1, [&] { return fmt::format("'{}' in {}", word, pack.name()); });
+    batch.add(newer ? *newer : word, edit != nullptr ? edited[symbol++] : count);
     if (batch.size() == WordTable::kMaxBatch) flush();
     return true;
   };
@@ -98,7 +111,7 @@ void write_pack(const Rewrite& rewrite, const File& output, const Resources& res
   for (size_t index = 0; index < rewrite.packs; ++index) {
     const std::shared_ptr<const Pack> pack = rewrite.open(index);
     checksums.push_back(pack->totals().checksum);
-    add_vocabulary(*pack, index, rewrite.edit, resources.threads, counter, progress);
+    add_vocabulary(*pack, index, rewrite, resources.threads, counter, notes, progress);
   }
   SymbolOutput symbols(output, rewrite.recipe, rewrite.min_count, counter, resources.threads, rewrite.name, notes,
                        progress);

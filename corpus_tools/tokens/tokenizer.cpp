@@ -95,6 +95,7 @@ void Tokenizer::add_unspaced_piece(std::string_view piece, bool is_ascii, size_t
   if (settings_.kind == TokenizerKind::whitespace) return add_copy(piece, offset);
   const SplitPiece& split = is_ascii ? splitter_.split_ascii(piece) : splitter_.split_unicode(piece);
   for (std::string_view rest = split.tokens; !rest.empty();) add_copy(take_until(rest, ' '), offset);
+  if (!is_ascii && split.has_word && piece.ends_with(kSoftHyphen)) report_(Note::wrapped_word, 1, offset);
   if (!split.has_word) report_(Note::wordless_piece, 1, offset);
   if (split.dropped_numbers > 0) report_(Note::dropped_number, split.dropped_numbers, offset);
   if (split.dropped_urls > 0) report_(Note::dropped_url, split.dropped_urls, offset);
@@ -201,7 +202,11 @@ std::vector<std::string> split_into_words(std::string_view text, const Tokenizer
   };
   thread_local std::vector<std::unique_ptr<Reused>> all;
   auto found = std::ranges::find_if(all, [&](const auto& reused) { return reused->settings == settings; });
-  if (found == all.end()) found = all.emplace(all.end(), new Reused{settings});
+  if (found == all.end()) {
+    // Made first, since reading a language's abbreviations comes back here.
+    std::unique_ptr<Reused> made(new Reused{settings});
+    found = all.insert(all.end(), std::move(made));
+  }
   while (!text.empty()) {
     // A mask stands for itself, where the tokenizer would take its brackets off.
     const bool has_masks = settings.kind == TokenizerKind::words;

@@ -15,6 +15,7 @@
 namespace shardvec {
 namespace {
 
+constexpr char16_t kTatweel = 0x640;
 constexpr char32_t kZeroWidthSpace = 0x200b;
 // Part of the spelling in Persian and some Indic scripts.
 constexpr char32_t kNonJoiner = 0x200c;
@@ -36,6 +37,47 @@ std::string composed(std::string_view text) {
   nfc->normalizeUTF8(0, piece_of(text), sink, nullptr, status);
   check(status);
   return result;
+}
+
+// NFKC as a whole goes too far: it would make x squared "x2", glue a trademark sign to its word, and misspell Thai.
+bool is_shaped_letter(UChar32 letter) {
+  constexpr UChar32 kFirstArmenian = 0x530;
+  constexpr UChar32 kFirstLigature = 0xfb00;
+  if (letter < 0x80 || u_isalnum(letter) == 0) return false;
+  switch (u_getIntPropertyValue(letter, UCHAR_DECOMPOSITION_TYPE)) {
+    case U_DT_INITIAL:
+    case U_DT_MEDIAL:
+    case U_DT_FINAL:
+    case U_DT_ISOLATED:
+    case U_DT_WIDE:
+    case U_DT_NARROW:
+    case U_DT_FONT:
+      return true;
+    case U_DT_COMPAT:
+      return letter < kFirstArmenian || letter >= kFirstLigature;
+    default:
+      return false;
+  }
+}
+
+std::string unshaped(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* nfkc = icu::Normalizer2::getNFKCInstance(status);
+  check(status);
+  if (text.find("\u0640") == text.npos && nfkc->isNormalizedUTF8(piece_of(text), status) != 0) return std::string(text);
+  std::string plain;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const auto letter = static_cast<UChar32>(next_code_point(text, at));
+    icu::UnicodeString parts;
+    // A ligature of a whole phrase stays one word. A space that comes first only carries a vowel sign.
+    if (is_shaped_letter(letter) && nfkc->getDecomposition(letter, parts) != 0 && parts.lastIndexOf(u' ') <= 0) {
+      parts.trim().findAndReplace(icu::UnicodeString(kTatweel), {}).toUTF8String(plain);
+    } else if (letter != kTatweel) {
+      plain.append(text.substr(start, at - start));
+    }
+  }
+  return plain;
 }
 
 bool is_unspaced(UChar32 letter) {
@@ -77,7 +119,8 @@ char32_t next_code_point(std::string_view text, size_t& at) {
   return static_cast<char32_t>(code_point);
 }
 
-std::string standard_form(std::string_view text) {
+std::string standard_form(std::string_view original, uint32_t rules) {
+  const std::string text = rules >= 2 ? unshaped(original) : std::string(original);
   std::string plain;
   size_t marks = 0;
   for (size_t at = 0; at < text.size();) {
@@ -95,20 +138,27 @@ std::string standard_form(std::string_view text) {
       plain += "...";
     } else if (code_point == kZeroWidthSpace || code_point == kNonJoiner ||
                u_hasBinaryProperty(letter, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) == 0) {
-      plain.append(text.substr(start, at - start));
+      plain.append(text, start, at - start);
     }
   }
   return composed(plain);
 }
 
-std::string lower_case(std::string_view word) {
+std::string lower_case(std::string_view word, const TokenizerSettings& settings) {
   UErrorCode status = U_ZERO_ERROR;
   std::string lower;
   icu::StringByteSink<std::string> sink(&lower);
-  icu::CaseMap::utf8ToLower("", 0, piece_of(word), sink, nullptr, status);
+  icu::CaseMap::utf8ToLower(has_dotless_i(settings) ? "tr" : "", 0, piece_of(word), sink, nullptr, status);
   check(status);
+  // Outside Turkish, a dotted capital I keeps its dot as a mark, on a letter that has one already.
+  for (size_t at = 0; settings.rules >= 2 && (at = lower.find("i\u0307", at)) != lower.npos;) lower.erase(at + 1, 2);
   // A few letters have a composed form only in lower case.
   return lower == word ? lower : composed(lower);
+}
+
+std::string respell(std::string_view word, const TokenizerSettings& settings) {
+  const std::string form = standard_form(word, settings.rules);
+  return settings.keep_case ? form : lower_case(form, settings);
 }
 
 struct Segmenter::State {

@@ -7,7 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "corpus_tools/pack_settings.hpp"
+
 namespace shardvec {
+
+inline constexpr std::string_view kSoftHyphen = "\u00ad";
 
 enum class CharClass : uint8_t {
   other,
@@ -27,9 +31,16 @@ bool is_separator(char32_t code_point);
 // Returns the character at `at`, and moves past it.
 char32_t next_code_point(std::string_view text, size_t& at);
 
-// NFC, with apostrophes and hyphens in their ASCII forms, and without invisible formatting characters.
-std::string standard_form(std::string_view text);
-std::string lower_case(std::string_view word);
+// NFC, with apostrophes and hyphens in their ASCII forms, and without invisible formatting characters. From version 2
+// of the rules, letters also lose what only shapes them: ligatures, Arabic's forms and tatweel, width and style.
+std::string standard_form(std::string_view text, uint32_t rules);
+std::string lower_case(std::string_view word, const TokenizerSettings& settings);
+// In Turkish and Azerbaijani, even an ASCII "I" has another lower case.
+inline bool has_dotless_i(const TokenizerSettings& settings) {
+  return settings.language == "tr" || settings.language == "az";
+}
+// The standard form, in lower case unless case is kept.
+std::string respell(std::string_view word, const TokenizerSettings& settings);
 
 // Finds words in Chinese, Japanese, Thai, Lao, Khmer and Burmese by ICU's dictionaries. Belongs to one thread.
 class Segmenter {

@@ -27,15 +27,16 @@ struct Ascii {
   }();
 
   static CharClass next(std::string_view text, size_t& at) { return kClasses[static_cast<uint8_t>(text[at++])]; }
-  static void append(std::string& out, std::string_view word, bool keep_case) {
+  static void append(std::string& out, std::string_view word, const TokenizerSettings& settings) {
+    const bool keep_case = settings.keep_case;
     for (const char letter : word) out += letter == '`' ? '\'' : keep_case ? letter : to_lower(letter);
   }
 };
 
 struct Unicode {
   static CharClass next(std::string_view text, size_t& at) { return classify(next_code_point(text, at)); }
-  static void append(std::string& out, std::string_view word, bool keep_case) {
-    out += keep_case ? std::string(word) : lower_case(word);
+  static void append(std::string& out, std::string_view word, const TokenizerSettings& settings) {
+    out += settings.keep_case ? std::string(word) : lower_case(word, settings);
   }
 };
 
@@ -72,25 +73,6 @@ void take_unspaced(std::string_view text, size_t& at) {
     const CharClass kind = Alphabet::next(text, next);
     if (kind != CharClass::unspaced && kind != CharClass::mark) break;
   }
-}
-
-// Whether a full stop after this word is more likely part of it than the end of a sentence.
-template <class Alphabet>
-bool is_abbreviation(std::string_view word) {
-  const std::string_view last_part = word.substr(word.rfind('.') + 1);
-  size_t first_end = 0;
-  if (Alphabet::next(last_part, first_end) == CharClass::letter && first_end == last_part.size()) {
-    if (last_part.size() < word.size()) return true;  // "U.S", "e.g", "Ph.D"
-    // An initial. Alphabets take one or two bytes a letter; a longer letter is a syllable, and may be a whole word.
-    if (word.size() == 2 || (is_upper(word[0]) && word != "I")) return true;
-  }
-  static constexpr auto kKnown = std::to_array<std::string_view>(
-      {"al",   "approx", "apr",  "aug", "ave",  "blvd", "bzw", "ca",  "capt", "cf",  "co",  "col", "corp", "dec",
-       "dept", "dr",     "eq",   "etc", "feb",  "fig",  "gen", "gov", "hon",  "inc", "jan", "jr",  "jul",  "jun",
-       "lt",   "ltd",    "mlle", "mme", "mr",   "mrs",  "ms",  "mt",  "nov",  "nr",  "oct", "p",   "pp",   "prof",
-       "rep",  "rev",    "sen",  "sep", "sept", "sgt",  "sr",  "sra", "st",   "usw", "v",   "viz", "vol",  "vs"});
-  static_assert(std::ranges::is_sorted(kKnown));
-  return word.size() <= 6 && std::ranges::binary_search(kKnown, std::string_view(ascii_lower(word)));
 }
 
 // The first URL, without the punctuation that follows it; empty if there is none.
@@ -139,7 +121,7 @@ void WordSplitter::add_word(std::string_view word, bool has_letter) {
     return add_special(word, settings_.numbers, kNumberMask, result_.dropped_numbers);
   }
   result_.has_word = true;
-  Alphabet::append(result_.tokens, word, settings_.keep_case);
+  Alphabet::append(result_.tokens, word, settings_);
   result_.tokens += ' ';
 }
 
@@ -158,12 +140,12 @@ void WordSplitter::split_words(std::string_view text) {
       take_unspaced<Alphabet>(text, at);
       for (const std::string_view part : segmenter_.split(text.substr(start, at - start))) add(part);
       result_.has_word = true;
-    } else if (kind == CharClass::terminal) {
+    } else if (kind == CharClass::terminal || (asks_with_semicolon_ && text[start] == ';')) {
       add(kEnd);
     } else if (kind == CharClass::full_stop) {
       size_t next = at;
       const bool opens_word = at < text.size() && is_word_class(Alphabet::next(text, next));  // ".5", ".NET"
-      if (!opens_word && (word_before.empty() || !is_abbreviation<Alphabet>(word_before))) add(kEnd);
+      if (!opens_word && (word_before.empty() || !abbreviations_.has(word_before))) add(kEnd);
     }
   }
 }
@@ -184,6 +166,7 @@ void WordSplitter::split(std::string_view piece) {
 }
 
 const SplitPiece& WordSplitter::split_ascii(std::string_view piece) {
+  if (has_dotless_i_) return split_unicode(piece);
   split<Ascii>(piece);
   return result_;
 }
@@ -192,7 +175,7 @@ const SplitPiece& WordSplitter::split_unicode(std::string_view piece) {
   remembered_.resize(kRememberedPieces);
   Remembered& entry = remembered_[checksum(piece) % kRememberedPieces];
   if (entry.piece == piece) return entry.result;
-  split<Unicode>(standard_form(piece));
+  split<Unicode>(standard_form(piece, settings_.rules));
   if (piece.size() <= kRememberedBytes) {
     entry.piece = piece;
     entry.result = result_;

@@ -2,7 +2,7 @@
 // So a text may be cut at any space and shared among threads without changing a token.
 #pragma once
 
-#include "corpus_tools/pack_settings.hpp"
+#include "corpus_tools/tokens/abbreviations.hpp"
 #include "corpus_tools/tokens/unicode.hpp"
 
 namespace shardvec {
@@ -26,7 +26,11 @@ struct SplitPiece {
 // Belongs to one thread. Results are valid until the next call.
 class WordSplitter {
  public:
-  explicit WordSplitter(const TokenizerSettings& settings) : settings_(settings) {}
+  explicit WordSplitter(const TokenizerSettings& settings)
+      : settings_(settings),
+        abbreviations_(settings),
+        has_dotless_i_(has_dotless_i(settings)),
+        asks_with_semicolon_(settings.language == "el") {}
 
   // For any piece. Remembers recent answers, since ICU is slow and words repeat.
   const SplitPiece& split_unicode(std::string_view piece);
@@ -49,6 +53,9 @@ class WordSplitter {
   };
 
   TokenizerSettings settings_;
+  Abbreviations abbreviations_;
+  bool has_dotless_i_;
+  bool asks_with_semicolon_;
   Segmenter segmenter_;
   SplitPiece result_;
   std::vector<Remembered> remembered_;

@@ -27,6 +27,7 @@ void refuse_as_output(const Path& output, std::span<const std::string> inputs) {
 }
 
 void refuse_overwriting_text(const Path& output, std::span<const std::string> inputs, const PackSettings& settings) {
+  refuse_overwriting_input(output, std::array{settings.tokenizer.abbreviations_file});
   refuse_overwriting_input(output, inputs);
   if (!is_file(output)) return;
   if (Pack::is_pack(output)) {

@@ -83,19 +83,8 @@ std::string ListCoverage::summary() const {
 
 ListCoverage check_word_list(const Pack& pack, const std::string& list, uint64_t rare_below, const Hooks& hooks) {
   ListCoverage coverage = {{}, rare_below};
-  for (const std::string& word : read_word_list(list)) {
-    const std::string token = normalize_word(word, pack.recipe());
-    const auto is_dropped = [&](char symbol) {
-      return std::ranges::count(word, symbol) > std::ranges::count(token, symbol);
-    };
-    if (std::ranges::any_of(std::string_view("+#$%&@*="), is_dropped)) {
-      hooks.say(Level::warning,
-                "{}: '{}' is counted as '{}', since the pack's tokenizer drops symbols; `--tokenizer whitespace` keeps "
-                "them",
-                list, word, token);
-    }
-    coverage.entries.push_back({word, token});
-  }
+  for (const std::string& word : read_word_list(list))
+    coverage.entries.push_back({word, normalize_word(word, pack.recipe())});
   if (coverage.entries.empty()) fail("{}: the list is empty; write one word a line", list);
   std::unordered_multimap<std::string_view, ListCoverage::Entry*> unseen;
   for (ListCoverage::Entry& entry : coverage.entries) unseen.emplace(entry.token, &entry);
@@ -108,6 +97,13 @@ ListCoverage check_word_list(const Pack& pack, const std::string& list, uint64_t
     }
     return !unseen.empty();
   });
+  for (const ListCoverage::Entry& entry : coverage.entries) {
+    const std::string left = entry.count == 0 ? tokenized_phrase(entry.word, pack.recipe()) : entry.token;
+    if (left == entry.token) continue;
+    hooks.say(Level::warning,
+              "{}: '{}' is missing, since the pack's tokenizer {}; `--tokenizer whitespace` keeps every token as it is",
+              list, entry.word, left.empty() ? "drops it" : fmt::format("makes '{}' of it", left));
+  }
   return coverage;
 }
 

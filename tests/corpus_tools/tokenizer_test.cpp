@@ -86,12 +86,12 @@ TEST_CASE("the longest token is kept and the next is dropped, wherever it starts
 
 TEST_CASE("a word is its own normal form") {
   Strings parts = printable_ascii();
-  parts.insert(parts.end(), {"É", "e\u0301", "’", "‑", "Σ", "ß", "\u00ad", "İ"});
+  parts.insert(parts.end(), {"É", "e\u0301", "’", "‑", "Σ", "ß", "\u00ad", "İ", "ﬁ", "ŉ", "ـ", "ﺑ", "Ａ"});
   Random random(3);
   for (int trial = 0; trial < 3000; ++trial) {
     for (const std::string& token : split_into_words(random_text(random, parts, 6), {})) {
       if (token.find("www.") == std::string::npos && token.find("//") == std::string::npos)
-        REQUIRE(normalize_word(token, R"({"tokenizer":"words"})") == token);
+        REQUIRE(normalize_word(token, R"({"tokenizer":"words","tokenizer_rules":2})") == token);
     }
   }
 }
@@ -104,6 +104,34 @@ TEST_CASE("queries are spelt as the corpus was") {
   CHECK(normalize_word("Cat", "not JSON") == "Cat");
   CHECK(spellings_to_try("Cafe\u0301") == Strings{"Cafe\u0301", "Café", "café"});
   CHECK(spellings_to_try("cat") == Strings{"cat"});
+}
+
+TEST_CASE("a query never becomes another word") {
+  const std::string recipe = GENERATE(R"({"tokenizer":"words","numbers":"drop"})",
+                                      R"({"tokenizer":"words","numbers":"drop","tokenizer_rules":2})");
+  for (const auto& [typed, spelt] : {std::pair{"F#", "f#"},
+                                     {"G++", "g++"},
+                                     {".NET", ".net"},
+                                     {"AT&T", "at&t"},
+                                     {"$5", "$5"},
+                                     {"Yahoo!", "yahoo!"},
+                                     {"end.", "end."},
+                                     {"Route 66", "route_66"},
+                                     {"Visual C++", "visual_c++"},
+                                     {"#Café", "#café"},
+                                     {"U.S.", "u.s"},
+                                     {"St. Louis", "st_louis"}}) {
+    CHECK(normalize_word(typed, recipe) == spelt);
+    CHECK(spellings_to_try(typed).back() == spelt);
+  }
+  CHECK(spellings_to_try("F#") == Strings{"F#", "f#"});
+}
+
+TEST_CASE("queries follow the rules that made the pack") {
+  CHECK(normalize_word("İﬂ", R"({"tokenizer":"words"})") == "i\u0307ﬂ");
+  CHECK(normalize_word("İﬂ", R"({"tokenizer":"words","tokenizer_rules":2})") == "ifl");
+  CHECK(normalize_word("ILIK", R"({"tokenizer":"words","tokenizer_rules":2,"language":"tr"})") == "ılık");
+  CHECK(spellings_to_try("İﬂ") == Strings{"İﬂ", "İfl", "i\u0307ﬂ", "ifl"});
 }
 
 TEST_CASE("a word list reads the same however it was saved") {

@@ -1,6 +1,7 @@
 """What the tests of packing share."""
 
 import io
+import json
 import random
 import tarfile
 import zipfile
@@ -14,10 +15,19 @@ def write(name, content):
     return name
 
 
+def content_of(path):
+    """A pack's sections and recipe, without the record of where its text came from."""
+    data = Path(path).read_bytes()
+    directory = int.from_bytes(data[24:32], "little")
+    recipe, _ = json.JSONDecoder().raw_decode(data[data.index(b'{"tokenizer"', directory) :].decode(errors="replace"))
+    del recipe["inputs"]
+    return data[48:directory], recipe
+
+
 def pack(shardvec, *arguments, output="out.svp", **keywords):
-    """Returns the account, with the pack's bytes under "content"."""
+    """Returns the account, with the pack's content under "content"."""
     account = shardvec.json("pack", *arguments, "-o", output, **keywords)
-    return {**account, "content": Path(output).read_bytes()}
+    return {**account, "content": content_of(output)}
 
 
 def sentences(shardvec, *arguments, **keywords):

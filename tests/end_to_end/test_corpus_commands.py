@@ -22,7 +22,8 @@ def pack_parts(shardvec, *options):
 @pytest.mark.parametrize("options", [[], ["--min-count", 3], ["--dedup"], ["--dedup", "--min-count", 2]])
 def test_merge_of_parts_is_the_pack_of_the_whole(shardvec, options):
     texts, packs = pack_parts(shardvec, *options[:1] if "--dedup" in options else [])
-    whole = pack(shardvec, *texts, *options)["content"]
+    pack(shardvec, *texts, *options)
+    whole = Path("out.svp").read_bytes()
     for resources in (["--threads", 3], ["--memory", "1M"]):
         assert "warning" not in shardvec("merge", *packs, "-o", "merged.svp", *options, *resources).stderr
         assert Path("merged.svp").read_bytes() == whole
@@ -142,5 +143,5 @@ def test_lists_may_hold_masks_and_are_warned_of_symbols(shardvec):
     shardvec("pack", "-", "-o", "a.svp", "--numbers", "mask", stdin="pay 5 dollars for c\n")
     shardvec("phrases", "a.svp", "-o", "b.svp", "--list", write("phrases", "<num>_dollars\n"))
     done = shardvec("vocab", "b.svp", "--words", write("words", "<num>_dollars\n7 dollars\nC++\n"))
-    assert done.stdout == "<num>_dollars 1 rare\n<num>_dollars 1 rare\nc 1 rare\n"
-    assert "'C++' is counted as 'c'" in done.stderr
+    assert done.stdout == "<num>_dollars 1 rare\n<num>_dollars 1 rare\nc++ 0 missing\n"
+    assert "'C++' is missing, since the pack's tokenizer makes 'c' of it" in done.stderr

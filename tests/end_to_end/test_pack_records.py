@@ -27,6 +27,18 @@ ROWS = [("id", "text", "note"), *((index, text, "two\nlines") for index, text in
 FORMATS = {
     "c4.json.gz": (lambda: gzip.compress(json_lines({"text": text} for text in DOCUMENTS).encode(), 1), []),
     "nested": (lambda: json_lines({"a": [{"b": text}]} for text in DOCUMENTS), ["--text-field", "a.b"]),
+    "array": (lambda: json.dumps([{"id": [1], "text": text} for text in DOCUMENTS], indent=1), []),
+    "strings": (lambda: json.dumps(DOCUMENTS, ensure_ascii=False), []),
+    "spread": (lambda: "\n".join(json.dumps({"text": text}, indent=2) for text in DOCUMENTS), []),
+    "tweets.js": (
+        lambda: f"window.YTD.tweets.part0 = {json.dumps([{'tweet': {'full_text': text}} for text in DOCUMENTS])};",
+        ["--text-field", "tweet.full_text"],
+    ),
+    "token-field": (lambda: json_lines({"text": text.split()} for text in DOCUMENTS), []),
+    "token-lines": (lambda: json_lines(text.split() for text in DOCUMENTS), []),
+    "token-array": (lambda: json.dumps([text.split() for text in DOCUMENTS]), []),
+    "token-cells.csv": (lambda: table([("", "text"), *enumerate(text.split() for text in DOCUMENTS)]), []),
+    "coca": (lambda: "".join(f"@@{index} {text}\n" for index, text in enumerate(DOCUMENTS)), []),
     "comma.csv": (lambda: table(ROWS), []),
     "comma-unnamed": (lambda: table(ROWS), []),
     "titled.csv": (lambda: "Survey, 2020\r\n;;\r\n" + table(ROWS, delimiter=";") + ";;\r\n", []),

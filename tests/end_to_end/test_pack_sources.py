@@ -196,8 +196,6 @@ def test_markup_is_told_by_its_name_too(shardvec):
         (b"%PDF-1.7\n1 0 obj", "pdftotext"),
         (bz2.compress(b'<mediawiki xmlns="x">\n<page>'), "WikiExtractor"),
         (b"<!DOCTYPE html>\n<p>Not found", "HTML"),
-        (b'[\n {"text": "a"}\n]', "jq"),
-        (b'{\n "text": "a"\n}', "jq"),
         (zip_of({"[Content_Types].xml": "<Types/>", "xl/a.xml": "<a/>"}), "spreadsheet"),
         (b"WARC/1.0\r\nWARC-Type: response\r\n", "WET"),
         (bytes(range(256)) * 8, "binary"),

@@ -14,7 +14,7 @@ shardvec() { "$build/shardvec" "$@" --quiet; }
 
 text() {
   printf '%s\n' "Dr. Müller didn't pay 3.14 for the well-known café. The cat sat on the mat!" \
-    "See https://example.org/a?b=1, or the dog’s bowl." "" "猫はマットの上に座った。 แมวนั่งบนเสื่อ ΟΔΟΣ İ"
+    "See https://example.org/a?b=1, or the dog’s bowl." "" "猫はマットの上に座った。 แมวนั่งบนเสื่อ ΟΔΟΣ İ ﬁn ﺑـﺎﺏ z. B. am 3. Mai"
 }
 
 # with_settings BYTES...: many targets take their settings from the first bytes, so each input is put after each BYTES.
@@ -59,7 +59,7 @@ seed_word_sets() {
 seed_tokenizer() {
   text >unicode
   printf "%s" "don't-3,000.5(e.g.)me@example.org" >ascii
-  with_settings '\x00' '\x01' '\x2d' '\x51'
+  with_settings '\x00' '\x01' '\x2d' '\x51' '\xc1' '\xe1'
 }
 
 seed_records() {
@@ -69,9 +69,16 @@ seed_records() {
   printf 'id,text\r\n1,"a, ""b""\nc"\r\n2,d\r\n' >csv
   printf '<doc id="1" url="u" title="T">\nT\n\nSome &amp; text.\n</doc>\n' >wikiextractor
   printf 'WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 9\r\n\r\nsome text\r\n\r\n' >wet
+  printf '[\n {"id": 1e400, "day": "2020-02-29T10:00:00+01:00", "text": [["a", "b"], ["c"]]},\n "d \\"]", ["e", "f"]\n]\n' >array
+  printf '{"id": {"0": 1, "1": 2}, "text": {"0": "a b", "1": ["c", "d"]}}' >columns
+  printf '{"columns": ["id", "text"], "index": [0], "data": [[1, "a b"]]}' >split
+  printf 'window.posts = [{"text": "a"}];\n' >script
+  printf '["a", "b"]\n[1, 2]\n' >lists
+  printf '%s\n' id,text "2,\"[['a', 'b\\xe9'], ['c' None]]\"" >cells
+  printf '@@41 a <p> b @ @ @ c\302\255\nd\n@@42 e\n' >coca
   gzip --keep json
   tar czf archive csv lines
-  with_settings '\x00\x00' '\x00\xe1' '\x01\x02' '\x02\x01' '\x03\x19' '\x04\x00' '\x05\x00'
+  with_settings '\x00\x00' '\x00\xe1' '\x01\x02' '\x02\x01' '\x03\x19' '\x04\x00' '\x05\x00' '\x06\x02'
 }
 
 for target in "${targets[@]}"; do

@@ -41,13 +41,13 @@ void read_records(StreamPointer stream, const ReadSettings& settings) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size < 2) return 0;
   ReadSettings settings;
-  settings.format = static_cast<InputFormat>(data[0] % 6);
+  settings.format = static_cast<InputFormat>(data[0] % 7);
   settings.skip_bad = (data[1] & 1) != 0;
   settings.join_lines = (data[1] & 2) != 0;
   settings.no_quotes = (data[1] & 4) != 0;
   settings.no_header = (data[1] & 24) == 24;
   if (settings.no_header || (data[1] & 32) != 0) settings.text_fields = {"text", "a.b", "2"};
-  if ((data[1] & 192) == 192) settings.filters = {"id!=1"};
+  if ((data[1] & 192) == 192) settings.filters = {"id!=1", "id<9", "day>=2020-02"};
   try {
     StreamPointer stream = decompress(memory_stream("input", {reinterpret_cast<const char*>(data) + 2, size - 2}));
     if (!is_archive(*stream)) {

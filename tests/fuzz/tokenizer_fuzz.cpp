@@ -12,7 +12,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const TokenizerSettings settings = {.kind = (data[0] & 3) == 0 ? TokenizerKind::whitespace : TokenizerKind::words,
                                       .keep_case = (data[0] & 4) != 0,
                                       .numbers = static_cast<Treatment>((data[0] >> 3) % 3),
-                                      .urls = static_cast<Treatment>((data[0] >> 5) % 3)};
+                                      .urls = static_cast<Treatment>((data[0] >> 5) % 3),
+                                      .language = data[0] < 192   ? ""
+                                                  : data[0] < 224 ? "de"
+                                                                  : "tr"};
   const std::string text(reinterpret_cast<const char*>(data) + 1, size - 1);
   const std::vector<std::string> words = split_into_words(text, settings);
   for (std::string word : words) {
