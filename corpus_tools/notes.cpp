@@ -23,6 +23,10 @@ constexpr std::array<Wording, kNoteKinds> kWordings = {{
      "records left out because --where cannot compare their value (it needs a number such as 1234.5 or a date such as "
      "2020-12-31, of the same kind as its bound)",
      true},
+    {"years_as_numbers",
+     "records whose large number --where compared with what may be a year (write the bound as 2020.0 for a number; for "
+     "dates, save them as 2020-12-31)",
+     true},
     {"heading_rows", "title rows and repeated header rows skipped", false},
     {"coca_marks", "COCA's ids, paragraph marks and signs for removed words dropped", false},
     {"spaced_tokens", "tokens of lists split at their spaces (write _ for a space to keep one whole)", true},

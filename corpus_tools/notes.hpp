@@ -18,6 +18,7 @@ enum class Note {
   missing_field,
   filtered_record,
   uncompared_record,
+  year_or_number,
   heading_row,
   coca_mark,
   spaced_token,

@@ -82,6 +82,9 @@ bool Fields::accepts(std::string_view record, Documents& documents,
     const auto has_any = [&](const auto& listed) { return std::ranges::find_first_of(values, listed) != values.end(); };
     accepted = accepted && (filter.wanted.empty() || has_any(filter.wanted)) && !has_any(filter.unwanted);
     if (!accepted || filter.bounds.empty()) continue;
+    const auto may_mistake = [&](const Bound& bound) { return bound.may_mistake(Quantity(values[0])); };
+    if (!values.empty() && std::ranges::any_of(filter.bounds, may_mistake))
+      documents.note(Note::year_or_number, record, filter.field);
     const std::optional<bool> is_in_range = filter.is_in_range(values);
     accepted = is_in_range.value_or(true);
     if (is_in_range) continue;

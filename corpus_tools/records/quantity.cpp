@@ -69,6 +69,10 @@ std::optional<Quantity::Period> parse_period(std::string_view text) {
 
 Quantity::Quantity(std::string_view text) : number(parse_decimal(trim(text))), period(parse_period(trim(text))) {}
 
+bool Bound::may_mistake(const Quantity& value) const {
+  return limit.period && limit.number >= 1900 && limit.number < 2100 && value.number >= 10'000;
+}
+
 std::optional<bool> Bound::admits(const Quantity& value) const {
   if (limit.number && value.number) {
     return *value.number == *limit.number ? is_inclusive : (*value.number < *limit.number) == is_upper;

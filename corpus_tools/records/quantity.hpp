@@ -28,6 +28,8 @@ struct Bound {
 
   // Nothing if the value is of another kind, or is a period that lies on both sides.
   std::optional<bool> admits(const Quantity& value) const;
+  // Whether the limit looks like a year, and the value like a spreadsheet's count of days or a count of seconds.
+  bool may_mistake(const Quantity& value) const;
 };
 
 }  // namespace shardvec

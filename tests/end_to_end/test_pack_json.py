@@ -158,3 +158,11 @@ def test_what_cannot_be_compared_is_counted(shardvec):
     assert "v is missing" in refusal(shardvec, write("a.jsonl", '{"text": "a"}'), "--where", "v<1")
     for bound in ("v>1/2/1999", "1<v<2", "v>=", "<3", "v"):
         assert "--where" in refusal(shardvec, "a.csv", "--where", bound, status=2)
+
+
+def test_a_year_is_not_silently_compared_with_a_count_of_days_or_seconds(shardvec):
+    write("a.csv", "v,text\n36500,a\n946684800,b\n2005,c\n")
+    assert pack(shardvec, "a.csv", "--where", "v>2001")["notes"]["years_as_numbers"]["count"] == 2
+    for bound in ("v>2001.0", "v>5000"):
+        assert "years_as_numbers" not in pack(shardvec, "a.csv", "--where", bound)["notes"]
+    assert "cannot compare" in shardvec("pack", "a.csv", "--where", "v>2010-01-01", "--preview", "-q", status=1).stderr
