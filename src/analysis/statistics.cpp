@@ -40,7 +40,11 @@ std::vector<double> ranks_of(std::span<const double> values) {
   return ranks;
 }
 
-double student_95(size_t freedom) { return quantile(boost::math::students_t(static_cast<double>(freedom)), 0.975); }
+double student_95(size_t freedom) {
+  // Boost's default works in long double, which takes longer to compile.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return quantile(boost::math::students_t_distribution<double, InDoubles>(static_cast<double>(freedom)), 0.975);
+}
 
 }  // namespace
 
