@@ -65,9 +65,9 @@ def test_an_unknown_word_gets_a_suggestion(shardvec, vectors):
     assert listed["unknown"] == [{"word": "rivre", "suggestion": "river"}]
 
 
-def test_another_spelling_is_named_and_tagged_forms_are_suggested(shardvec):
+def test_a_query_keeps_its_symbols_and_a_miss_gets_tagged_forms(shardvec):
     save("v.bin", ["f", "net", "oslo", "run_VERB", "run_NOUN", "run_away", "/c/en/walk"], MATRIX[:7])
-    done = shardvec("similar", "v.bin", "Run", "walk", "Oslo", "-k", 1, "--csv", status=1)
+    done = shardvec("similar", "v.bin", "F#", ".NET", "Run", "walk", "Oslo", "-k", 1, "--csv", status=1)
     assert [row["word"] for row in csv.DictReader(done.stdout.splitlines())] == ["oslo"]
     assert "'Oslo' as 'oslo'" in done.stderr
     assert "did you mean 'run_VERB' or 'run_NOUN'?" in done.stderr and "did you mean '/c/en/walk'?" in done.stderr
