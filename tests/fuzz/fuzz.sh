@@ -71,7 +71,7 @@ seed_records() {
   printf 'WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 9\r\n\r\nsome text\r\n\r\n' >wet
   printf '[\n {"id": 1e400, "day": "2020-02-29T10:00:00+01:00", "text": [["a", "b"], ["c"]]},\n "d \\"]", ["e", "f"]\n]\n' >array
   printf '{"id": {"0": 1, "1": 2}, "text": {"0": "a b", "1": ["c", "d"]}}' >columns
-  printf '{"columns": ["id", "text"], "index": [0], "data": [[1, "a b"]]}' >split
+  printf '{"columns": ["id", "text"], "index": [0], "data": [[1, "a b"]]}' >rows
   printf 'window.posts = [{"text": "a"}];\n' >script
   printf '["a", "b"]\n[1, 2]\n' >lists
   printf '%s\n' id,text "2,\"[['a', 'b\\xe9'], ['c' None]]\"" >cells
