@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(shardvec VERSION 1.0.0 DESCRIPTION "A fast, trustworthy word2vec trainer" LANGUAGES C CXX)
+project(shardvec VERSION 1.1.0 DESCRIPTION "A fast, trustworthy word2vec trainer" LANGUAGES C CXX)
 
 option(SHARDVEC_PROGRAMS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(SHARDVEC_TESTS "Build the tests" ${SHARDVEC_PROGRAMS})
@@ -47,7 +47,7 @@ function(shardvec_module name)
 endfunction()
 
 foreach(folder src/core src/corpus src/machine src/settings src/kernels corpus_tools src/model src/exchange src/train
-               src/vectors src/analysis src/job)
+               src/vectors src/analysis src/job src/api)
   add_subdirectory(${folder})
 endforeach()
 if(SHARDVEC_SANITIZE)

@@ -15,7 +15,7 @@ else()
 endif()
 
 # One program for each module, from the folder of its name.
-foreach(module core corpus machine settings kernels corpus_tools model exchange train vectors analysis job)
+foreach(module core corpus machine settings kernels corpus_tools model exchange train vectors analysis job api)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})
@@ -33,8 +33,12 @@ add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 add_executable(example ${PROJECT_SOURCE_DIR}/docs/example/main.cpp)
-set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(example PRIVATE shardvec::shardvec)
+add_executable(released_program files/released_program.cpp)
+foreach(program example released_program)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${program} PRIVATE shardvec::shardvec)
+endforeach()
+add_test(NAME released_program COMMAND released_program)
 
 # The first python3 on PATH is often not the one that the system's packages serve.
 function(has_test_modules result python)

@@ -1,9 +1,10 @@
 # shardvec::shardvec is one shared library holding every module it needs, so that its users need find nothing else.
-add_library(shardvec_library SHARED $<TARGET_OBJECTS:shardvec_job>)
+add_library(shardvec_library SHARED $<TARGET_OBJECTS:shardvec_api>)
+# Structs grow between minor versions, so a program is compiled again for each.
 add_library(shardvec::shardvec ALIAS shardvec_library)
 set_target_properties(shardvec_library PROPERTIES
   OUTPUT_NAME shardvec EXPORT_NAME shardvec LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(shardvec_library PRIVATE shardvec_job)
 target_compile_features(shardvec_library PUBLIC cxx_std_20)
 

@@ -1,6 +1,5 @@
 #include "job/packing.hpp"
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/streams.hpp"
@@ -35,20 +34,27 @@ WrittenPack merge_files(std::span<const std::string> parts, const Path& output, 
   return make_pack(output, hooks, [&](const File& file) { return merge_packs(parts, file, settings, hooks.progress); });
 }
 
-WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write) {
+PackOutput::PackOutput(const Path& output, Hooks hooks) : file_(output), hooks_(std::move(hooks)) {
   refuse_pack_over_corpus(output);
-  AtomicFile file(output);
-  if (!is_blank_file(file.file()) || output == "-") {
+  if (!is_blank_file(file()) || output == "-") {
     fail<UsageError>("{}: a pack cannot be written to a pipe, a device, a log or standard output; name a file",
                      output.string());
   }
-  const WrittenPack pack = {write(file.file()), file.file().size()};
-  file.commit();
-  tell_account(pack, hooks);
-  hooks.say(Level::info, "wrote {}: {}, {:.2f} bytes a token", output.string(), format_bytes(pack.bytes),
-            static_cast<double>(pack.bytes) / static_cast<double>(pack.tokens));
-  warn_of_lone_tokens(output.string(), pack.tokens, pack.sentences, hooks);
+}
+
+WrittenPack PackOutput::commit(const PackAccount& account) {
+  const WrittenPack pack = {account, file().size()};
+  file_.commit();
+  tell_account(pack, hooks_);
+  hooks_.say(Level::info, "wrote {}: {}, {:.2f} bytes a token", file().name(), format_bytes(pack.bytes),
+             static_cast<double>(pack.bytes) / static_cast<double>(pack.tokens));
+  warn_of_lone_tokens(file().name(), pack.tokens, pack.sentences, hooks_);
   return pack;
+}
+
+WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write) {
+  PackOutput pack(output, hooks);
+  return pack.commit(write(pack.file()));
 }
 
 std::vector<std::string> preview_files(std::span<const std::string> inputs, const PackSettings& settings,

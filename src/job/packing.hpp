@@ -2,6 +2,7 @@
 // atomically, and tells its notes and its account through the hooks.
 #pragma once
 
+#include "core/atomic_file.hpp"
 #include "core/hooks.hpp"
 #include "corpus_tools/pack_text.hpp"
 
@@ -15,7 +16,19 @@ WrittenPack pack_files(std::span<const std::string> inputs, const Path& output, 
                        const Hooks& hooks);
 WrittenPack merge_files(std::span<const std::string> parts, const Path& output, PackSettings settings,
                         const Hooks& hooks);
-// For any other source. `write` fills the empty file.
+
+// For any other source, which fills the empty file.
+class PackOutput {
+ public:
+  PackOutput(const Path& output, Hooks hooks);
+  const File& file() const { return file_.file(); }
+  WrittenPack commit(const PackAccount& account);
+
+ private:
+  AtomicFile file_;
+  Hooks hooks_;
+};
+
 WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write);
 
 // The first sentences as they would be packed. Throws if there is none.

@@ -52,7 +52,7 @@ def test_installed_files(prefix):
         "shardvec",
         "shardvec-mpi",
     }
-    assert [file.name for file in (prefix / "include").rglob("*.hpp")] == ["shardvec.hpp"]
+    assert sorted(os.listdir(prefix / "include/shardvec")) == sorted(os.listdir(ROOT / "include/shardvec"))
     assert "--window" in (prefix / "share/man/man1/shardvec-train.1").read_text().replace("\\", "")
     run("bash", "-n", prefix / "share/bash-completion/completions/shardvec")
     assert "usage" in run(prefix / "share/shardvec/slurm/pipeline.sh", "--help")

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/random.hpp"
 #include "model/checkpoint.hpp"
 #include "support/testing.hpp"
 #include "train/hot_rows.hpp"

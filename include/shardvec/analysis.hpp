@@ -1,0 +1,45 @@
+// How good vectors are, and how they compare with others. Each `json` is what the command of that job prints.
+#pragma once
+
+#include "shardvec/vectors.hpp"
+
+namespace shardvec::api {
+
+struct SetScore {
+  std::string file;
+  double score;  // accuracy on analogies, or Spearman's correlation on pairs; NaN if nothing was attempted
+  std::uint64_t attempted;
+  std::uint64_t total;
+};
+
+struct Scores {
+  std::vector<SetScore> analogies;
+  std::vector<SetScore> pairs;
+  std::string json;
+};
+
+// The settings `analogies` and `pairs` name the sets.
+Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor = {});
+
+struct Alignment {
+  WordVectors vectors;  // all of `other`, rotated
+  double mean_cosine;
+  std::vector<Neighbour> moved;  // furthest first, with the cosine of each word's two vectors
+  std::string json;
+};
+
+Alignment align(const WordVectors& base, const WordVectors& other, const Settings& settings = {},
+                const Monitor& monitor = {});
+// Of the words that every run has, once aligned.
+WordVectors average(std::span<const WordVectors> runs, const Monitor& monitor = {});
+
+struct Stability {
+  double overlap;  // the share of a word's nearest neighbours that two runs have in common
+  std::vector<std::pair<std::string, double>> words;
+  std::string json;
+  std::string html;
+};
+
+Stability stability(std::span<const WordVectors> runs, const Settings& settings = {}, const Monitor& monitor = {});
+
+}  // namespace shardvec::api

@@ -1,0 +1,67 @@
+// Making packs. Every output is replaced atomically.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "shardvec/options.hpp"
+
+namespace shardvec::api {
+
+// Members mean what the settings of those names do.
+struct PackOptions {
+  bool whitespace_tokenizer = false;
+  bool keep_case = false;
+  std::string text_field = "text";
+  std::uint64_t min_count = 1;
+  std::uint64_t memory_bytes = 0;  // 0: half of what the job may use
+  unsigned threads = 0;            // 0: the CPUs the job may use
+  Settings settings = {};          // any of `pack`'s; they overrule the members above
+  Monitor monitor = {};
+};
+
+struct PackSummary {
+  std::uint64_t documents;
+  std::uint64_t sentences;
+  std::uint64_t tokens;
+  std::uint64_t vocabulary;
+  // A line for each kind of thing that was skipped or repaired, with its count.
+  std::vector<std::string> notes;
+};
+
+// Inputs are files, folders, archives or globs.
+PackSummary pack(const std::vector<std::string>& inputs, const std::filesystem::path& output,
+                 const PackOptions& options = {});
+
+// Packs the caller's own documents, in no more than the `memory` setting. Batches of a megabyte or so keep the threads
+// busy. Without `finish`, the output stays as it was.
+class Packer {
+ public:
+  explicit Packer(const std::filesystem::path& output, const PackOptions& options = {});
+  Packer(Packer&&) noexcept;
+  Packer& operator=(Packer&&) noexcept;
+  ~Packer();
+
+  // Each is a document, and is tokenized.
+  void add_texts(std::span<const std::string> texts);
+  // Each is a document of one sentence, whose tokens are kept as they are.
+  void add_sentences(std::span<const std::vector<std::string>> sentences);
+  PackSummary finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+PackSummary merge(const std::vector<std::string>& packs, const std::filesystem::path& output,
+                  const Settings& settings = {}, const Monitor& monitor = {});
+PackSummary join_phrases(const std::filesystem::path& corpus, const std::filesystem::path& output,
+                         const Settings& settings = {}, const Monitor& monitor = {});
+
+// A pack's words, most frequent first.
+std::vector<std::pair<std::string, std::uint64_t>> word_counts(const std::filesystem::path& corpus,
+                                                               std::uint64_t min_count = 1);
+// What a pack, a checkpoint or a vector file holds, as JSON. To verify is to check every checksum.
+std::string describe(const std::filesystem::path& path, bool verify = false);
+
+}  // namespace shardvec::api

@@ -1,0 +1,37 @@
+// From a corpus to vectors.
+#pragma once
+
+#include "shardvec/vectors.hpp"
+
+namespace shardvec::api {
+
+// Members mean what the settings of those names do.
+struct TrainOptions {
+  bool cbow = false;
+  unsigned dim = 300;
+  unsigned window = 5;
+  unsigned negative = 5;
+  bool hierarchical_softmax = false;
+  double sample = 1e-4;
+  std::uint64_t min_count = 5;
+  unsigned epochs = 5;
+  double alpha = 0;  // 0: 0.025, or 0.05 for CBOW
+  std::uint64_t seed = 1;
+  bool deterministic = false;
+  unsigned ensemble = 1;
+  unsigned threads = 0;  // 0: the CPUs the job may use
+  // Called now and then on the calling thread, with the share that is done. If it throws, training ends.
+  std::function<void(double)> progress = {};
+  // Any of `train`'s, such as checkpoint, continue_from or output. They overrule the members above.
+  Settings settings = {};
+  Monitor monitor = {};
+  bool keep_context = false;
+};
+
+// `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.
+WordVectors train(const std::filesystem::path& corpus, const TrainOptions& options = {});
+
+// The memory, disk and time that training would take, as JSON, from a trial of two seconds.
+std::string estimate(const std::filesystem::path& corpus, const TrainOptions& options = {});
+
+}  // namespace shardvec::api

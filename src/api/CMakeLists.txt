@@ -1,0 +1,1 @@
+shardvec_module(api PUBLIC shardvec_job)

@@ -1,0 +1,82 @@
+#include "api/boundary.hpp"
+
+#include <algorithm>
+
+#include "analysis/align.hpp"
+#include "analysis/compare_runs.hpp"
+#include "core/json.hpp"
+#include "job/train_settings.hpp"
+
+namespace shardvec::api {
+namespace {
+
+std::string kind_of(const Option& option) {
+  if (option.unit != Option::Unit::none) return option.unit == Option::Unit::bytes ? "size" : "time";
+  // In the order of Option::Target.
+  constexpr std::array kKinds = {"bool", "int", "int", "float", "int", "int", "float", "text", "list", "choice"};
+  static_assert(kKinds.size() == std::variant_size_v<Option::Target>);
+  return kKinds[option.target.index()];
+}
+
+template <class Group>
+std::vector<SettingInfo> describe_settings() {
+  Group group;
+  Options options;
+  options.bind(group);
+  std::vector<SettingInfo> all;
+  for (const Option& option : options.all())
+    all.push_back({option.key(), kind_of(option), without_flags(option.help), without_flags(option.default_text),
+                   option.choices});
+  return all;
+}
+
+}  // namespace
+
+SettingValue::SettingValue(double value) : texts_{fmt::format("{}", value)} {}
+
+std::string without_flags(std::string_view message) {
+  std::string text(message);
+  for (size_t at = 0; (at = text.find("--", at)) != std::string::npos; ++at) {
+    const size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at), text.size());
+    // Dashes inside a file's name or a quoted word are the user's own.
+    const bool opens_word = at == 0 || text[at - 1] == ' ' || text[at - 1] == '(' || text[at - 1] == '`';
+    if (!opens_word || end == at + 2 || text[at + 2] == '-') continue;
+    std::ranges::replace(std::span(text).subspan(at, end - at), '-', '_');
+    text.erase(at, 2);
+  }
+  return text;
+}
+
+void store_settings(const Settings& settings, Options& options) {
+  for (const auto& [name, value] : settings) {
+    Option& option = options.at(name);
+    if (value.texts().size() != 1 && !option.is_repeatable()) fail<UsageError>("{} takes one value", option.label());
+    for (const std::string& text : value.texts()) option.store(text);
+  }
+  // What a command must write to a file, a caller gets in memory.
+  for (Option& option : options.all()) option.is_required = false;
+  options.check_given();
+}
+
+Hooks hooks_for(Monitor monitor) {
+  return {[progress = std::move(monitor.progress), cancel = monitor.cancel](const shardvec::Progress& news) {
+            if (progress) progress({news.stage, news.unit, news.done, news.total, news.loss});
+            if (cancel != nullptr && *cancel) fail<Stopped>("stopped early");
+          },
+          [warning = std::move(monitor.warning)](Level level, std::string_view text) {
+            if (warning && level >= Level::warning) warning(without_flags(text));
+          }};
+}
+
+std::vector<SettingInfo> settings_of(std::string_view call) {
+  if (call == "pack") return describe_settings<PackSettings>();
+  if (call == "merge") return describe_settings<MergeSettings>();
+  if (call == "join_phrases") return describe_settings<JoinSettings>();
+  if (call == "train") return describe_settings<TrainSettings>();
+  if (call == "score") return describe_settings<BenchmarkSettings>();
+  if (call == "align") return describe_settings<AlignSettings>();
+  if (call == "stability") return describe_settings<StabilitySettings>();
+  fail<UsageError>("no call named '{}' takes settings", call);
+}
+
+}  // namespace shardvec::api

@@ -1,0 +1,57 @@
+// Where the public API meets the library: its settings, its callbacks, and the wording of what goes back.
+#pragma once
+
+#include "core/error.hpp"
+#include "core/hooks.hpp"
+#include "job/phrasing.hpp"
+#include "shardvec/vectors.hpp"
+#include "vectors/word_space.hpp"
+
+namespace shardvec::api {
+
+// `--min-count` becomes `min_count`.
+std::string without_flags(std::string_view message);
+
+// Around every call that can fail.
+template <class Work>
+decltype(auto) for_caller(Work work) {
+  try {
+    return work();
+  } catch (Error& error) {
+    static_cast<std::runtime_error&>(error) = std::runtime_error(without_flags(error.what()));
+    throw;
+  }
+}
+
+void store_settings(const Settings& settings, Options& options);
+
+template <class Group>
+Group with_settings(const Settings& settings, Group group = {}) {
+  Options options;
+  options.bind(group);
+  store_settings(settings, options);
+  return group;
+}
+
+// Cancelling throws from the next report of progress.
+Hooks hooks_for(Monitor monitor);
+
+struct MergeSettings {
+  PackSettings pack;
+  SHARDVEC_DECLARE(options.bind(pack, {"min-count", "dedup", "threads", "memory", "temp-dir"}));
+};
+
+struct JoinSettings {
+  SHARDVEC_GROUP(PhraseRequest, request);
+  PackSettings resources;
+  SHARDVEC_DECLARE(options.bind(resources, {"threads", "memory", "temp-dir"}));
+};
+
+struct Internals {
+  static WordVectors wrap(Vectors vectors, Matrix context = {}, std::string report = {});
+  // Both borrow.
+  static WordSpace space(const WordVectors& vectors, std::string name);
+  static WordSpace unit_space(const WordVectors& vectors, std::string name);
+};
+
+}  // namespace shardvec::api

@@ -1,0 +1,60 @@
+#include "shardvec/training.hpp"
+
+#include "api/boundary.hpp"
+#include "job/train_files.hpp"
+
+namespace shardvec::api {
+namespace {
+
+struct TrainingCall {
+  explicit TrainingCall(const TrainOptions& given) : hooks{hooks_for(given.monitor), given.monitor.cancel} {
+    ModelSettings& model = settings.request.model;
+    model.architecture = given.cbow ? Architecture::cbow : Architecture::skipgram;
+    model.dim = given.dim;
+    model.window = given.window;
+    model.negative = given.negative;
+    model.hierarchical_softmax = given.hierarchical_softmax;
+    model.sample = given.sample;
+    model.min_count = given.min_count;
+    model.epochs = given.epochs;
+    if (given.alpha != 0) model.alpha = given.alpha;
+    model.seed = given.seed;
+    model.deterministic = given.deterministic;
+    model.ensemble = given.ensemble;
+    if (given.threads > 0) settings.request.run.threads = given.threads;
+    settings.request.wants_context = given.keep_context;
+    options.bind(settings);
+    store_settings(given.settings, options);
+
+    // Training itself watches for cancelling, so that it can save first.
+    hooks.progress = [&given, packing = hooks.progress,
+                      training = hooks_for({given.monitor.progress}).progress](const shardvec::Progress& news) {
+      if (news.stage != "training") return packing(news);
+      if (given.progress) given.progress(static_cast<double>(news.done) / static_cast<double>(news.total));
+      training(news);
+    };
+  }
+
+  TrainSettings settings;
+  Options options;
+  JobHooks hooks;
+};
+
+}  // namespace
+
+WordVectors train(const Path& corpus, const TrainOptions& options) {
+  return for_caller([&] {
+    TrainingCall call(options);
+    Trained trained = train_files(std::array{corpus.string()}, call.settings, call.options, call.hooks);
+    return Internals::wrap(std::move(trained.vectors), std::move(trained.context), json_text(trained.report));
+  });
+}
+
+std::string estimate(const Path& corpus, const TrainOptions& options) {
+  return for_caller([&] {
+    TrainingCall call(options);
+    return json_text(predict_training(std::array{corpus.string()}, call.settings, call.options, call.hooks));
+  });
+}
+
+}  // namespace shardvec::api

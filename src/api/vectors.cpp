@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "api/boundary.hpp"
+#include "job/load_vectors.hpp"
+#include "job/vector_output.hpp"
+#include "vectors/search.hpp"
+
+namespace shardvec::api {
+namespace {
+
+MatrixView view_of(const Matrix& matrix) { return {matrix.data(), matrix.rows(), matrix.dim(), matrix.stride()}; }
+
+Matrix copy_of(MatrixView view) {
+  if (view.rows > 0 && view.stride < view.dim) fail<UsageError>("the rows' stride is less than their dim; set both");
+  Matrix matrix(view.rows, view.dim);
+  for (size_t row = 0; row < view.rows; ++row) {
+    if (!std::ranges::all_of(view.row(row), [](float value) { return std::isfinite(value); }))
+      fail<UsageError>("row {} holds a value that is not finite", row);
+    std::ranges::copy(view.row(row), matrix.row(row).begin());
+  }
+  return matrix;
+}
+
+}  // namespace
+
+struct WordVectors::State {
+  State(Vectors given, Matrix given_context, std::string given_report)
+      : vectors(std::move(given)), context(std::move(given_context)), report(std::move(given_report)) {}
+
+  uint32_t row_of(std::string_view word) const {
+    const std::optional<uint32_t> row = index.find(word);
+    if (!row) fail<UnknownWord>("'{}' has no vector; ask contains() first", word);
+    return *row;
+  }
+
+  // Made on the first search, since it doubles the memory.
+  const Matrix& unit_rows() const {
+    std::call_once(normalized, [&] {
+      unit = copy_of(view_of(vectors.matrix));
+      normalize_rows(unit, job_limits().cpus);
+    });
+    return unit;
+  }
+
+  // `search` is one of those in vectors/search.hpp.
+  template <class Search, class Queries>
+  std::vector<std::vector<Neighbour>> answer(Search search, const Queries& queries, size_t asked, size_t count) const {
+    std::vector<std::vector<Neighbour>> answers(asked);
+    if (count == 0 || asked == 0) return answers;
+    const size_t words = vectors.words.size();
+    const std::vector<Neighbours> found =
+        search(unit_rows(), words, queries, std::min(count, words), job_limits().cpus);
+    for (size_t query = 0; query < asked; ++query) {
+      for (const auto [row, score] : found[query])
+        answers[query].push_back({std::string(vectors.words.word(row)), score});
+    }
+    return answers;
+  }
+
+  Vectors vectors;
+  Matrix context;
+  std::string report;
+  WordIndex index{vectors.words};
+  mutable std::once_flag normalized;
+  mutable Matrix unit;
+};
+
+WordVectors Internals::wrap(Vectors vectors, Matrix context, std::string report) {
+  return WordVectors(std::make_shared<WordVectors::State>(std::move(vectors), std::move(context), std::move(report)));
+}
+
+WordSpace Internals::space(const WordVectors& vectors, std::string name) {
+  return {vectors.state_->vectors.words, vectors.state_->vectors.matrix, std::move(name)};
+}
+
+WordSpace Internals::unit_space(const WordVectors& vectors, std::string name) {
+  return {vectors.state_->vectors.words, vectors.state_->unit_rows(), std::move(name)};
+}
+
+WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
+
+WordVectors WordVectors::read(const Path& path, const Monitor& monitor) {
+  return for_caller(
+      [&] { return Internals::wrap(load_space(path, {.threads = job_limits().cpus}, hooks_for(monitor)).release()); });
+}
+
+WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixView rows) {
+  if (words.size() != rows.rows || rows.rows == 0 || rows.dim == 0)
+    fail<UsageError>("there are {} words and {} rows of {} values; give a row for each", words.size(), rows.rows,
+                     rows.dim);
+  Vectors vectors{{}, copy_of(rows)};
+  for (const std::string& word : words) vectors.words.add(word);
+  WordVectors made = Internals::wrap(std::move(vectors));
+  for (size_t row = 0; row < words.size(); ++row) {
+    if (words[row].empty() || made.row(words[row]) != row)
+      fail<UsageError>("word {}, '{}', is empty or comes twice; remove it", row, words[row]);
+  }
+  return made;
+}
+
+void WordVectors::save(const Path& path) const {
+  for_caller([&] { VectorOutput({.path = path}, {}, {}).write(state_->vectors, job_limits().cpus); });
+}
+
+size_t WordVectors::size() const { return state_->vectors.words.size(); }
+size_t WordVectors::dim() const { return state_->vectors.matrix.dim(); }
+bool WordVectors::contains(std::string_view word) const { return state_->index.find(word).has_value(); }
+std::span<const uint64_t> WordVectors::counts() const { return state_->vectors.words.counts(); }
+MatrixView WordVectors::matrix() const { return view_of(state_->vectors.matrix); }
+MatrixView WordVectors::context() const { return view_of(state_->context); }
+const std::string& WordVectors::report() const { return state_->report; }
+size_t WordVectors::row(std::string_view word) const { return state_->row_of(word); }
+std::span<const float> WordVectors::vector(std::string_view word) const { return matrix().row(row(word)); }
+
+std::string_view WordVectors::word(size_t row) const {
+  if (row >= size()) fail<UsageError>("there is no row {}, as there are {} words", row, size());
+  return state_->vectors.words.word(static_cast<uint32_t>(row));
+}
+
+double WordVectors::cosine(std::string_view left, std::string_view right) const {
+  return shardvec::cosine(vector(left), vector(right));
+}
+
+std::vector<Neighbour> WordVectors::similar(std::string_view word, size_t count) const {
+  return similar_to_each(std::array{std::string(word)}, count).front();
+}
+
+std::vector<Neighbour> WordVectors::analogy(std::string_view a, std::string_view b, std::string_view c,
+                                            size_t count) const {
+  const std::array question = {std::string(a), std::string(b), std::string(c)};
+  return analogies({&question, 1}, count).front();
+}
+
+std::vector<std::vector<Neighbour>> WordVectors::similar_to_each(std::span<const std::string> words,
+                                                                 size_t count) const {
+  std::vector<uint32_t> rows;
+  for (const std::string& word : words) rows.push_back(state_->row_of(word));
+  return state_->answer([](auto&&... all) { return neighbours_of(all...); }, rows, rows.size(), count);
+}
+
+std::vector<std::vector<Neighbour>> WordVectors::analogies(std::span<const std::array<std::string, 3>> questions,
+                                                           size_t count) const {
+  std::vector<Analogy> rows;
+  for (const auto& [a, b, c] : questions) rows.push_back({state_->row_of(a), state_->row_of(b), state_->row_of(c)});
+  return state_->answer([](auto&&... all) { return solve_analogies(all...); }, rows, rows.size(), count);
+}
+
+std::vector<std::vector<Neighbour>> WordVectors::nearest(MatrixView queries, size_t count) const {
+  if (queries.dim != dim()) fail<UsageError>("the queries have {} dimensions, and the vectors {}", queries.dim, dim());
+  Matrix directions = copy_of(queries);
+  normalize_rows(directions, job_limits().cpus);
+  return state_->answer([](auto&&... all) { return nearest_rows(all...); }, directions, queries.rows, count);
+}
+
+}  // namespace shardvec::api
