@@ -1,7 +1,10 @@
 #include "corpus_tools/input/encoding.hpp"
 
+#include <simdjson.h>
 #include <unicode/ucnv.h>
-#include <unicode/utf8.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -86,26 +89,55 @@ class LineEndStream : public Stream {
   StreamPointer source_;
 };
 
-// Without a mark, UTF-16 shows in its spaces and line ends, whose zero bytes all fall on one side.
-std::string unmarked_utf16(std::string_view head) {
-  std::array<size_t, 2> zeros = {};
-  for (size_t at = 0; at + 1 < head.size(); at += 2) {
-    if (head[at] != '\0' && head[at + 1] != '\0') continue;
-    const auto other = static_cast<uint8_t>(head[at] | head[at + 1]);
-    if (other < ' ' && other != '\t' && other != '\n' && other != '\r' && head[at + 1] == head[at]) return "";
-    ++zeros[head[at] == '\0' ? 0 : 1];
+// ICU's confidence, from 0 to 100. It judges UTF-16 by the first few letters alone, so it is shown each few in turn.
+double confidence_in(std::string_view encoding, std::string_view head) {
+  constexpr size_t kStep = 28;
+  constexpr size_t kFewestJudged = 4;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  double mean = 0;
+  for (size_t at = 0; at + kFewestJudged <= head.size(); at += kStep) {
+    const auto size = static_cast<int32_t>(std::min(kStep, head.size() - at));
+    int32_t found = 0;
+    ucsdet_setText(detector.getAlias(), head.data() + at, size, &status);
+    const UCharsetMatch** first = ucsdet_detectAll(detector.getAlias(), &found, &status);
+    const std::span matches(first, static_cast<size_t>(found));
+    const auto match =
+        std::ranges::find_if(matches, [&](auto each) { return ucsdet_getName(each, &status) == encoding; });
+    if (match == matches.end()) return 0;
+    mean += ucsdet_getConfidence(*match, &status) * size / static_cast<double>(head.size());
   }
-  if (std::max(zeros[0], zeros[1]) * 20 <= head.size() || std::min(zeros[0], zeros[1]) * 50 > head.size()) return "";
-  return zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE";
+  return mean;
 }
 
-size_t skip_ascii(std::string_view text, size_t at) {
-  for (std::array<uint64_t, 4> words{}; at + sizeof words <= text.size(); at += sizeof words) {
-    std::memcpy(words.data(), text.data() + at, sizeof words);
-    if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080) != 0) break;
-  }
-  while (at < text.size() && static_cast<uint8_t>(text[at]) < 0x80) ++at;
-  return at;
+std::string with_byte_order(const std::string& encoding, std::string_view head) {
+  return encoding + (confidence_in(encoding + "BE", head) > confidence_in(encoding + "LE", head) ? "BE" : "LE");
+}
+
+std::string unmarked_encoding(std::string_view head) {
+  // ICU gives any bytes 10, and more only where some are zero. Its detector is slow, so most files are spared it.
+  constexpr double kConfident = 16;
+  if (head.find('\0') == head.npos) return "UTF-8";
+  const bool is_big = confidence_in("UTF-16BE", head) > kConfident;
+  const bool is_little = confidence_in("UTF-16LE", head) > kConfident;
+  return is_big == is_little ? "UTF-8" : is_big ? "UTF-16BE" : "UTF-16LE";
+}
+
+struct RepairLog {
+  const char* start;
+  mutable Repairs repairs;
+};
+
+void read_as_windows_1252(const void* context, UConverterToUnicodeArgs* arguments, const char* bytes, int32_t size,
+                          UConverterCallbackReason reason, UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  const auto& [start, repairs] = *static_cast<const RepairLog*>(context);
+  if (repairs.count == 0) repairs.first_offset = static_cast<size_t>(arguments->source - size - start);
+  repairs.count += static_cast<uint64_t>(size);
+  *status = U_ZERO_ERROR;
+  std::array<UChar, U8_MAX_LENGTH> letters{};
+  std::transform(bytes, bytes + size, letters.begin(), from_windows_1252);
+  ucnv_cbToUWriteUChars(arguments, letters.data(), size, 0, status);
 }
 
 }  // namespace
@@ -121,54 +153,50 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
   int32_t mark_bytes = 0;
   const char* marked =
       ucnv_detectUnicodeSignature(head.data(), static_cast<int32_t>(head.size()), &mark_bytes, &status);
-  std::string chosen = encoding.empty() ? unmarked_utf16(head) : encoding;
-  // Without a mark, ICU would take these names for big-endian, which few writers are.
-  if (ucnv_compareNames(chosen.c_str(), "UTF-16") == 0)
-    chosen = unmarked_utf16(head) == "UTF-16BE" ? "UTF-16BE" : "UTF-16LE";
-  if (ucnv_compareNames(chosen.c_str(), "UTF-32") == 0)
-    chosen = head.starts_with(std::string(2, '\0')) ? "UTF-32BE" : "UTF-32LE";
+  std::string chosen = encoding;
   // The marks of UTF-7 and rarer encodings are also ordinary text.
   if (marked != nullptr && std::string_view(marked).starts_with("UTF-") && std::string_view(marked) != "UTF-7") {
     chosen = marked;
     stream->skip(static_cast<size_t>(mark_bytes));
+  } else if (encoding.empty()) {
+    chosen = unmarked_encoding(head);
   }
-  if (chosen.empty() || ucnv_compareNames(chosen.c_str(), "UTF-8") == 0) return stream;
+  // ICU would take these names for big-endian, which few writers are.
+  for (const char* unordered : {"UTF-16", "UTF-32"}) {
+    if (ucnv_compareNames(chosen.c_str(), unordered) == 0) chosen = with_byte_order(unordered, head);
+  }
+  if (ucnv_compareNames(chosen.c_str(), "UTF-8") == 0) return stream;
   return std::make_unique<DecodedStream>(std::move(stream), chosen);
 }
 
 StreamPointer unify_line_ends(StreamPointer stream) { return std::make_unique<LineEndStream>(std::move(stream)); }
 
 char32_t from_windows_1252(uint8_t byte) {
-  static const std::array<UChar, 256> table = [] {
-    std::array<char, 256> bytes{};
-    for (size_t value = 0; value < bytes.size(); ++value) bytes[value] = static_cast<char>(value);
-    std::array<UChar, 256> letters{};
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_toUChars(open_converter("windows-1252").get(), letters.data(), 256, bytes.data(), 256, &status);
-    return letters;
-  }();
-  return table[byte];
+  thread_local const Converter converter = open_converter("windows-1252");
+  const auto* start = reinterpret_cast<const char*>(&byte);
+  UErrorCode status = U_ZERO_ERROR;
+  return static_cast<char32_t>(ucnv_getNextUChar(converter.get(), &start, start + 1, &status));
 }
 
 Repairs repair_utf8(std::string& text) {
-  Repairs repairs;
-  std::string repaired;
-  size_t copied = 0;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t at = skip_ascii(text, 0); at < text.size();) {
-    const size_t start = at;
-    UChar32 code_point = 0;
-    U8_NEXT(bytes, at, text.size(), code_point);
-    if (code_point < 0) {
-      if (repairs.count++ == 0) repairs.first_offset = start;
-      repaired.append(text, copied, start - copied);
-      append_utf8(repaired, from_windows_1252(bytes[start]));
-      copied = at = start + 1;
-    }
-    if (bytes[at] < 0x80) at = skip_ascii(text, at);
-  }
-  if (repairs.count > 0) text = repaired.append(text, copied);
-  return repairs;
+  if (simdjson::validate_utf8(text)) return {};
+  if (text.size() > INT32_MAX / 4) fail("a text of over 512 MiB is not UTF-8; convert it, or name its --encoding");
+  const RepairLog log = {text.data(), {}};
+  const Converter converter = open_converter("UTF-8");
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_setToUCallBack(converter.get(), read_as_windows_1252, &log, nullptr, nullptr, &status);
+  const icu::UnicodeString letters(text.data(), static_cast<int32_t>(text.size()), converter.get(), status);
+  if (U_FAILURE(status) || letters.isBogus() != 0) throw std::bad_alloc();
+  text.clear();
+  letters.toUTF8String(text);
+  return log.repairs;
+}
+
+size_t character_size(std::string_view text) {
+  size_t size = 0;
+  UChar32 code_point = 0;
+  U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), size, text.size(), code_point);
+  return code_point < 0 ? 0 : size;
 }
 
 void append_utf8(std::string& text, char32_t code_point) {

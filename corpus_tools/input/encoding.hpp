@@ -25,6 +25,8 @@ struct Repairs {
 // Reads each byte that is not UTF-8 as Windows-1252: the likeliest truth, and distinct words stay distinct.
 Repairs repair_utf8(std::string& text);
 
+// The bytes of the UTF-8 character that starts the text, or 0 if it is malformed.
+size_t character_size(std::string_view text);
 void append_utf8(std::string& text, char32_t code_point);
 
 }  // namespace shardvec

@@ -57,23 +57,6 @@ bool is_word_heading(std::string_view heading) {
   return key == "word" || key == "term" || key == "token";
 }
 
-size_t character_size(std::string_view text) {
-  const auto byte = [&](size_t index) { return static_cast<unsigned char>(text[index]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const size_t size = 2 + size_t{lead >= 0xE0} + size_t{lead >= 0xF0};
-  if (size > text.size()) return 0;
-  unsigned code = lead & (0x7FU >> size);
-  for (size_t index = 1; index < size; ++index) {
-    if ((byte(index) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte(index) & 0x3FU);
-  }
-  const bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return overlong || surrogate || code > 0x10FFFF ? 0 : size;
-}
-
 std::string excerpt(std::string_view text) {
   std::string shown;
   while (!text.empty() && shown.size() < 40) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
@@ -59,8 +60,6 @@ std::string heading_key(std::string_view heading);
 // "word", "Term" and the like.
 bool is_word_heading(std::string_view heading);
 
-// The bytes of the UTF-8 character that starts the text, or 0 if it is malformed.
-size_t character_size(std::string_view text);
 // Short and printable, for a message.
 std::string excerpt(std::string_view text);
 

@@ -149,7 +149,7 @@ def test_folders_globs_and_dev_stdin(shardvec):
     assert "would replace" in shardvec("pack", "corpus", "-o", "corpus/AB/wiki_00", status=2).stderr
 
 
-def test_files_decoded_ahead_keep_their_order_and_their_faults(shardvec):
+def test_files_decoded_at_once_keep_their_order_and_their_faults(shardvec):
     parts = [f"part{index}\n".encode() * (600000 if index == 3 else 9) for index in range(9)]
     for index, part in enumerate(parts):
         write(f"corpus/{index}.xz", lzma.compress(part, preset=0))
@@ -222,6 +222,30 @@ def test_bytes_that_are_not_utf8_become_distinct_valid_words_and_are_counted(sha
     assert account["notes"]["repaired_bytes"] == {"count": 6, "first": "a.txt:2"}
     assert {"abÿ", "abþ", "abÃ"} < counts(shardvec).keys()
     assert "--encoding" in shardvec("pack", "a.txt", "-o", "out.svp", "--quiet").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text",
+    ["a\n", "достопримечательности города и реки\r\n" * 40, "достопримечательно\r\n" * 40, "1\t2\r\n" * 200],
+    ids=len,
+)
+def test_utf16_without_a_mark(shardvec, text, encoding):
+    expected = sentences(shardvec, write("a.txt", text))
+    assert sentences(shardvec, write("a.txt", text.encode(encoding))) == expected
+
+
+def test_a_stray_zero_is_not_utf16(shardvec):
+    assert sentences(shardvec, write("a.txt", b"a\0b\0c\n" + b"one two\n" * 50))[:2] == ["a b c", "one two"]
+    assert sentences(shardvec, write("a.txt", b"one\0five\0" * 99), "--input-format", "lines")[0].startswith(
+        "one five "
+    )
+
+
+def test_a_binary_file_that_holds_utf16_is_skipped(shardvec):
+    write("folder/a.lnk", b"L" + bytes(99) + "C:/Users/corpus".encode("utf-16-le") * 20 + b"\x00\xdc")
+    write("folder/b.txt", "one\n")
+    assert sentences(shardvec, "folder") == ["one"]
 
 
 def test_a_named_encoding(shardvec):
