@@ -28,8 +28,7 @@ struct NamedText {
   std::string text;
 };
 
-// The same for each `wanted` file of a folder or an archive, hidden ones aside, or for the file itself if it is
-// neither.
+// The same for each `wanted` file of a folder or an archive, hidden ones aside. Any other file stands for itself.
 std::vector<NamedText> read_text_files(const Path& path, const FileChoice& wanted = {});
 
 // One entry a line, trimmed, in order, repeats included. Blank lines are left out.

@@ -11,6 +11,7 @@ struct Wording {
 
 constexpr std::array<Wording, kNoteKinds> kWordings = {{
     {"unreadable_files", "files skipped because they are not text", true},
+    {"links_read_as_text", "links whose target's name was read as text (give their zip as a file of its own)", true},
     {"excluded_files", "files left out as hidden, or by --include or --exclude", false},
     {"unused_globs", "patterns of --include or --exclude that matched nothing", true},
     {"repeated_files", "files that were given again, and counted again", true},

@@ -9,6 +9,7 @@ namespace shardvec {
 
 enum class Note {
   unreadable_file,
+  link_as_text,
   excluded_file,
   unused_glob,
   repeated_file,

@@ -49,9 +49,8 @@ void write_counted(std::unique_ptr<WordCounter> counter, const std::string& name
   const auto write_all_sentences = [&](const File& file, uint64_t min_count) {
     SymbolOutput symbols(file, Recipe::of(settings.tokenizer, min_count, origin), min_count, *counter,
                          Resources(settings).threads, name, notes, progress);
-    for (size_t begin = 0; begin < counter->pieces().size(); begin += symbols.batch_size()) {
-      const size_t end = std::min(begin + symbols.batch_size(), counter->pieces().size());
-      counter->prepare(begin, end);
+    for (size_t begin = 0, end = 0; begin < counter->pieces().size(); begin = end) {
+      end = counter->prepare(begin, symbols.batch_size());
       symbols.append(begin, end, [&](size_t piece, std::vector<Symbol>& buffer) { counter->read(piece, buffer); });
     }
     symbols.finish(account);

@@ -8,8 +8,7 @@
 namespace shardvec {
 namespace {
 
-// Threads take turns to read a chunk, then each works on its own. Of several failures, the one reported is the earliest
-// in the input, whatever the timing.
+// Of several failures, the one reported is the earliest in the input, whatever the timing. Cancelling comes first.
 void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned threads, WordCounter& counter,
                   Notes& notes, const ProgressCallback& progress) {
   std::mutex mutex;
@@ -19,22 +18,25 @@ void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned th
     const auto lane = static_cast<unsigned>(lane_index);
     Chunk chunk;
     ChunkTokenizer tokenizer(settings, [&](auto tokens) { counter.add(lane, chunk.index, tokens); });
-    std::unique_lock lock(mutex);
+    bool is_reporting = false;
     try {
-      while (!failure && reader.next(chunk)) {
-        if (progress) progress(reader.progress());
-        lock.unlock();
+      while (reader.next(chunk)) {
         tokenizer.tokenize(chunk);
         counter.close_chunk(lane);
-        lock.lock();
+        const std::lock_guard lock(mutex);
+        is_reporting = true;
+        if (progress && failed_chunk > 0) progress(reader.progress());
+        is_reporting = false;
       }
-      notes.merge(tokenizer.notes());
     } catch (...) {
-      const uint64_t position = lock.owns_lock() ? UINT64_MAX : chunk.index;
-      if (!lock.owns_lock()) lock.lock();
-      if (position <= failed_chunk) failure = std::current_exception();
+      const std::lock_guard lock(mutex);
+      const uint64_t position = is_reporting ? 0 : chunk.index;
+      if (position < failed_chunk) failure = std::current_exception();
       failed_chunk = std::min(failed_chunk, position);
+      reader.stop_at(position);
     }
+    const std::lock_guard lock(mutex);
+    notes.merge(tokenizer.notes());
   });
   if (failure) std::rethrow_exception(failure);
 }
@@ -47,7 +49,7 @@ PackAccount pack_text(std::span<const std::string> inputs, const File& output, c
   Notes notes;
   const PackSettings settings = prepare_tokenizer(given, notes);
   const Resources resources(settings);
-  ChunkReader reader(inputs, settings.read, &output, resources.threads);
+  ChunkReader reader(inputs, settings.read, &output, resources.threads, resources.decoder_bytes);
   auto counter = std::make_unique<WordCounter>(resources);
   PackAccount account;
   count_tokens(reader, settings, resources.threads, *counter, notes, progress);

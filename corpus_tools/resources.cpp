@@ -36,6 +36,7 @@ Resources::Resources(const PackSettings& settings) : temp_dir(temp_dir_of(settin
   const uint64_t spare = memory - std::min(kFixedBytes + threads * kThreadBytes, memory / 4 * 3);
   scratch_bytes = std::min(spare / 8, 128 * kMiB);
   table_bytes = spare / 4 * 3;
+  decoder_bytes = spare - scratch_bytes - table_bytes;
 }
 
 }  // namespace shardvec

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace shardvec {
 
@@ -94,11 +95,38 @@ RankingTotals WordCounter::rank(uint64_t min_count) {
   return ranking_.emplace(scratch_, runs_, min_count).totals();
 }
 
-void WordCounter::prepare(size_t begin, size_t end) {
-  std::erase_if(symbols_of_run_, [&](const auto& entry) { return last_piece_of_run_[entry.first] < begin; });
-  for (const Piece& piece : pieces().subspan(begin, end - begin)) {
-    if (!symbols_of_run_.contains(piece.run)) symbols_of_run_[piece.run] = ranking_->take_symbols(piece.run);
+void WordCounter::park(size_t run, std::span<const Symbol> symbols) {
+  for (size_t at = 0; at < symbols.size(); at += kMaxBlockSymbols) {
+    const size_t size = std::min<size_t>(kMaxBlockSymbols, symbols.size() - at);
+    parked_[run].push_back(scratch_.put_bytes(as_bytes(symbols.subspan(at, size))));
   }
+}
+
+std::vector<Symbol> WordCounter::symbols_of(size_t run) {
+  const auto parked = parked_.extract(run);
+  if (!parked) return ranking_->take_symbols(run);
+  std::vector<Symbol> symbols(runs_[run].ids);
+  char* end = reinterpret_cast<char*>(symbols.data());
+  std::string buffer;
+  for (const Extent& extent : parked.mapped()) end = std::ranges::copy(scratch_.take_bytes(extent, buffer), end).out;
+  return symbols;
+}
+
+size_t WordCounter::prepare(size_t begin, size_t most) {
+  // Together their symbols take less memory than the table did.
+  constexpr size_t kMostRuns = 4;
+  std::set<size_t> runs;
+  size_t end = begin;
+  while (end < std::min(begin + most, pieces_.size()) && runs.size() < kMostRuns) runs.insert(pieces_[end++].run);
+  std::erase_if(symbols_of_run_, [&](const auto& entry) {
+    if (runs.contains(entry.first)) return false;
+    if (last_piece_of_run_[entry.first] >= end) park(entry.first, entry.second);
+    return true;
+  });
+  for (const size_t run : runs) {
+    if (!symbols_of_run_.contains(run)) symbols_of_run_[run] = symbols_of(run);
+  }
+  return end;
 }
 
 void WordCounter::read(size_t piece, std::vector<Symbol>& symbols) const {

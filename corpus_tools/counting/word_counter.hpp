@@ -16,7 +16,7 @@ class WordCounter {
  public:
   explicit WordCounter(const Resources& resources);
 
-  // Each thread adds through the lane of its number, and closes each chunk before it starts a later one.
+  // Each thread adds through the lane of its number, and closes each chunk before it starts another.
   // Without `counts`, each token counts once.
   void add(unsigned lane, uint64_t chunk, std::span<const std::string_view> tokens,
            std::span<const uint64_t> counts = {});
@@ -33,8 +33,8 @@ class WordCounter {
     size_t run;
   };
   std::span<const Piece> pieces() const { return pieces_; }
-  // Makes a range of pieces readable, and those before it no longer so.
-  void prepare(size_t begin, size_t end);
+  // Makes up to `most` pieces readable, and those before them no longer so. Returns where they end.
+  size_t prepare(size_t begin, size_t most);
   // Any thread may read a prepared piece, once. Words below min_count come as kDropped.
   void read(size_t piece, std::vector<Symbol>& symbols) const;
 
@@ -54,6 +54,8 @@ class WordCounter {
   void count(Lane& lane, std::span<const Symbol> ids);
   void make_room();
   void spill(unsigned threads);
+  void park(size_t run, std::span<const Symbol> symbols);
+  std::vector<Symbol> symbols_of(size_t run);
 
   unsigned threads_;
   Scratch scratch_;
@@ -67,6 +69,8 @@ class WordCounter {
   std::vector<Piece> pieces_;
   std::vector<size_t> last_piece_of_run_;
   std::map<size_t, std::vector<Symbol>> symbols_of_run_;
+  // Files that were read at once each pass through the same runs, which wait here in between.
+  std::map<size_t, std::vector<Extent>> parked_;
 };
 
 }  // namespace shardvec

@@ -3,37 +3,13 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include <array>
 #include <clocale>
 
-#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
 namespace {
-
-bool is_zip(Stream& stream) {
-  const std::string_view head = stream.peek(4);
-  return head.starts_with("PK\3\4") || head.starts_with("PK\5\6");
-}
-
-bool is_tar(Stream& stream) {
-  using namespace std::string_view_literals;
-  constexpr size_t kMagicAt = 257;
-  const std::string_view head = stream.peek(512);
-  return head.size() >= 512 && (head.substr(kMagicAt, 6) == "ustar\0"sv || head.substr(kMagicAt, 8) == "ustar  \0"sv);
-}
-
-// Office documents are zip archives, of markup that must not be taken for text.
-bool is_office_document(Stream& stream) {
-  const std::string_view head = stream.peek(4096).substr(0, 4096);
-  constexpr size_t kFirstNameAt = 30;
-  if (!head.starts_with("PK\3\4") || head.size() < kFirstNameAt) return false;
-  return std::ranges::any_of(
-      std::array{"[Content_Types].xml", "_rels/", "docProps/", "xl/", "word/document", "word/_rels", "mimetype"},
-      [&](const char* first_name) { return head.substr(kFirstNameAt).starts_with(first_name); });
-}
 
 // libarchive converts names to the thread's locale, and loses those that the "C" locale cannot spell.
 class Utf8Locale {
@@ -52,8 +28,9 @@ class Utf8Locale {
 
 class MemberStream : public Stream {
  public:
-  explicit MemberStream(Archive& archive)
-      : Stream(fmt::format("{}({})", archive.name(), archive.member_path())), archive_(archive) {}
+  MemberStream(Archive& archive, std::shared_ptr<InputMeter> meter, bool unpacks)
+      : Stream(fmt::format("{}({})", archive.name(), archive.member_path()), std::move(meter), unpacks),
+        archive_(archive) {}
 
  private:
   size_t produce(std::span<char> buffer) override { return archive_.read(buffer); }
@@ -63,16 +40,19 @@ class MemberStream : public Stream {
 
 }  // namespace
 
-bool is_archive(Stream& stream) { return is_zip(stream) ? !is_office_document(stream) : is_tar(stream); }
-
 Archive::Archive(StreamPointer source)
     : source_(std::move(source)),
       format_(is_zip(*source_) ? "zip" : "tar"),
       handle_(archive_read_new(), archive_read_free) {
   if (!handle_) throw std::bad_alloc();
-  check(
-      (format_ == "zip" ? archive_read_support_format_zip_streamable : archive_read_support_format_tar)(handle_.get()));
-  if (format_ == "tar") check(archive_read_set_options(handle_.get(), "tar:read_concatenated_archives"));
+  prepare_seeking();
+  if (format_ == "zip") {
+    check((can_seek() ? archive_read_support_format_zip_seekable
+                      : archive_read_support_format_zip_streamable)(handle_.get()));
+  } else {
+    check(archive_read_support_format_tar(handle_.get()));
+    check(archive_read_set_options(handle_.get(), "tar:read_concatenated_archives"));
+  }
   open();
 }
 
@@ -88,6 +68,36 @@ Archive::Archive(StreamPointer source, std::string_view codec, int (*enable)(arc
   if (archive_filter_count(handle_.get()) < 2) fail_stream(name(), format_, "its header is incomplete");
 }
 
+void Archive::prepare_seeking() {
+  file_ = source_->seekable_file();
+  if (file_ != nullptr) size_ = file_->size();
+  if (format_ == "zip") {
+    for (size_t wanted = Stream::kPieceBytes; size_ == 0 && wanted <= kLargestHeldZip; wanted *= 2) {
+      if (const size_t held = source_->peek(wanted).size(); held < wanted) size_ = held;
+    }
+    const size_t tail = std::min<uint64_t>(size_, ZipEnd::kLongestBytes);
+    zip_end_ = ZipEnd::find(bytes_at(size_ - tail, tail), size_);
+    // Reading from the front finds what is wrong, if anything is.
+    if (!zip_end_ || !zip_end_->is_exact) size_ = 0;
+  }
+  if (!can_seek()) file_ = nullptr;
+  if (file_ != nullptr) source_->meter()->set_size(size_);
+}
+
+std::string_view Archive::bytes_at(uint64_t offset, size_t most) {
+  if (file_ == nullptr) return source_->peek(0).substr(offset, most);
+  piece_.resize(std::min<uint64_t>(most, size_ - offset));
+  file_->read_at(offset, piece_);
+  return piece_;
+}
+
+int64_t Archive::seek(int64_t offset, int whence) {
+  const auto size = static_cast<int64_t>(size_);
+  offset += whence == SEEK_END ? size : whence == SEEK_CUR ? static_cast<int64_t>(position_) : 0;
+  position_ = static_cast<uint64_t>(std::clamp<int64_t>(offset, 0, size));
+  return static_cast<int64_t>(position_);
+}
+
 void Archive::open() {
   const auto supply = [](archive*, void* context, const void** bytes) -> la_ssize_t {
     auto& self = *static_cast<Archive*>(context);
@@ -100,18 +110,26 @@ void Archive::open() {
       return ARCHIVE_FATAL;
     }
   };
-  check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
+  const auto seek = [](archive*, void* context, la_int64_t offset, int whence) -> la_int64_t {
+    return static_cast<Archive*>(context)->seek(offset, whence);
+  };
+  const auto skip = [](archive*, void* context, la_int64_t bytes) -> la_int64_t {
+    auto& self = *static_cast<Archive*>(context);
+    const auto start = static_cast<int64_t>(self.position_);
+    return self.can_seek() ? self.seek(bytes, SEEK_CUR) - start : 0;
+  };
+  if (can_seek()) check(archive_read_set_seek_callback(handle_.get(), seek));
+  check(archive_read_open2(handle_.get(), this, nullptr, supply, skip, nullptr));
   is_open_ = true;
 }
 
 std::string_view Archive::take_piece() {
-  constexpr size_t kLongestZipEnd = size_t{80} << 10;
-  const std::string_view piece = source_->peek_some();
-  source_->skip(piece.size());
-  if (const size_t last = piece.find_last_not_of('\0'); last != kNowhere) content_end_ = bytes_taken_ + last + 1;
-  bytes_taken_ += piece.size();
-  if (format_ == "zip") {
-    tail_.erase(0, tail_.size() - std::min(tail_.size(), kLongestZipEnd));
+  const std::string_view piece = can_seek() ? bytes_at(position_, Stream::kPieceBytes) : source_->peek_some();
+  if (!can_seek()) source_->skip(piece.size());
+  if (const size_t last = piece.find_last_not_of('\0'); last != kNowhere) content_end_ = position_ + last + 1;
+  position_ += piece.size();
+  if (format_ == "zip" && !can_seek()) {
+    tail_.erase(0, tail_.size() - std::min(tail_.size(), ZipEnd::kLongestBytes));
     tail_.append(piece);
   }
   return piece;
@@ -128,6 +146,10 @@ void Archive::check(int64_t status) const {
   if (detail != nullptr && std::string_view(detail).find("compression method") != kNowhere) {
     fail("{}: {}; pipe it in with `unzip -p FILE`, and give - as the input", name(), detail);
   }
+  if (!can_seek() && !member_size_ &&
+      (member_method_is("bzip") || member_method_is("lzma") || member_method_is("xz"))) {
+    fail("{}: this zip was written to a stream, with bzip2 or LZMA; name it as a whole file of its own", name());
+  }
   fail_stream(name(), format_, detail != nullptr ? detail : "it ends too soon");
 }
 
@@ -136,17 +158,26 @@ bool Archive::next() {
   while (true) {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(handle_.get(), &entry);
-    // A warning here is about the spelling of a name.
-    check(status == ARCHIVE_WARN ? ARCHIVE_OK : status);
     if (status == ARCHIVE_EOF) break;
+    member_is_link_ = status > ARCHIVE_FATAL &&
+                      (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr);
+    if (status == ARCHIVE_FATAL && !failure_ && can_seek() && zip_end_ && members_ > 0) fail_missing_members();
+    // A warning is about the spelling of a name, and where a link points does not matter.
+    check(status == ARCHIVE_WARN || member_is_link_ ? ARCHIVE_OK : status);
     ++members_;
-    member_is_link_ = archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry) != nullptr;
-    if (archive_entry_filetype(entry) != AE_IFREG && !member_is_link_) continue;
+    // A zip of what a device gave has the device's type.
+    const bool has_data =
+        archive_entry_filetype(entry) == AE_IFREG || (format_ == "zip" && archive_entry_size(entry) > 0);
+    if (!has_data && !member_is_link_) continue;
+    member_unpacks_ = format_ == "zip" || archive_entry_sparse_count(entry) > 0;
+    member_size_ =
+        archive_entry_size_is_set(entry) != 0 ? std::optional<uint64_t>(archive_entry_size(entry)) : std::nullopt;
     const char* path = archive_entry_pathname(entry);
     member_path_ = path != nullptr ? path : "unnamed";
     return true;
   }
-  check_end();
+  check(ARCHIVE_OK);
+  format_ == "zip" ? check_zip_end() : check_end();
   return false;
 }
 
@@ -157,38 +188,56 @@ void Archive::check_end() {
   }
   // The checksum of a compressed archive comes after its end mark.
   while (!take_piece().empty()) continue;
-  if (format_ == "zip") return check_zip_end();
   const auto understood = static_cast<uint64_t>(archive_filter_bytes(handle_.get(), -1));
   if (content_end_ > understood) fail_stream(name(), format_, fmt::format("it breaks off at byte {}", understood));
 }
 
-void Archive::check_zip_end() const {
-  constexpr size_t kMembersAt = 10;
-  constexpr size_t kRecordBytes = 22;
-  // Room for the zip64 records, which lie between the directory and this one.
-  constexpr uint32_t kLongestGap = 98;
-  const size_t record = tail_.rfind("PK\5\6", tail_.size() - kRecordBytes);
-  if (tail_.size() < kRecordBytes || record == kNowhere) fail_stream(name(), format_, "it has no end record");
-  ByteReader fields(std::string_view(tail_).substr(record + kMembersAt), name());
-  const auto members = fields.get<uint16_t>();
-  const auto directory_bytes = fields.get<uint32_t>();
-  const auto directory_start = fields.get<uint32_t>();
-  // A field that is too narrow is all ones, or in some writers wraps round.
-  const auto gap = static_cast<uint32_t>(bytes_taken_ - tail_.size() + record - directory_start - directory_bytes);
-  if (directory_start != UINT32_MAX && directory_bytes != UINT32_MAX && gap > kLongestGap) {
+void Archive::check_zip_end() {
+  if (!can_seek()) {
+    const uint64_t unread = position_ - static_cast<uint64_t>(archive_filter_bytes(handle_.get(), 0));
+    link_counter_.add(std::string_view(tail_).substr(tail_.size() - std::min<uint64_t>(unread, tail_.size())));
+    for (std::string_view piece; !(piece = take_piece()).empty();) link_counter_.add(piece);
+    zip_end_ = ZipEnd::find(tail_, position_);
+  }
+  if (!zip_end_) fail_stream(name(), format_, "it has no end record");
+  if (zip_end_->is_joined) {
     fail("{}: it is several zip archives joined, or damaged; give each as an input of its own", name());
   }
-  if (members != UINT16_MAX && members != static_cast<uint16_t>(members_)) {
-    fail_stream(name(), format_, fmt::format("it lists {} members, and {} were found", members, members_));
-  }
+  if (zip_end_->members != UINT16_MAX && zip_end_->members != static_cast<uint16_t>(members_)) fail_missing_members();
+}
+
+void Archive::fail_missing_members() const {
+  const uint16_t listed = zip_end_.value_or(ZipEnd()).members;
+  fail_stream(name(), format_, fmt::format("it lists {} members, and {} were found", listed, members_));
+}
+
+bool Archive::member_method_is(std::string_view method) const {
+  const char* description = format_ == "zip" && is_open_ ? archive_format_name(handle_.get()) : nullptr;
+  return description != nullptr && std::string_view(description).find(method) != kNowhere;
+}
+
+uint64_t Archive::memory() const {
+  // libarchive's entry for a member is up to three times the directory's.
+  return (file_ == nullptr ? size_ : 0) + (can_seek() && zip_end_ ? 3 * uint64_t{zip_end_->directory_bytes} : 0);
+}
+
+uint64_t Archive::member_memory() const {
+  return member_method_is("lzma") || member_method_is("xz") ? std::min(member_size_.value_or(kLzmaMemory), kLzmaMemory)
+                                                            : 0;
 }
 
 size_t Archive::read(std::span<char> buffer) {
+  if (file_ != nullptr) source_->meter()->check(member_size_.value_or(0));
+  const int64_t start = archive_filter_bytes(handle_.get(), 0);
   const la_ssize_t got = archive_read_data(handle_.get(), buffer.data(), buffer.size());
   check(got);
+  const auto taken = static_cast<uint64_t>(archive_filter_bytes(handle_.get(), 0) - start);
+  if (file_ != nullptr) source_->meter()->add_read(taken);
   return static_cast<size_t>(got);
 }
 
-StreamPointer Archive::open_member() { return std::make_unique<MemberStream>(*this); }
+StreamPointer Archive::open_member() {
+  return std::make_unique<MemberStream>(*this, source_->meter(), member_unpacks_);
+}
 
 }  // namespace shardvec

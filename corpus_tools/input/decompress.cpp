@@ -17,7 +17,8 @@ constexpr int kMaxLayers = 4;
 
 class GzipStream : public Stream {
  public:
-  explicit GzipStream(StreamPointer source) : Stream(source->name()), source_(std::move(source)) {
+  explicit GzipStream(StreamPointer source)
+      : Stream(source->name(), source->meter(), true), source_(std::move(source)) {
     if (inflateInit2(&state_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   }
   GzipStream(const GzipStream&) = delete;
@@ -57,7 +58,8 @@ class GzipStream : public Stream {
 
 class ZstdStream : public Stream {
  public:
-  explicit ZstdStream(StreamPointer source) : Stream(source->name()), source_(std::move(source)) {
+  explicit ZstdStream(StreamPointer source)
+      : Stream(source->name(), source->meter(), true), source_(std::move(source)) {
     if (!context_) throw std::bad_alloc();
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
@@ -89,7 +91,9 @@ class ZstdStream : public Stream {
 class FilterStream : public Stream {
  public:
   FilterStream(StreamPointer source, std::string_view codec, int (*enable)(archive*))
-      : Stream(source->name()), archive_(std::move(source), codec, enable), has_data_(archive_.next()) {}
+      : Stream(source->name(), source->meter(), true),
+        archive_(std::move(source), codec, enable),
+        has_data_(archive_.next()) {}
 
  private:
   size_t produce(std::span<char> buffer) override {
@@ -113,7 +117,37 @@ bool is_bzip2(std::string_view head) {
          (head.substr(4, 6) == "1AY&SY" || head.substr(4, 6) == "\x17\x72\x45\x38\x50\x90");
 }
 
+bool is_xz(std::string_view head) { return head.starts_with("\3757zXZ"); }
+bool is_lz4(std::string_view head) { return head.starts_with("\x04\x22\x4d\x18"); }
+
+uint64_t zstd_window(std::string_view head) {
+  constexpr uint64_t kLargest = uint64_t{1} << 31;
+  constexpr char kSingleSegment = 0x20;
+  if (head.size() < 6 || head[0] != '\x28') return 8 << 20;  // as pzstd makes, behind a skippable frame
+  if ((head[4] & kSingleSegment) != 0) {
+    return std::min<uint64_t>(ZSTD_getFrameContentSize(head.data(), head.size()), kLargest);
+  }
+  const auto code = static_cast<uint8_t>(head[5]);
+  return std::min(uint64_t{8U + code % 8U} << (7 + code / 8), kLargest);
+}
+
+uint64_t xz_dictionary(std::string_view head) {
+  constexpr size_t kFirstBlockAt = 12;
+  const size_t filter = head.find("\x21\x01", kFirstBlockAt);  // LZMA2, with its one byte of properties
+  if (filter == head.npos || filter + 2 == head.size()) return kLzmaMemory;
+  const unsigned code = static_cast<uint8_t>(head[filter + 2]) % 64U;
+  return uint64_t{2 + code % 2} << (11 + code / 2);
+}
+
 }  // namespace
+
+uint64_t decoder_memory(Stream& stream) {
+  const std::string_view head = stream.peek(48).substr(0, 48);
+  if (is_zstd(head)) return zstd_window(head);
+  if (is_xz(head)) return xz_dictionary(head);
+  if (is_lz4(head)) return 8 << 20;
+  return is_bzip2(head) ? 4 << 20 : 0;
+}
 
 StreamPointer decompress(StreamPointer stream) {
   for (int layer = 0; layer <= kMaxLayers; ++layer) {
@@ -124,9 +158,9 @@ StreamPointer decompress(StreamPointer stream) {
       stream = std::make_unique<ZstdStream>(std::move(stream));
     } else if (is_bzip2(head)) {
       stream = std::make_unique<FilterStream>(std::move(stream), "bzip2", archive_read_support_filter_bzip2);
-    } else if (head.starts_with("\3757zXZ")) {
+    } else if (is_xz(head)) {
       stream = std::make_unique<FilterStream>(std::move(stream), "xz", archive_read_support_filter_xz);
-    } else if (head.starts_with("\x04\x22\x4d\x18")) {
+    } else if (is_lz4(head)) {
       stream = std::make_unique<FilterStream>(std::move(stream), "lz4", archive_read_support_filter_lz4);
     } else {
       return stream;

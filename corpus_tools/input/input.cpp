@@ -10,6 +10,10 @@
 namespace shardvec {
 namespace {
 
+std::shared_ptr<InputMeter> usual_meter(const Path& path) {
+  return std::make_shared<InputMeter>(path == "-" ? "standard input" : path.string(), ReadSettings().max_expansion);
+}
+
 bool next_visible(Archive& archive) {
   while (archive.next()) {
     if (!archive.member_is_link() && !is_hidden(archive.member_path())) return true;
@@ -64,14 +68,14 @@ class OnlyMember : public Stream {
 };
 
 StreamPointer open_content(const Path& path, const FileChoice& preferred) {
-  StreamPointer stream = decompress(open_stream(path));
+  StreamPointer stream = decompress(open_stream(path, usual_meter(path)));
   if (!is_archive(*stream)) return stream;
   // A pipe cannot be listed first.
   if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(path, ignored)) {
     return std::make_unique<OnlyMember>(std::move(stream), preferred);
   }
   const std::string chosen = choose_member(Archive(std::move(stream)), preferred);
-  return std::make_unique<OnlyMember>(decompress(open_stream(path)),
+  return std::make_unique<OnlyMember>(decompress(open_stream(path, usual_meter(path))),
                                       [chosen](std::string_view member) { return member == chosen; });
 }
 
@@ -108,11 +112,14 @@ std::string read_text_file(const Path& path, const FileChoice& preferred) {
 
 std::vector<NamedText> read_text_files(const Path& path, const FileChoice& wanted) {
   Notes ignored;
-  Sources sources(std::vector{path.string()}, {}, ignored);
+  InputFiles inputs(std::vector{path.string()}, {}, ignored);
   std::vector<NamedText> texts;
-  while (std::optional<Source> source = sources.next()) {
-    if (source->was_named || !wanted || wanted(source->path)) {
-      texts.push_back({source->stream->name(), source->path, read_as_text(std::move(source->stream))});
+  for (const InputFile& file : inputs.files()) {
+    for (Sources sources(file, usual_meter(file.path), inputs.filter(), ignored); sources.find_next();) {
+      std::optional<Source> source = sources.open_found();
+      if (source && (source->was_named || !wanted || wanted(source->path))) {
+        texts.push_back({source->stream->name(), source->path, read_as_text(std::move(source->stream))});
+      }
     }
   }
   return texts;

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include <atomic>
+
 #include "corpus_tools/strings.hpp"
 
 namespace shardvec {
@@ -34,7 +36,7 @@ PathFilter::PathFilter(const ReadSettings& settings) {
 bool PathFilter::any_matches(std::vector<Glob>& globs, const std::string& path, size_t named) {
   bool any = false;
   for (Glob& glob : globs) {
-    if (matches(glob.text, path, named)) any = glob.was_used = true;
+    if (matches(glob.text, path, named)) std::atomic_ref(glob.was_used) = any = true;
   }
   return any;
 }

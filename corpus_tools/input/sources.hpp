@@ -1,13 +1,10 @@
-// Walks the inputs, and the archives among them, in a fixed order.
+// Walks one input file, or one member of it, through the archives inside, in a fixed order.
 #pragma once
 
 #include <optional>
-#include <set>
 
 #include "corpus_tools/input/archive.hpp"
-#include "corpus_tools/input/path_filter.hpp"
-#include "corpus_tools/input/read_ahead.hpp"
-#include "corpus_tools/notes.hpp"
+#include "corpus_tools/input/input_files.hpp"
 
 namespace shardvec {
 
@@ -19,59 +16,42 @@ struct Source {
 
 class Sources {
  public:
-  // Fails now if an input is missing. `output`, if given, is never read, though it may lie in an input folder.
-  Sources(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes, const File* output = nullptr,
-          unsigned threads = 1);
+  Sources(const InputFile& file, std::shared_ptr<InputMeter> meter, PathFilter& filter, Notes& notes);
+  // Only the member that the file's archive is at.
+  Sources(const InputFile& file, Archive& archive, PathFilter& filter, Notes& notes);
 
-  // The last source must have been destroyed.
-  std::optional<Source> next();
-
-  std::vector<std::string> paths() const;
-  uint64_t bytes_read() const { return bytes_read_; }
-  // 0 if a pipe makes it unknown.
-  uint64_t total_bytes() const { return has_pipe_ ? 0 : total_bytes_; }
+  // Moves to the next file or member, or returns false at the end. The last source must have been destroyed.
+  bool find_next();
+  // About what it will take to decode, with the archives around it.
+  uint64_t memory() const { return found_.memory; }
+  // Nothing if it is left out, or is an archive, whose members then come next.
+  std::optional<Source> open_found();
 
  private:
-  struct Entry {
-    std::string path;
-    bool was_named;
-    bool is_included;
-    uint64_t bytes;  // 0 for a pipe
-  };
-
-  // One that --include leaves out is still opened, since it may be an archive with members that are wanted.
   struct Candidate {
-    Source source;
-    bool is_included;
+    Source source = {};
+    bool is_included = false;
+    uint64_t memory = 0;
   };
 
   struct OpenArchive {
     std::unique_ptr<Archive> archive;
     bool is_included_whole;
+    uint64_t memory;
   };
 
-  void add_input(const std::string& input);
-  void add_path(const Path& path, size_t named);
-  void add_folder(const Path& folder, size_t named, std::vector<Path>& ancestors);
-  void add_file(const Path& path, bool was_named, bool is_included);
-  void note_excluded(const std::string& name);
-  std::optional<Candidate> next_member();
-  std::optional<Candidate> next_file();
+  bool take_member(Archive& archive, bool is_included_whole, uint64_t memory);
   // Returns whether it is an archive.
-  bool decompress_candidate(Candidate& candidate);
+  bool decompress_found();
 
-  PathFilter filter_;
+  const InputFile& file_;
+  std::shared_ptr<InputMeter> meter_;
+  Archive* outermost_ = nullptr;
+  PathFilter& filter_;
   Notes& notes_;
-  const File* output_;
-  unsigned threads_;
-  ReadAhead read_ahead_;
-  std::vector<Entry> files_;
-  size_t next_file_ = 0;
-  std::set<std::pair<uint64_t, uint64_t>> inodes_;
+  bool has_started_ = false;
   std::vector<OpenArchive> archives_;  // outermost first
-  uint64_t bytes_read_ = 0;
-  uint64_t total_bytes_ = 0;
-  bool has_pipe_ = false;
+  Candidate found_;
 };
 
 }  // namespace shardvec

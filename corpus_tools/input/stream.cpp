@@ -12,25 +12,30 @@ namespace {
 
 class FileStream : public Stream {
  public:
-  FileStream(File file, uint64_t* bytes_read) : Stream(file.name()), file_(std::move(file)), bytes_read_(bytes_read) {
+  FileStream(const Path& path, File file, std::shared_ptr<InputMeter> meter)
+      : Stream(file.name(), std::move(meter)), file_(std::move(file)), is_stdin_(path == "-") {
     // A roomy pipe lets its writer work while we do. Anything else refuses, which is harmless.
     ::fcntl(file_.descriptor(), F_SETPIPE_SZ, 1 << 20);
   }
 
+  // Standard input may have been read in part.
+  const File* seekable_file() const override { return !is_stdin_ && file_.is_regular() ? &file_ : nullptr; }
+
  private:
   size_t produce(std::span<char> buffer) override {
     const size_t got = file_.read(buffer);
-    if (bytes_read_ != nullptr) *bytes_read_ += got;
+    meter()->add_read(got);
     return got;
   }
 
   File file_;
-  uint64_t* bytes_read_;
+  bool is_stdin_;
 };
 
 class MemoryStream : public Stream {
  public:
-  MemoryStream(std::string name, std::string_view bytes) : Stream(std::move(name)), rest_(bytes) {}
+  MemoryStream(const std::string& name, std::string_view bytes)
+      : Stream(name, std::make_shared<InputMeter>(name, 0)), rest_(bytes) {}
 
  private:
   size_t produce(std::span<char> buffer) override {
@@ -48,6 +53,7 @@ size_t Stream::fill(std::span<char> buffer) {
   size_t done = 0;
   while (done < buffer.size() && !ended_) {
     const size_t got = produce(buffer.subspan(done));
+    if (unpacks_) meter_->add_unpacked(got);
     ended_ = got == 0;
     done += got;
   }
@@ -70,12 +76,12 @@ std::string_view Stream::peek(size_t bytes) {
   return std::string_view(ahead_).substr(taken_);
 }
 
-StreamPointer open_stream(const Path& path, uint64_t* bytes_read) {
-  return std::make_unique<FileStream>(File::open(path), bytes_read);
+StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter) {
+  return std::make_unique<FileStream>(path, File::open(path), std::move(meter));
 }
 
-StreamPointer memory_stream(std::string name, std::string_view bytes) {
-  return std::make_unique<MemoryStream>(std::move(name), bytes);
+StreamPointer memory_stream(const std::string& name, std::string_view bytes) {
+  return std::make_unique<MemoryStream>(name, bytes);
 }
 
 void fail_stream(std::string_view name, std::string_view format, std::string_view detail) {

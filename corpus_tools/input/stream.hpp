@@ -6,6 +6,7 @@
 
 #include "core/byte_source.hpp"
 #include "core/file.hpp"
+#include "corpus_tools/input/meter.hpp"
 
 namespace shardvec {
 
@@ -14,10 +15,16 @@ class Stream : public ByteSource {
  public:
   static constexpr size_t kPieceBytes = size_t{64} << 10;
 
-  explicit Stream(std::string name) : name_(std::move(name)) {}
+  // The bytes of a stream that `unpacks` count against the meter's limit.
+  explicit Stream(std::string name, std::shared_ptr<InputMeter> meter = {}, bool unpacks = false)
+      : name_(std::move(name)), meter_(std::move(meter)), unpacks_(unpacks) {}
 
   size_t read(std::span<char> buffer) final;
   const std::string& name() const final { return name_; }
+  // Null for text that has been decoded.
+  const std::shared_ptr<InputMeter>& meter() const { return meter_; }
+  // The file, if the stream is all of one that can be read in any order.
+  virtual const File* seekable_file() const { return nullptr; }
 
   // At least that many bytes, unless the stream ends first. Valid until the next peek or read.
   std::string_view peek(size_t bytes);
@@ -34,6 +41,8 @@ class Stream : public ByteSource {
   size_t fill(std::span<char> buffer);
 
   std::string name_;
+  std::shared_ptr<InputMeter> meter_;
+  bool unpacks_;
   std::string ahead_;
   size_t taken_ = 0;
   bool ended_ = false;
@@ -41,13 +50,14 @@ class Stream : public ByteSource {
 
 using StreamPointer = std::unique_ptr<Stream>;
 
-// Adds what it reads to `bytes_read`, if given.
-StreamPointer open_stream(const Path& path, uint64_t* bytes_read = nullptr);
+StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter);
 // Borrows the bytes.
-StreamPointer memory_stream(std::string name, std::string_view bytes);
+StreamPointer memory_stream(const std::string& name, std::string_view bytes);
 
 // Returns the stream itself if it is not compressed.
 StreamPointer decompress(StreamPointer stream);
+// About what undoing its outer compression will take, told from its header.
+uint64_t decoder_memory(Stream& stream);
 
 [[noreturn]] void fail_stream(std::string_view name, std::string_view format, std::string_view detail);
 

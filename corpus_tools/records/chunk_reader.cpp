@@ -1,69 +1,154 @@
 #include "corpus_tools/records/chunk_reader.hpp"
 
+#include "corpus_tools/input.hpp"
 #include "corpus_tools/input/encoding.hpp"
-#include "corpus_tools/strings.hpp"
 
 namespace shardvec {
+namespace {
+
+// An index is the number of the part, from 1, and then that of the chunk within it.
+constexpr unsigned kChunkNumberBits = 32;
+// Among every thread's buffers; enough for bzip2.
+constexpr uint64_t kOwnDecoderBytes = 5 << 20;
+// Looking into a file holds up the other threads, and so must be rare.
+constexpr uint64_t kLargeFileBytes = 16 << 20;
+
+}  // namespace
 
 ChunkReader::ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output,
-                         unsigned threads)
-    : settings_(settings), fields_(settings), sources_(inputs, settings, notes_, output, threads) {
+                         unsigned threads, uint64_t memory)
+    : settings_(settings),
+      fields_(settings),
+      inputs_(inputs, settings, notes_, output),
+      threads_(threads),
+      memory_(memory / 2) {
   check_encoding(settings.encoding);
 }
 
-bool ChunkReader::open_next_file() {
-  notes_.enter_chunk(chunks_);
-  while (std::optional<Source> source = sources_.next()) {
-    try {
-      OpenedText text = open_text(std::move(source->stream), source->path, settings_, fields_, notes_);
-      stream_ = std::move(text.stream);
-      format_ = std::move(text.format);
-      line_ = text.first_line;
-      ++files_;
-      return true;
-    } catch (const Unreadable& error) {
-      if (source->was_named && !settings_.skip_bad) throw;
-      notes_.add(Note::unreadable_file, 1, [&] { return error.what(); });
-    }
+void ChunkReader::try_to_split(const InputFile& file, const std::shared_ptr<InputMeter>& meter) {
+  const bool is_promising = file.bytes >= kLargeFileBytes || ending_in({".zip", ".tar"})(file.path);
+  if (!file.can_reopen || !is_promising) return;
+  try {
+    StreamPointer stream = open_stream(file.path, std::make_shared<InputMeter>(file.path, 0));
+    if (!is_archive(*stream)) return;
+    const Archive archive(std::move(stream));
+    if (archive.is_in_seekable_file()) split_ = Split{&file, meter, 1 + memory_ / (archive.memory() + 1)};
+  } catch (const Error&) {
+    return;  // reading it whole reports the fault in its turn
   }
-  return false;
+}
+
+std::optional<Part> ChunkReader::next_part() {
+  if (open_.size() >= threads_ || stop_ != UINT64_MAX) return std::nullopt;
+  if (!split_) {
+    if (next_file_ == inputs_.files().size()) return std::nullopt;
+    const InputFile& file = inputs_.files()[next_file_];
+    // A pipe may be named twice, or be filled only once an earlier one has been drained.
+    if (!file.can_reopen && !open_.empty()) return std::nullopt;
+    ++next_file_;
+    auto meter = std::make_shared<InputMeter>(file.path == "-" ? "standard input" : file.path, settings_.max_expansion,
+                                              &bytes_read_);
+    try_to_split(file, meter);
+    if (!split_) return Part{&file, std::move(meter)};
+  }
+  if (open_.size() >= split_->most_cursors) return std::nullopt;
+  Part part = {split_->file, split_->meter, split_->next_member++};
+  std::vector<ArchiveCursor>& idle = split_->idle;
+  if (const auto nearest = std::ranges::max_element(idle, {}, &ArchiveCursor::members_passed); nearest != idle.end()) {
+    part.cursor = std::move(*nearest);
+    idle.erase(nearest);
+  }
+  return part;
+}
+
+// The earliest part that can go on, so that no more are open than it takes to keep the threads busy.
+ChunkReader::OpenPart* ChunkReader::claim_part() {
+  open_.remove_if([&](const OpenPart& part) { return !part.is_busy && part.next_index >= stop_; });
+  uint64_t granted = 0;
+  for (const OpenPart& part : open_) granted += part.memory;
+  for (OpenPart& part : open_) {
+    if (part.is_busy) continue;
+    const uint64_t wanted = std::max(part.reader.memory_needed(), part.memory + kOwnDecoderBytes) - kOwnDecoderBytes;
+    if (wanted > part.memory && granted - part.memory + wanted > memory_ && &part != &open_.front()) continue;
+    part.memory = wanted;
+    return &part;
+  }
+  std::optional<Part> part = next_part();
+  if (!part) return nullptr;
+  return &open_.emplace_back(std::move(*part), *this, ++parts_started_ << kChunkNumberBits);
+}
+
+void ChunkReader::close(OpenPart& part, PartReader::Outcome outcome) {
+  part.reader.finish(account_, notes_);
+  if (split_ && split_->file == part.reader.part().file) {
+    split_->idle.push_back(std::move(part.reader.part().cursor));
+    if (outcome == PartReader::Outcome::no_such_member) split_.reset();
+  }
+  open_.remove_if([&](const OpenPart& other) { return &other == &part; });
+  changed_.notify_all();
+}
+
+uint64_t ChunkReader::first_unfinished() const {
+  const uint64_t unread = open_.empty() ? (parts_started_ + 1) << kChunkNumberBits : open_.front().next_index;
+  return chunks_out_.empty() ? unread : std::min(unread, std::ranges::min(chunks_out_));
 }
 
 bool ChunkReader::next(Chunk& chunk) {
-  if (!stream_ && !open_next_file()) return false;
-  chunk.index = chunks_++;
-  chunk.name = stream_->name();
-  chunk.format = format_;
-  chunk.first_line = line_;
-  std::string& text = chunk.text;
-  // Resizing rather than clearing spares zeroing what is about to be overwritten.
-  size_t size = unfinished_.size();
-  text.resize(std::max(text.size(), size));
-  unfinished_.copy(text.data(), size);
-  size_t whole = 0;
-  do {
-    if (size > std::max<uint64_t>(settings_.max_record_bytes, 2 * kChunkBytes)) {
-      fail_large_record(fmt::format("{}:{}", chunk.name, line_), settings_.max_record_bytes);
+  std::unique_lock lock(mutex_);
+  std::erase(chunks_out_, std::exchange(chunk.index, 0));
+  if (stop_ == UINT64_MAX) fields_.check_chunks_before(first_unfinished());
+  while (true) {
+    OpenPart* part = claim_part();
+    if (part == nullptr && open_.empty()) break;
+    if (part == nullptr) {
+      changed_.wait(lock);
+      continue;
     }
-    const size_t wanted = std::max(kChunkBytes, size / 2);
-    text.resize(size + wanted);
-    const size_t got = stream_->read(std::span(text).subspan(size));
-    text.resize(size += got);
-    text_bytes_ += got;
-    chunk.ends_file = got < wanted;
-    whole = chunk.ends_file ? size : format_->whole_records(text);
-  } while (whole == 0 && !chunk.ends_file);
-  unfinished_.assign(text, whole);
-  text.resize(whole);
-  line_ += count_lines(text);
-  if (chunk.ends_file) stream_.reset();
-  return true;
+    part->is_busy = true;
+    chunk.index = part->next_index;
+    lock.unlock();
+    PartReader::Outcome outcome{};
+    try {
+      Fields::enter_chunk(chunk.index);
+      outcome = part->reader.read(chunk, kOwnDecoderBytes + part->memory);
+    } catch (...) {
+      lock.lock();
+      part->is_busy = false;
+      stop_ = std::min(stop_, chunk.index);
+      changed_.notify_all();
+      throw;
+    }
+    lock.lock();
+    part->is_busy = false;
+    if (outcome == PartReader::Outcome::chunk) {
+      chunks_out_.push_back(part->next_index++);
+      changed_.notify_one();
+      return true;
+    }
+    if (outcome != PartReader::Outcome::needs_memory) close(*part, outcome);
+  }
+  changed_.notify_all();
+  return false;
 }
 
-void ChunkReader::finish(PackAccount& account, Notes& notes) const {
-  account.files = files_;
-  account.text_bytes = text_bytes_;
+void ChunkReader::stop_at(uint64_t index) {
+  const std::lock_guard lock(mutex_);
+  stop_ = std::min(stop_, index);
+  changed_.notify_all();
+}
+
+Progress ChunkReader::progress() const {
+  const uint64_t total = inputs_.total_bytes();
+  return {"reading", "bytes", std::min<uint64_t>(bytes_read_, total > 0 ? total : UINT64_MAX), total};
+}
+
+void ChunkReader::finish(PackAccount& account, Notes& notes) {
+  for (const OpenPart& part : open_) part.reader.finish(account_, notes_);
+  if (open_.empty() && next_file_ == inputs_.files().size()) inputs_.filter().note_unused(notes_);
+  account.files = account_.files;
+  account.text_bytes = account_.text_bytes;
   notes.merge(notes_);
+  fields_.check_chunks_before(UINT64_MAX);
   fields_.check_seen(notes);
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr uint64_t kRecordsToGiveUp = 100'000;
 
+thread_local uint64_t chunk_of_thread = 0;
+
 }  // namespace
 
 Fields::Fields(const ReadSettings& settings)
@@ -98,15 +100,33 @@ bool Fields::accepts(std::string_view record, Documents& documents,
   return accepted && uncompared.empty();
 }
 
+void Fields::enter_chunk(uint64_t index) { chunk_of_thread = index; }
+
 void Fields::saw_text_field(size_t index) {
   // Reading first keeps the cache line shared.
-  if (!seen_[index].load(std::memory_order_relaxed)) seen_any_ = seen_[index] = true;
+  if (!seen_[index].load(std::memory_order_relaxed)) seen_[index] = true;
+  if (chunk_of_thread >= first_chunk_with_text_) return;
+  const std::lock_guard lock(mutex_);
+  first_chunk_with_text_ = std::min<uint64_t>(first_chunk_with_text_, chunk_of_thread);
 }
 
 void Fields::saw_record_without_text(const std::function<std::string()>& describe) {
-  if (seen_any_) return;
+  if (chunk_of_thread >= first_chunk_with_text_) return;
   const std::lock_guard lock(mutex_);
-  if (records_without_text_++ == 0) first_without_text_ = describe();
+  ++without_text_by_chunk_[chunk_of_thread];
+  if (chunk_of_thread >= first_chunk_without_text_) return;
+  first_chunk_without_text_ = chunk_of_thread;
+  first_without_text_ = describe();
+}
+
+void Fields::check_chunks_before(uint64_t index) {
+  const std::lock_guard lock(mutex_);
+  // The first chunk with text has counted only the records before that text.
+  const uint64_t last = std::min<uint64_t>(index - 1, first_chunk_with_text_);
+  const auto end = without_text_by_chunk_.upper_bound(last);
+  for (auto chunk = without_text_by_chunk_.begin(); chunk != end; chunk = without_text_by_chunk_.erase(chunk)) {
+    records_without_text_ += chunk->second;
+  }
   if (records_without_text_ >= kRecordsToGiveUp) fail_unseen();
 }
 
@@ -116,7 +136,7 @@ void Fields::fail_unseen() const {
 }
 
 void Fields::check_seen(Notes& notes) const {
-  if (!seen_any_ && records_without_text_ > 0) fail_unseen();
+  if (first_chunk_with_text_ == UINT64_MAX && !first_without_text_.empty()) fail_unseen();
   for (size_t index = 0; index < text_fields_.size(); ++index) {
     const std::string& name = text_fields_[index];
     if (!seen_[index] && name != "text") notes.add(Note::unseen_field, 1, [&] { return name; });

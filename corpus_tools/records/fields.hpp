@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -27,9 +28,13 @@ class Fields {
   bool accepts(std::string_view record, Documents& documents,
                const std::function<std::vector<std::string>(const std::string&)>& values_of) const;
 
+  // What this thread sees next is in that chunk, so that giving up depends on the order of the input, not on timing.
+  static void enter_chunk(uint64_t index);
   void saw_text_field(size_t index);
-  // Throws once so many records have lacked the text fields, and none has had one, that the name must be wrong.
   void saw_record_without_text(const std::function<std::string()>& describe);
+  // All earlier chunks have been extracted. Throws if so many records lacked the text fields before any had one that
+  // the name must be wrong.
+  void check_chunks_before(uint64_t index);
   // Call at the end. Throws if no record had a text field, and notes the fields that never occurred.
   void check_seen(Notes& notes) const;
 
@@ -52,9 +57,11 @@ class Fields {
   std::vector<Filter> filters_;
   mutable std::vector<std::atomic<bool>> filter_seen_;
   std::vector<std::atomic<bool>> seen_;
-  std::atomic<bool> seen_any_ = false;
+  std::atomic<uint64_t> first_chunk_with_text_ = UINT64_MAX;
   std::mutex mutex_;
+  std::map<uint64_t, uint64_t> without_text_by_chunk_;  // not yet checked
   uint64_t records_without_text_ = 0;
+  uint64_t first_chunk_without_text_ = UINT64_MAX;
   std::string first_without_text_;
 };
 

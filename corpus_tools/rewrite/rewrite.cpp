@@ -70,7 +70,7 @@ std::vector<Symbol> take_new_symbols(WordCounter& counter, uint64_t chunk, size_
   std::vector<Symbol> new_symbols = {kEndOfSentence, kEndOfDocument};
   std::vector<Symbol> part;
   for (; piece < counter.pieces().size() && counter.pieces()[piece].chunk == chunk; ++piece) {
-    counter.prepare(piece, piece + 1);
+    counter.prepare(piece, 1);
     counter.read(piece, part);
     new_symbols.insert(new_symbols.end(), part.begin(), part.end());
   }

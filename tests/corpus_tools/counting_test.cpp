@@ -1,9 +1,10 @@
+#include <array>
 #include <map>
 
 #include "core/atomic_file.hpp"
 #include "core/random.hpp"
 #include "corpus_tools/counting/word_counter.hpp"
-#include "corpus_tools/pack_text.hpp"
+#include "corpus_tools/pack_stages.hpp"
 #include "corpus_tools/tokens/tokenizer.hpp"
 #include "support/testing.hpp"
 
@@ -59,4 +60,28 @@ TEST_CASE("random text comes back from its pack, with exact counts, whatever the
   std::map<std::string, uint64_t, std::less<>> found;
   pack.for_each_word([&](std::string_view word, uint64_t count) { return found.emplace(word, count).second; });
   CHECK((found == counts));
+}
+
+TEST_CASE("files that were counted at once come back in order, through the same spills") {
+  const test::TempFolder folder;
+  PackSettings settings;
+  settings.threads = 1;
+  settings.memory_bytes = 1 << 20;
+  settings.temp_dir = folder.path();
+  auto counter = std::make_unique<WordCounter>(Resources(settings));
+  std::array<std::string, 3> texts;
+  for (uint64_t word = 0; word < 120000; ++word) {
+    const uint64_t file = word / 1000 % texts.size();
+    const std::string spelling = "w" + std::to_string(word % 70001);
+    const std::string padded = spelling + std::string(kTokenPadding, ' ');
+    counter->add(0, file << 32 | word / 1000, std::array{std::string_view(padded).substr(0, spelling.size())});
+    texts[file] += spelling + ' ';
+    if (word % 1000 == 999) counter->close_chunk(0);
+  }
+  PackAccount account;
+  Notes notes;
+  write_counted(std::move(counter), "words", File::open_or_create(folder / "pack"), settings, account, notes, {});
+  CHECK(account.spills > 1);
+  texts[2].back() = '\n';
+  CHECK((test::pack_text(Pack(folder / "pack")) == texts[0] + texts[1] + texts[2]));
 }
