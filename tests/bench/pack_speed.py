@@ -1,6 +1,9 @@
-"""Times `shardvec pack` with both tokenizers against gensim's vocabulary scan, in turn, on one plain-text corpus."""
+"""Times `shardvec pack` on one plain-text corpus: against gensim's vocabulary scan, and cut into bzip2 files."""
 
 import argparse
+import bz2
+import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -10,14 +13,16 @@ from pathlib import Path
 from gensim.models import Word2Vec
 
 TOKENIZERS = ("whitespace", "words")
+BZIP2_FILES = 16
+PROJECTED_THREADS = 40
 
 
-def time_pack(program: Path, corpus: Path, tokenizer: str, threads: int) -> float:
+def time_pack(program: Path, corpus: Path, tokenizer: str, threads: int, env: dict[str, str] | None = None) -> float:
     """The whole process, to a finished pack."""
     with tempfile.TemporaryDirectory() as folder:
         options = ["--tokenizer", tokenizer, "--threads", str(threads), "--quiet"]
         start = time.perf_counter()
-        subprocess.run([str(program), "pack", str(corpus), "-o", f"{folder}/corpus.svp", *options], check=True)
+        subprocess.run([str(program), "pack", str(corpus), "-o", f"{folder}/corpus.svp", *options], check=True, env=env)
         return time.perf_counter() - start
 
 
@@ -29,14 +34,51 @@ def time_scan(corpus: Path) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--shardvec", type=Path, default=Path(__file__).resolve().parents[2] / "build" / "shardvec")
-    parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--runs", type=int, default=3)
-    arguments = parser.parse_args()
+def write_bzip2_files(corpus: Path, folder: Path) -> None:
+    with corpus.open("rb") as text:
+        for number in range(BZIP2_FILES):
+            share = text.read(corpus.stat().st_size // BZIP2_FILES + 1) + text.readline()
+            (folder / f"{number:02}.bz2").write_bytes(bz2.compress(share))
 
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure_serial_share(program: Path, corpus: Path, threads: int) -> float:
+    """The share of the work during which the other threads sleep. Other load on the machine inflates it."""
+    start = children_cpu_seconds()
+    wall = time_pack(program, corpus, "words", threads, {**os.environ, "OMP_WAIT_POLICY": "passive"})
+    work = children_cpu_seconds() - start
+    # wall = serial + (work - serial) / threads
+    return (threads * wall - work) / (threads - 1) / work
+
+
+def compare_threads_on_bzip2(arguments: argparse.Namespace) -> None:
+    program, threads = arguments.shardvec, arguments.threads
+    alone, together, shares = [], [], []
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_bzip2_files(arguments.corpus, folder)
+        for _ in range(arguments.runs):
+            alone.append(time_pack(program, folder, "words", 1))
+            together.append(time_pack(program, folder, "words", threads))
+            shares.append(measure_serial_share(program, folder, threads))
+    print(f"{f'{BZIP2_FILES} bzip2 files, 1 thread':<28}{statistics.median(alone):7.2f} s")
+    print_against(f"{BZIP2_FILES} bzip2 files, {threads} threads", together, alone)
+    share = statistics.median(shares)
+    efficiency = 1 / (1 + share * (PROJECTED_THREADS - 1))
+    print(f"serial share {share:.2%}; projected efficiency on {PROJECTED_THREADS} threads and files {efficiency:.0%}")
+
+
+def print_against(label: str, times: list[float], baseline: list[float]) -> None:
+    ratios = [slow / fast for slow, fast in zip(baseline, times, strict=True)]
+    each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+    print(f"{label:<28}{statistics.median(times):7.2f} s  {statistics.median(ratios):5.2f}x  (median of {each})")
+
+
+def compare_with_gensim(arguments: argparse.Namespace) -> None:
     # So that the first to be timed does not pay for the disk.
     time_pack(arguments.shardvec, arguments.corpus, "whitespace", arguments.threads)
     scans: list[float] = []
@@ -48,10 +90,22 @@ def main() -> None:
 
     print(f"{'gensim vocabulary scan':<28}{statistics.median(scans):7.2f} s")
     for tokenizer, times in packs.items():
-        ratios = [scan / pack for scan, pack in zip(scans, times, strict=True)]
-        each = ", ".join(f"{ratio:.1f}" for ratio in ratios)
-        label = f"pack --tokenizer {tokenizer}"
-        print(f"{label:<28}{statistics.median(times):7.2f} s  {statistics.median(ratios):5.1f}x  (median of {each})")
+        print_against(f"pack --tokenizer {tokenizer}", times, scans)
+
+
+def main() -> None:
+    cases = {"gensim": compare_with_gensim, "bzip2": compare_threads_on_bzip2}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--shardvec", type=Path, default=Path(__file__).resolve().parents[2] / "build" / "shardvec")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--cases", nargs="+", choices=cases, default=list(cases))
+    arguments = parser.parse_args()
+    if "bzip2" in arguments.cases and arguments.threads < 2:
+        parser.error("the bzip2 case compares one thread with several; give more --threads, or --cases gensim")
+    for case in arguments.cases:
+        cases[case](arguments)
 
 
 if __name__ == "__main__":
