@@ -227,6 +227,8 @@ uint64_t Archive::member_memory() const {
 }
 
 size_t Archive::read(std::span<char> buffer) {
+  // libarchive calls an empty LZMA member damaged.
+  if (member_size_ == 0U && member_method_is("lzma")) return 0;
   if (file_ != nullptr) source_->meter()->check(member_size_.value_or(0));
   const int64_t start = archive_filter_bytes(handle_.get(), 0);
   const la_ssize_t got = archive_read_data(handle_.get(), buffer.data(), buffer.size());
