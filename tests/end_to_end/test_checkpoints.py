@@ -189,7 +189,23 @@ def test_files_of_format_version_1_still_open(shardvec):
     assert (found["resumes"], found["tokens_read"]) == (4, 6 * sum(count for count in counts if count >= 2))
 
 
-@pytest.mark.parametrize("name", ["v1.svp", "v1.svc"])
+def test_a_checkpoint_of_format_version_2_still_resumes(shardvec):
+    # It was stopped in the ensemble's second run, so all three of its tables have rows.
+    info = shardvec.json("info", FILES / "v2.svc", "--verify")
+    assert (info["format_version"], info["runs_done"]) == (2, pytest.approx(4 / 3))
+    shardvec("convert", FILES / "v2.svc", "saved.bin")
+    words, vectors = load("saved.bin")
+    assert (words, vectors.shape) == (["the", "a", "cat", "dog", "on", "sat"], (6, 2))
+
+    SAVED.parent.mkdir()
+    shutil.copy(FILES / "v2.svc", SAVED)
+    flags = ("--dim", 2, "--min-count", 2, "--sample", 0, "--hs", "--ensemble", 2, "--epochs", 3, "--threads", 1)
+    found = shardvec.json("train", FILES / "v1.svp", "-o", "v.bin", "--checkpoint", "state", *flags)
+    # Two runs of three epochs, on the 14 tokens of those words.
+    assert (found["resumes"], found["tokens_read"]) == (4, 2 * 3 * 14)
+
+
+@pytest.mark.parametrize("name", ["v1.svp", "v1.svc", "v2.svc"])
 def test_info_detects_flipped_bytes_and_cuts(shardvec, name):
     # The unit tests try every byte; SHARDVEC_TEST_EVERY_BYTE does so here too.
     data = (FILES / name).read_bytes()
