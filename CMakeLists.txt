@@ -5,6 +5,7 @@ option(SHARDVEC_PROGRAMS "Build the programs as well as the library" ${PROJECT_I
 option(SHARDVEC_TESTS "Build the tests" ${SHARDVEC_PROGRAMS})
 option(SHARDVEC_WERROR "Treat warnings as errors" OFF)
 option(SHARDVEC_SANITIZE "Build with ASan and UBSan, and with Clang also the fuzz targets" OFF)
+option(SHARDVEC_RACES "Build with ThreadSanitizer; it needs Clang, whose OpenMP tells it of its barriers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,10 +30,16 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion $<$
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The first takes a unit's sources for headers, and the second fires inside std::string.
   add_compile_options(-Wno-subobject-linkage $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>:-Wno-restrict>)
+  # By default the compiler stops to collect its garbage long before a unit needs it to.
+  add_compile_options(--param=ggc-min-heapsize=786432)
 endif()
 if(SHARDVEC_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(SHARDVEC_RACES)
+  add_compile_options(-O1 -g1 -fsanitize=thread -DSHARDVEC_RACES)
+  add_link_options(-fsanitize=thread)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -19,7 +19,7 @@ fi
 
 # The remaining libraries are headers, which serve any architecture. Unused functions are dropped at link time.
 compile=(aarch64-linux-gnu-g++ -std=c++20 -fopenmp -ffunction-sections -Wall -Wextra -Wno-restrict -Wno-psabi
-  -DFMT_HEADER_ONLY -Iinclude -Isrc/kernels -Itests -isystem "$folder/root/usr/include" -idirafter /usr/include)
+  -DFMT_HEADER_ONLY -Iinclude -Isrc -Isrc/kernels -Itests -isystem "$folder/root/usr/include" -idirafter /usr/include)
 objects=()
 for source in src/kernels/*.cpp src/core/{error,matrix,text}.cpp tests/kernels/*.cpp tests/support/catch2_main.cpp; do
   objects+=("$folder/${source//\//-}.o")

@@ -1,11 +1,50 @@
 #include "algebra.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
 
 #include "core/parallel.hpp"
 #include "kernels/matrix_product.hpp"
 
 namespace shardvec {
+namespace {
+
+Matrix in_floats(const SquareMatrix& square, double scale = 1) {
+  Matrix matrix(square.size, square.size);
+  for (size_t row = 0; row < square.size; ++row) {
+    for (size_t column = 0; column < square.size; ++column)
+      matrix.row(row)[column] = static_cast<float>(scale * square.at(row, column));
+  }
+  return matrix;
+}
+
+// Newton and Schulz's step, X (3 - transpose(X) X) / 2, keeps the singular vectors and takes each singular value below
+// 1 towards it. A value that needs more steps than these is lost in a float's rounding.
+std::optional<Matrix> orthogonal_by_iteration(const SquareMatrix& square, unsigned threads) {
+  constexpr int kMostSteps = 36;
+  // The step after this leaves only rounding.
+  constexpr double kNearEnough = 1e-4;
+  const double norm =
+      std::sqrt(std::inner_product(square.values.begin(), square.values.end(), square.values.begin(), 0.0));
+  Matrix nearer = in_floats(square, norm > 0 ? 1 / norm : 0);
+  for (int step = 0; step < kMostSteps; ++step) {
+    SquareMatrix factor = cross_product(nearer, nearer, threads);
+    double squared_error = 0;
+    for (size_t at = 0; at < factor.values.size(); ++at) {
+      const double identity = at % (factor.size + 1) == 0 ? 1 : 0;
+      const double error = factor.values[at] - identity;
+      squared_error += error * error;
+      factor.values[at] = identity - error / 2;
+    }
+    multiply_rows(nearer, factor, threads);
+    if (squared_error < kNearEnough * kNearEnough) return nearer;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned threads) {
   // Threads share out the result's rows, not the input's, so each element is summed in one order. A batch is summed
@@ -41,12 +80,7 @@ SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned thr
 }
 
 void multiply_rows(Matrix& matrix, const SquareMatrix& square, unsigned threads) {
-  Matrix factor(square.size, square.size);
-  for (size_t row = 0; row < square.size; ++row) {
-    for (size_t column = 0; column < square.size; ++column) {
-      factor.row(row)[column] = static_cast<float>(square.at(row, column));
-    }
-  }
+  const Matrix factor = in_floats(square);
   const size_t stride = matrix.stride();
   parallel_ranges(matrix.rows(), 96, threads, [&](size_t begin, size_t end) {
     const std::span<float> rows(matrix.row(begin).data(), (end - begin) * stride);
@@ -62,6 +96,21 @@ void multiply_rows(Matrix& matrix, const SquareMatrix& square, unsigned threads)
                  .out = rows.data(),
                  .out_step = stride});
   });
+}
+
+SquareMatrix nearest_orthogonal(const SquareMatrix& square, unsigned threads) {
+  SquareMatrix nearest(square.size);
+  if (const std::optional<Matrix> found = orthogonal_by_iteration(square, threads)) {
+    for (size_t row = 0; row < square.size; ++row) std::ranges::copy(found->row(row), &nearest.at(row, 0));
+    return nearest;
+  }
+  const auto [left, right] = singular_vectors(square);
+  for (size_t row = 0; row < square.size; ++row) {
+    for (size_t column = 0; column < square.size; ++column) {
+      for (size_t at = 0; at < square.size; ++at) nearest.at(row, column) += left.at(row, at) * right.at(column, at);
+    }
+  }
+  return nearest;
 }
 
 }  // namespace shardvec

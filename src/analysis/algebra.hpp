@@ -23,8 +23,14 @@ SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned thr
 // matrix = matrix * square, in place.
 void multiply_rows(Matrix& matrix, const SquareMatrix& square, unsigned threads);
 
-// The two below are in svd.cpp. With square = U S transpose(V): U transpose(V), and V by falling singular value.
-SquareMatrix nearest_orthogonal(const SquareMatrix& square);
-SquareMatrix right_singular_vectors(const SquareMatrix& square);
+// U and V of square = U S transpose(V), by falling singular value. It takes a second at 300 dimensions.
+struct SingularVectors {
+  SquareMatrix left;
+  SquareMatrix right;
+};
+SingularVectors singular_vectors(const SquareMatrix& square);
+
+// U transpose(V), and far sooner unless the square is all but singular.
+SquareMatrix nearest_orthogonal(const SquareMatrix& square, unsigned threads = 1);
 
 }  // namespace shardvec

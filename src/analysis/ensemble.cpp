@@ -15,7 +15,7 @@ void add_aligned(Matrix& sum, Matrix& run, unsigned threads) {
   normalize_rows(run, threads);
   const size_t values = sum.rows() * sum.stride();
   if (std::any_of(sum.data(), sum.data() + values, [](float value) { return value != 0; })) {
-    multiply_rows(run, nearest_orthogonal(cross_product(run, sum, threads)), threads);
+    multiply_rows(run, nearest_orthogonal(cross_product(run, sum, threads), threads), threads);
   }
   parallel_ranges(values, size_t{1} << 19, threads, [&](size_t begin, size_t end) {
     std::transform(sum.data() + begin, sum.data() + end, run.data() + begin, sum.data() + begin, std::plus());

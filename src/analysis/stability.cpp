@@ -51,7 +51,7 @@ SquareMatrix principal_axes(Matrix rows, unsigned threads) {
     for (size_t row = 0; row < rows.rows(); ++row) sum += rows.row(row)[k];
     for (size_t row = 0; row < rows.rows(); ++row) rows.row(row)[k] -= sum / static_cast<float>(rows.rows());
   }
-  return right_singular_vectors(cross_product(rows, rows, threads));
+  return singular_vectors(cross_product(rows, rows, threads)).right;
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <cerrno>
 
 #include "core/error.hpp"
-#include "core/matrix.hpp"
 #include "signal_safe_set.hpp"
 
 namespace shardvec {
@@ -39,16 +38,10 @@ void MappedFile::read_ahead(uint64_t offset, uint64_t size) const {
   ::posix_fadvise(file_.descriptor(), static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
 }
 
-void MappedFile::release(uint64_t offset, uint64_t size) const {
-  // One fault may map the neighbouring pages too, up to a huge page of them.
-  constexpr uint64_t kFaultReach = uint64_t{2} << 20;
-  const uint64_t begin = offset / kFaultReach * kFaultReach;
-  const std::string_view range = bytes_.substr(begin, round_up(offset + size, kFaultReach) - begin);
-  ::madvise(address_of(range), range.size(), MADV_DONTNEED);
-}
+void MappedFile::release() const { ::madvise(address_of(bytes_), bytes_.size(), MADV_DONTNEED); }
 
 void MappedFile::evict() const {
-  release(0, bytes_.size());
+  release();
   ::posix_fadvise(file_.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
 }
 

@@ -15,10 +15,10 @@ class MappedFile {
   std::string_view bytes() const { return bytes_; }
   const File& file() const { return file_; }
 
-  // Hints: start reading a range from disk; drop a range from this process's resident memory; drop the file from the
+  // Hints: start reading a range from disk; drop the file from this process's resident memory; drop it from the
   // page cache.
   void read_ahead(uint64_t offset, uint64_t size) const;
-  void release(uint64_t offset, uint64_t size) const;
+  void release() const;
   void evict() const;
 
  private:

@@ -12,6 +12,8 @@ namespace {
 
 // A smaller pack may as well stay mapped.
 constexpr uint64_t kReleaseAboveBytes = uint64_t{128} << 20;
+// Releasing pages interrupts every core that runs this process, however few they are.
+constexpr uint64_t kBlocksPerRelease = 64;
 
 }  // namespace
 
@@ -100,8 +102,8 @@ std::span<const Symbol> BlockReader::read(size_t block) {
   }
   const ByteReader reader(bytes, pack_.name());
   const std::span<const Symbol> symbols = decoder_->decode(reader);
-  if (mode_ == IoMode::mmap && pack_.bytes() > kReleaseAboveBytes)
-    pack_.mapping_.release(section.offset, section.bytes);
+  if (mode_ == IoMode::mmap && pack_.bytes() > kReleaseAboveBytes && ++*pack_.blocks_read_ % kBlocksPerRelease == 0)
+    pack_.mapping_.release();
 
   const auto symbol_end = static_cast<Symbol>(pack_.totals_.words + kFirstWord);
   uint32_t unknown = 0;

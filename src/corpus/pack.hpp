@@ -1,6 +1,7 @@
 // An open pack. Opening reads only its header and index. All threads share one Pack; each has its own BlockReader.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -41,6 +42,7 @@ class Pack {
   const PackTotals& totals() const { return totals_; }
   const std::string& recipe() const { return recipe_; }
   std::span<const BlockInfo> blocks() const { return blocks_; }
+  double tokens_in_block() const { return static_cast<double>(totals_.tokens) / static_cast<double>(blocks_.size()); }
   const MappedFile& mapping() const { return mapping_; }
 
   // Visits words by id until `visit` returns false, holding only a few thousand at a time.
@@ -60,6 +62,8 @@ class Pack {
   std::string recipe_;
   size_t word_sections_ = 0;
   std::vector<BlockInfo> blocks_;
+  // By all readers. It is behind a pointer so that a pack can move.
+  std::unique_ptr<std::atomic<uint64_t>> blocks_read_ = std::make_unique<std::atomic<uint64_t>>();
 };
 
 class BlockDecoder;
@@ -72,7 +76,7 @@ class BlockReader {
   ~BlockReader();
 
   // Checked against its checksum and the vocabulary's size. Valid until the next read. A block ends with a sentence,
-  // unless one sentence fills it. A large pack's pages are released as they are read.
+  // unless one sentence fills it. A large pack's pages are released now and then.
   std::span<const Symbol> read(size_t block);
   void read_ahead(size_t block) const;
 

@@ -1,6 +1,7 @@
 #include "exchange/replica_merge.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "core/parallel.hpp"
@@ -9,76 +10,73 @@
 namespace shardvec {
 namespace {
 
-constexpr size_t kDueRowsPerJob = 64;
-constexpr size_t kMarksInWord = 64;
+constexpr size_t kMaskBits = 64;
+// Many replicas that correct one error from stale rows overshoot together. At 0.7 sixteen diverge, and at 1 they end
+// with a higher loss than at this.
+constexpr float kCrowdOverlap = 1.2F;
 
-uint64_t mark_of(uint32_t row) { return uint64_t{1} << row % kMarksInWord; }
+uint64_t bit_of(size_t index) { return uint64_t{1} << index % kMaskBits; }
+uint64_t* masks_in(char* message) { return reinterpret_cast<uint64_t*>(message); }
+const uint64_t* masks_in(const char* message) { return reinterpret_cast<const uint64_t*>(message); }
 
-// In both tables together, for one owner.
-size_t most_due_rows(uint64_t rows, size_t frequent_rows, unsigned ranks) {
-  size_t due = divide_up(std::min<uint64_t>(rows, frequent_rows), ranks);
-  for (uint64_t tier = frequent_rows; tier < rows; tier *= 2) due += divide_up(frequent_rows / 2, ranks);
-  return 2 * due;
+// Calls visit(bit, a bit that comes a little later) for each one that is set.
+template <class Visit>
+void for_each_bit(uint64_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) {
+    const uint64_t next = mask & (mask - 1);
+    const uint64_t later = next & (next - 1);
+    visit(std::countr_zero(mask), std::countr_zero(later != 0 ? later : mask));
+  }
 }
 
-size_t message_bytes(size_t due, size_t rows, size_t row_bytes) { return round_up(due, kCacheLine) + rows * row_bytes; }
+// The longest that a rank can send to another.
+size_t most_message_bytes(uint64_t rows, size_t frequent_rows, size_t stride, unsigned ranks) {
+  size_t stretches = divide_up(std::min<uint64_t>(rows, frequent_rows), kMaskBits * ranks);
+  for (uint64_t tier = frequent_rows; tier < rows; tier *= 2)
+    stretches += divide_up(frequent_rows / 2, kMaskBits * ranks);
+  return kSides.size() * stretches * (sizeof(uint64_t) + kMaskBits * wire_bytes(Width::wide, stride));
+}
 
 }  // namespace
 
-void ReplicaMerge::Message::assign_slots(size_t due) {
-  flagged = static_cast<size_t>(std::count(flags(), flags() + due, 1));
-  slots.resize(due);
-  std::array<uint32_t, 2> next = {static_cast<uint32_t>(flagged), 0};
-  for (size_t index = 0; index < due; ++index) slots[index] = next[flags()[index] == 1 ? 1 : 0]++;
+// More ranks exchange more often, and so can afford fewer.
+size_t ReplicaMerge::frequent_rows_for(unsigned ranks) {
+  return std::clamp(std::bit_floor(32768 / ranks), 1024U, 8192U);
+}
+
+uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t dim, unsigned ranks) {
+  return 2 * divide_up(rows, ranks) * Table::row_bytes_for(dim) + rows / 4 +
+         2 * most_message_bytes(rows, frequent_rows_for(ranks), Matrix::stride_for(dim), ranks) * ranks;
 }
 
 ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows)
     : model_(model),
       transport_(transport),
+      self_(transport.rank()),
+      ranks_(transport.ranks()),
       threads_(threads),
       frequent_rows_(frequent_rows),
-      row_bytes_(model[kInputSide].row_bytes()),
-      due_(transport.ranks()),
-      snapshots_(transport.ranks()),
-      received_(transport.ranks()),
-      scratch_(threads, model[kInputSide].dim()) {
-  const unsigned ranks = transport.ranks();
+      stride_(model[kInputSide].stride()),
+      scratch_(size_t{threads} * (ranks_ + 2), model.dim()) {
   for (const Side side : kSides) {
     const Table& table = model[side];
-    touched_[side] = std::vector<std::atomic<uint64_t>>(divide_up(table.rows(), kMarksInWord));
-    agreed_[side] = Table(divide_up(table.rows(), ranks), table.dim());
-    for (size_t row = transport.rank(); row < table.rows(); row += ranks) {
-      std::memcpy(agreed_[side].row(row / ranks), table.row(row), row_bytes_);
-    }
+    touched_[side] = std::vector<std::atomic<uint64_t>>(divide_up(table.rows(), kMaskBits));
+    agreed_[side] = Table(divide_up(table.rows(), ranks_), table.dim());
+    parallel_ranges(table.rows(), size_t{2048} * ranks_, threads, [&](size_t begin, size_t end) {
+      for (size_t row = begin + self_; row < end; row += ranks_)
+        std::copy_n(table.row(row), stride_, agreed_[side].row(row / ranks_));
+    });
   }
-  const size_t most_due = most_due_rows(model[kOutputSide].rows(), frequent_rows, ranks);
-  const size_t bytes = message_bytes(most_due, most_due, row_bytes_);
-  for (Message& message : snapshots_) message.buffer = PageBuffer(bytes);
-  for (Message& message : received_) message.buffer = PageBuffer(bytes);
-  reply_.buffer = PageBuffer(bytes);
-}
-
-// After a failure, other ranks may still be reading messages in flight, and would add errors of their own.
-ReplicaMerge::~ReplicaMerge() {
-  if (stage_ == Stage::idle || transport_.abandon()) return;
-  thread_local std::vector<Message> abandoned;
-  abandoned.push_back(std::move(reply_));
-  for (auto* messages : {&snapshots_, &received_}) std::ranges::move(*messages, std::back_inserter(abandoned));
-}
-
-uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t row_bytes, unsigned ranks) {
-  return (2 * divide_up(rows, ranks) + (2 * ranks - 1) * most_due_rows(rows, frequent_rows_for(ranks), ranks)) *
-             row_bytes +
-         rows / 4;
+  transport.reserve(most_message_bytes(model.most_rows(), frequent_rows, stride_, ranks_));
 }
 
 void ReplicaMerge::note_touched(Side side, std::span<const uint32_t> rows) {
   std::atomic<uint64_t>* const touched = touched_[side].data();
   for (const uint32_t row : rows) {
     // Writing only the first time keeps the marks' cache lines shared.
-    std::atomic<uint64_t>& marks = touched[row / kMarksInWord];
-    if ((marks.load(std::memory_order_relaxed) & mark_of(row)) == 0)
-      marks.fetch_or(mark_of(row), std::memory_order_relaxed);
+    std::atomic<uint64_t>& marks = touched[row / kMaskBits];
+    if ((marks.load(std::memory_order_relaxed) & bit_of(row)) == 0)
+      marks.fetch_or(bit_of(row), std::memory_order_relaxed);
   }
 }
 
@@ -89,22 +87,28 @@ void ReplicaMerge::advance() {
   }
   if (stage_ == Stage::from_owners) apply_replies();
   choose_due_rows();
-  send_to_owners();
+  send_offers();
 }
 
 void ReplicaMerge::settle() {
   for (size_t begin = 0;; begin += frequent_rows_) {
     if (stage_ == Stage::to_owners) merge_and_reply();
     if (stage_ == Stage::from_owners) apply_replies();
-    if (begin >= model_[kOutputSide].rows()) return;
+    if (begin >= model_.most_rows()) break;
     for (const Side side : kSides) add_due(side, begin, begin + frequent_rows_);
-    send_to_owners();
+    send_offers();
+  }
+  for (const Side side : kSides) {
+    for (size_t begin = 0; begin < model_[side].rows(); begin += frequent_rows_)
+      share_agreed_rows(side, begin, std::min(begin + frequent_rows_, model_[side].rows()));
   }
 }
 
 void ReplicaMerge::add_due(Side side, size_t begin, size_t end) {
-  for (size_t row = begin; row < std::min(end, model_[side].rows()); ++row) {
-    due_[row % due_.size()].push_back({side, static_cast<uint32_t>(row)});
+  end = std::min(end, model_[side].rows());
+  for (; begin < end; begin += kMaskBits * ranks_) {
+    due_.push_back(
+        {side, static_cast<uint32_t>(begin), static_cast<uint32_t>(std::min(begin + kMaskBits * ranks_, end))});
   }
 }
 
@@ -120,130 +124,182 @@ void ReplicaMerge::choose_due_rows() {
   ++exchanges_;
 }
 
-size_t ReplicaMerge::upcoming(size_t owner, size_t index) const {
-  constexpr size_t kLead = 3;
-  return std::min(index + kLead, due_[owner].size() - 1);
+uint32_t ReplicaMerge::row_of(const Stretch& stretch, unsigned owner, size_t bit) const {
+  return stretch.begin + (owner + ranks_ - stretch.begin % ranks_) % ranks_ + static_cast<uint32_t>(bit) * ranks_;
 }
 
-float* ReplicaMerge::replica_row(size_t owner, size_t index) const {
-  const auto [side, row] = due_[owner][index];
-  return model_[side].row(row);
+ReplicaMerge::Offsets ReplicaMerge::offsets_in(const void* masks, Width width) const {
+  Offsets offsets = {due_.size() * sizeof(uint64_t)};
+  for (const uint64_t mask : std::span(static_cast<const uint64_t*>(masks), due_.size()))
+    offsets.push_back(offsets.back() + std::popcount(mask) * wire_bytes(width, stride_));
+  return offsets;
 }
 
-float* ReplicaMerge::agreed_row(size_t index) const {
-  const auto [side, row] = due_[transport_.rank()][index];
-  return agreed_[side].row(row / due_.size());
-}
-
-float* ReplicaMerge::row_in(const Message& message, size_t owner, size_t index) const {
-  return reinterpret_cast<float*>(message.buffer.data() +
-                                  message_bytes(due_[owner].size(), message.slots[index], row_bytes_));
-}
-
-std::string_view ReplicaMerge::wire_bytes(const Message& message, size_t owner) const {
-  return {reinterpret_cast<const char*>(message.buffer.data()),
-          message_bytes(due_[owner].size(), message.flagged, row_bytes_)};
-}
-
-void ReplicaMerge::start_transfer(const std::vector<std::string_view>& outgoing) {
-  std::vector<std::span<char>> incoming;
-  for (const Message& message : received_)
-    incoming.emplace_back(reinterpret_cast<char*>(message.buffer.data()), message.buffer.size());
-  transport_.start(outgoing, incoming);
-}
-
-// Calls work(owner, index) for the due rows of owners from `first` up to `last`.
-template <class Work>
-void ReplicaMerge::for_each_due_row(size_t first, size_t last, Work work) {
-  const size_t longest = std::ranges::max_element(due_, {}, &std::vector<DueRow>::size)->size();
-  const size_t jobs_each = divide_up(longest, kDueRowsPerJob);
-  parallel_for((last - first) * jobs_each, threads_, [&](size_t job) {
-    const size_t owner = first + job / jobs_each;
-    const size_t begin = job % jobs_each * kDueRowsPerJob;
-    for (size_t index = begin; index < std::min(begin + kDueRowsPerJob, due_[owner].size()); ++index)
-      work(owner, index);
-  });
-}
-
-void ReplicaMerge::flag_touched(Message& message, size_t owner) {
-  for (size_t index = 0; index < due_[owner].size(); ++index) {
-    const auto [side, row] = due_[owner][index];
-    std::atomic<uint64_t>& word = touched_[side][row / kMarksInWord];
-    const uint64_t marks = word.load(std::memory_order_relaxed);
-    message.flags()[index] = (marks & mark_of(row)) != 0 ? 1 : 0;
-    word.store(marks & ~mark_of(row), std::memory_order_relaxed);
+// An owner merges its own replica's rows in place, and needs only their masks.
+void ReplicaMerge::send_offers() {
+  own_masks_.resize(due_.size());
+  std::vector<uint64_t*> masks(ranks_);
+  for (unsigned owner = 0; owner < ranks_; ++owner) {
+    masks[owner] = owner == self_ ? own_masks_.data() : masks_in(transport_.outbox(owner));
+    std::fill_n(masks[owner], due_.size(), 0U);
   }
-  message.assign_slots(due_[owner].size());
-}
-
-void ReplicaMerge::send_to_owners() {
-  const size_t self = transport_.rank();
-  std::vector<std::string_view> outgoing(due_.size());
-  for (size_t owner = 0; owner < due_.size(); ++owner) {
-    if (owner == self) continue;
-    flag_touched(snapshots_[owner], owner);
-    outgoing[owner] = wire_bytes(snapshots_[owner], owner);
-  }
-  for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
-    if (owner == self) return;
-    prefetch_rows(scratch_.stride(), replica_row(owner, upcoming(owner, index)));
-    std::memcpy(row_in(snapshots_[owner], owner, index), replica_row(owner, index), row_bytes_);
+  parallel_ranges(due_.size(), kCacheLine / sizeof(uint64_t), threads_, [&](size_t first, size_t last) {
+    for (size_t index = first; index < last; ++index) {
+      const auto [side, begin, end] = due_[index];
+      for (size_t word = begin / kMaskBits; word * kMaskBits < end; ++word) {
+        const size_t base = word * kMaskBits;
+        const uint64_t due =
+            (base < begin ? ~(bit_of(begin) - 1) : ~0ULL) & (end < base + kMaskBits ? bit_of(end) - 1 : ~0ULL);
+        for_each_bit(touched_[side][word].fetch_and(~due, std::memory_order_relaxed) & due,
+                     [&, begin = begin](size_t bit, size_t) {
+                       const auto row = static_cast<uint32_t>(base + bit);
+                       masks[row % ranks_][index] |= bit_of((row - begin) / ranks_);
+                     });
+      }
+    }
   });
-  start_transfer(outgoing);
+  std::vector<Offsets> offsets;
+  std::vector<size_t> bytes;
+  for (const uint64_t* owners : masks) bytes.push_back(offsets.emplace_back(offsets_in(owners, Width::wide)).back());
+  parallel_for(due_.size(), threads_, [&](size_t index) {
+    const Table& table = model_[due_[index].side];
+    for (unsigned owner = 0; owner < ranks_; ++owner) {
+      if (owner == self_) continue;
+      char* out = transport_.outbox(owner) + offsets[owner][index];
+      const float* const first = table.row(row_of(due_[index], owner, 0));
+      for_each_bit(masks[owner][index], [&](size_t bit, size_t later) {
+        prefetch_rows(stride_, first + later * ranks_ * stride_);
+        encode_wide(first + bit * ranks_ * stride_, stride_, out);
+        out += wire_bytes(Width::wide, stride_);
+      });
+    }
+  });
+  transport_.start(bytes);
   stage_ = Stage::to_owners;
 }
 
 void ReplicaMerge::merge_and_reply() {
   transport_.finish();
-  const size_t self = transport_.rank();
-  const size_t due = due_[self].size();
-  std::fill_n(reply_.flags(), due, 0);
-  for (size_t rank = 0; rank < due_.size(); ++rank) {
-    Message& offer = received_[rank];
-    rank == self ? flag_touched(offer, self) : offer.assign_slots(due);
-    for (size_t index = 0; index < due; ++index) reply_.flags()[index] |= offer.flags()[index];
+  reply_masks_ = own_masks_;
+  std::vector<Offsets> offers(ranks_);
+  for (unsigned rank = 0; rank < ranks_; ++rank) {
+    if (rank == self_) continue;
+    const uint64_t* const masks = masks_in(transport_.inbox(rank));
+    offers[rank] = offsets_in(masks, Width::wide);
+    for (size_t index = 0; index < due_.size(); ++index) reply_masks_[index] |= masks[index];
   }
-  reply_.assign_slots(due);
-  for_each_due_row(self, self + 1, [&](size_t, size_t index) {
-    if (const size_t next = upcoming(self, index); reply_.flags()[next] == 1) {
-      prefetch_rows(scratch_.stride(), replica_row(self, next), agreed_row(next),
-                    row_in(received_[self == 0 ? 1 : 0], self, next));
-    }
-    if (reply_.flags()[index] != 1) return;
-    float* const replica = replica_row(self, index);
-    thread_local std::vector<const float*> copies;
-    copies.clear();
-    for (size_t rank = 0; rank < due_.size(); ++rank) {
-      const Message& offer = received_[rank];
-      if (offer.flags()[index] == 1) copies.push_back(rank == self ? replica : row_in(offer, self, index));
-    }
-    float* const agreed = agreed_row(index);
-    merge_copies(agreed, copies, scratch_.stride(), scratch_.row(thread_number()).data());
-    std::memcpy(replica, agreed, row_bytes_);
-    std::memcpy(row_in(reply_, self, index), agreed, row_bytes_);
-  });
-  start_transfer(std::vector(due_.size(), wire_bytes(reply_, self)));
+  const Offsets replies = offsets_in(reply_masks_.data(), Width::narrow);
+  for (unsigned rank = 0; rank < ranks_; ++rank) {
+    if (rank != self_) std::ranges::copy(reply_masks_, masks_in(transport_.outbox(rank)));
+  }
+  parallel_for(due_.size(), threads_, [&](size_t index) { merge_stretch(index, offers, replies); });
+  transport_.start(std::vector(ranks_, replies.back()));
   stage_ = Stage::from_owners;
+}
+
+void ReplicaMerge::merge_stretch(size_t index, std::span<const Offsets> offers, const Offsets& replies) {
+  struct Peer {
+    uint64_t mask;
+    const char* offer;
+    char* reply;
+    float* row;
+  };
+  const auto scratch = [&, first = size_t{thread_number()} * (ranks_ + 2)](size_t row) {
+    return scratch_.row(first + row).data();
+  };
+  std::vector<Peer> peers;
+  for (unsigned rank = 0; rank < ranks_; ++rank) {
+    if (rank == self_) continue;
+    const char* const inbox = transport_.inbox(rank);
+    peers.push_back(
+        {masks_in(inbox)[index], inbox + offers[rank][index], transport_.outbox(rank) + replies[index], scratch(rank)});
+  }
+  const Side side = due_[index].side;
+  const size_t reply_bytes = wire_bytes(Width::narrow, stride_);
+  const uint32_t first_row = row_of(due_[index], self_, 0);
+  float* const before = scratch(ranks_);
+  std::vector<const float*> copies;
+  for_each_bit(reply_masks_[index], [&](size_t bit, size_t later) {
+    const auto upcoming = static_cast<uint32_t>(first_row + later * ranks_);
+    prefetch_rows(stride_, model_[side].row(upcoming), agreed_row(side, upcoming));
+    const auto row = static_cast<uint32_t>(first_row + bit * ranks_);
+    float* const replica = model_[side].row(row);
+    float* const agreed = agreed_row(side, row);
+    // It may have been trained since the masks were made, and what it held would be overwritten.
+    const bool trained_since = (touched_[side][row / kMaskBits].load(std::memory_order_relaxed) & bit_of(row)) != 0;
+    copies.assign((own_masks_[index] & bit_of(bit)) != 0 || trained_since ? 1 : 0, replica);
+    for (Peer& peer : peers) {
+      if ((peer.mask & bit_of(bit)) == 0) continue;
+      decode_wide(peer.offer, stride_, peer.row);
+      peer.offer += wire_bytes(Width::wide, stride_);
+      copies.push_back(peer.row);
+    }
+    std::copy_n(agreed, stride_, before);
+    merge_copies(agreed, copies, stride_, scratch(ranks_ + 1), copies.size() > 2 ? kCrowdOverlap : 1);
+    std::copy_n(agreed, stride_, replica);
+    const char* for_idle_peers = nullptr;
+    for (Peer& peer : peers) {
+      if ((peer.mask & bit_of(bit)) != 0) {
+        encode_change(peer.row, agreed, stride_, peer.reply);
+      } else if (for_idle_peers != nullptr) {
+        std::copy_n(for_idle_peers, reply_bytes, peer.reply);
+      } else {
+        encode_change(before, agreed, stride_, peer.reply);
+        for_idle_peers = peer.reply;
+      }
+      peer.reply += reply_bytes;
+    }
+  });
 }
 
 void ReplicaMerge::apply_replies() {
   transport_.finish();
-  const size_t self = transport_.rank();
-  for (size_t owner = 0; owner < due_.size(); ++owner) {
-    if (owner != self) received_[owner].assign_slots(due_[owner].size());
+  std::vector<Offsets> offsets(ranks_);
+  for (unsigned owner = 0; owner < ranks_; ++owner) {
+    if (owner != self_) offsets[owner] = offsets_in(transport_.inbox(owner), Width::narrow);
   }
-  for_each_due_row(0, due_.size(), [&](size_t owner, size_t index) {
-    if (owner == self) return;
-    const Message& reply = received_[owner];
-    const Message& sent = snapshots_[owner];
-    if (const size_t next = upcoming(owner, index); reply.flags()[next] == 1) {
-      prefetch_rows(scratch_.stride(), replica_row(owner, next), row_in(reply, owner, next), row_in(sent, owner, next));
+  parallel_for(due_.size(), threads_, [&](size_t index) {
+    for (unsigned owner = 0; owner < ranks_; ++owner) {
+      if (owner == self_) continue;
+      const char* in = transport_.inbox(owner) + offsets[owner][index];
+      float* const first = model_[due_[index].side].row(row_of(due_[index], owner, 0));
+      for_each_bit(masks_in(transport_.inbox(owner))[index], [&](size_t bit, size_t later) {
+        prefetch_rows(stride_, first + later * ranks_ * stride_);
+        add_change(in, stride_, first + bit * ranks_ * stride_);
+        in += wire_bytes(Width::narrow, stride_);
+      });
     }
-    if (reply.flags()[index] != 1) return;
-    rebase(replica_row(owner, index), row_in(sent, owner, index), row_in(reply, owner, index), scratch_.stride());
   });
-  for (std::vector<DueRow>& rows : due_) rows.clear();
+  due_.clear();
   stage_ = Stage::idle;
+}
+
+// Unrounded, so that a checkpoint holds what every rank does.
+void ReplicaMerge::share_agreed_rows(Side side, size_t begin, size_t end) {
+  const Stretch rows{side, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+  const size_t row_bytes = stride_ * sizeof(float);
+  const auto for_each_row = [&](unsigned owner, auto visit) {
+    const size_t first = row_of(rows, owner, 0);
+    const size_t count = first < end ? divide_up(end - first, ranks_) : 0;
+    parallel_ranges(count, kMaskBits, threads_, [&](size_t from, size_t to) {
+      for (size_t at = from; at < to; ++at) visit(static_cast<uint32_t>(first + at * ranks_), at * row_bytes);
+    });
+    return count * row_bytes;
+  };
+  const size_t bytes = for_each_row(self_, [&](uint32_t row, size_t at) {
+    for (unsigned rank = 0; rank < ranks_; ++rank) {
+      void* const to = rank == self_ ? static_cast<void*>(model_[side].row(row)) : transport_.outbox(rank) + at;
+      std::memcpy(to, agreed_row(side, row), row_bytes);
+    }
+  });
+  transport_.start(std::vector(ranks_, bytes));
+  transport_.finish();
+  for (unsigned owner = 0; owner < ranks_; ++owner) {
+    if (owner == self_) continue;
+    for_each_row(owner, [&](uint32_t row, size_t at) {
+      std::memcpy(model_[side].row(row), transport_.inbox(owner) + at, row_bytes);
+    });
+  }
 }
 
 }  // namespace shardvec

@@ -6,20 +6,19 @@
 #include <mutex>
 #include <thread>
 
+#include "core/matrix.hpp"
+
 namespace shardvec {
 namespace {
 
 struct AnotherRankFailed {};
 
-// What a rank has put up for the others. One that has finished may start again before they have.
+// What a rank has put up for the others, who read it in place. They may still be reading the last transfer or sum
+// when it starts the next, so there is room for two.
 struct Notice {
   uint64_t transfers = 0;
-  std::vector<std::string_view> outgoing;
-  std::vector<std::span<char>> incoming;
-  // By receiver: the last transfer whose message someone has begun to copy.
-  std::vector<uint64_t> claimed;
-  // Of this transfer's messages, in and out.
-  size_t uncopied = 0;
+  size_t message_bytes = 0;
+  PageBuffer messages;
   uint64_t sums = 0;
   std::array<std::vector<double>, 2> terms;
 };
@@ -29,7 +28,6 @@ struct NoticeBoard {
   std::condition_variable changed;
   std::vector<Notice> notices;
   std::exception_ptr failure;
-  unsigned copying = 0;
 };
 
 class ThreadTransport : public Transport {
@@ -39,39 +37,24 @@ class ThreadTransport : public Transport {
   unsigned rank() const override { return rank_; }
   unsigned ranks() const override { return static_cast<unsigned>(board_.notices.size()); }
   unsigned ranks_on_node() const override { return ranks(); }
-  uint64_t bytes_sent() const override { return bytes_sent_; }
 
-  void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override {
+  void reserve(size_t bytes) override {
+    if (bytes <= mine_.message_bytes) return;
+    mine_.message_bytes = round_up(bytes, kCacheLine);
+    mine_.messages = PageBuffer(2 * mine_.message_bytes * ranks());
+  }
+
+  char* outbox(unsigned to) const override { return message(mine_, to, mine_.transfers + 1); }
+  const char* inbox(unsigned from) const override { return message(board_.notices[from], rank_, mine_.transfers); }
+
+  void start(std::span<const size_t> bytes) override {
+    count_sent(bytes);
     const std::lock_guard lock(board_.mutex);
-    mine_.outgoing.assign(outgoing.begin(), outgoing.end());
-    mine_.incoming.assign(incoming.begin(), incoming.end());
-    mine_.claimed.resize(ranks());
-    mine_.uncopied = size_t{2} * (ranks() - 1);
     ++mine_.transfers;
-    for (unsigned to = 0; to < ranks(); ++to) bytes_sent_ += to == rank_ ? 0 : outgoing[to].size();
     board_.changed.notify_all();
   }
 
-  // Copying is left to `finish`, where the rank that comes first has time to spare for it.
-  void poll() override {}
-
-  void finish() override {
-    std::unique_lock lock(board_.mutex);
-    wait(lock, [&] {
-      for (unsigned other = 0; other < ranks(); ++other) {
-        // The lock was let go meanwhile, so ranks that were passed over may have started.
-        if (other != rank_ && (copy(lock, other, rank_) || copy(lock, rank_, other))) other = ~0U;
-      }
-      return mine_.uncopied == 0;
-    });
-  }
-
-  bool abandon() noexcept override {
-    std::unique_lock lock(board_.mutex);
-    mine_.transfers = UINT64_MAX;
-    board_.changed.wait(lock, [&] { return board_.copying == 0; });
-    return true;
-  }
+  void finish() override { wait_for_all(&Notice::transfers); }
 
   void start_sum(std::span<double> values) override {
     const std::lock_guard lock(board_.mutex);
@@ -81,8 +64,7 @@ class ThreadTransport : public Transport {
   }
 
   void finish_sum() override {
-    std::unique_lock lock(board_.mutex);
-    wait(lock, [&] { return std::ranges::min_element(board_.notices, {}, &Notice::sums)->sums == mine_.sums; });
+    wait_for_all(&Notice::sums);
     for (size_t at = 0; at < sum_.size(); ++at) {
       sum_[at] = 0;
       for (const Notice& notice : board_.notices) sum_[at] += notice.terms[mine_.sums % 2][at];
@@ -91,32 +73,21 @@ class ThreadTransport : public Transport {
   }
 
  private:
-  template <class Done>
-  void wait(std::unique_lock<std::mutex>& lock, Done done) {
-    board_.changed.wait(lock, [&] { return board_.failure || done(); });
-    if (board_.failure) throw AnotherRankFailed();
+  static char* message(const Notice& notice, unsigned to, uint64_t transfer) {
+    return reinterpret_cast<char*>(notice.messages.data()) + (size_t{2} * to + transfer % 2) * notice.message_bytes;
   }
 
-  bool copy(std::unique_lock<std::mutex>& lock, unsigned from, unsigned to) {
-    Notice& sender = board_.notices[from];
-    Notice& receiver = board_.notices[to];
-    if (sender.transfers != receiver.transfers || sender.transfers == 0 || sender.claimed[to] == sender.transfers)
-      return false;
-    sender.claimed[to] = sender.transfers;
-    ++board_.copying;
-    lock.unlock();
-    std::ranges::copy(sender.outgoing[to], receiver.incoming[from].begin());
-    lock.lock();
-    const bool ends_a_wait = (--board_.copying == 0) | (--sender.uncopied == 0) | (--receiver.uncopied == 0);
-    if (ends_a_wait) board_.changed.notify_all();
-    return true;
+  void wait_for_all(uint64_t Notice::*count) {
+    const auto has_come = [&](const Notice& notice) { return notice.*count >= mine_.*count; };
+    std::unique_lock lock(board_.mutex);
+    board_.changed.wait(lock, [&] { return board_.failure || std::ranges::all_of(board_.notices, has_come); });
+    if (board_.failure) throw AnotherRankFailed();
   }
 
   NoticeBoard& board_;
   Notice& mine_;
   unsigned rank_;
   std::span<double> sum_;
-  uint64_t bytes_sent_ = 0;
 };
 
 }  // namespace

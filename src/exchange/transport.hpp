@@ -1,9 +1,8 @@
-// How ranks talk. Every call but poll is collective, and only a rank's main thread makes any.
+// How ranks talk. Only a rank's main thread makes calls, and all ranks make the same ones, but for `poll`.
 #pragma once
 
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
 namespace shardvec {
@@ -16,19 +15,21 @@ class Transport {
   // Those that share this one's memory, itself included.
   virtual unsigned ranks_on_node() const { return 1; }
 
-  // Starts to send outgoing[r] to each other rank r, and to receive its message, which may be shorter, in incoming[r].
-  // The buffers are in use until `finish` returns. `poll` lets the transfer advance in between.
-  virtual void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) = 0;
-  virtual void poll() = 0;
+  // A transfer is a message from each rank to each other one. The transport owns their memory, so that a rank which
+  // fails takes none away from the others. This makes room for messages of that size, while no rank reads any.
+  virtual void reserve(size_t bytes) = 0;
+  // Where to write the next transfer's message, once the last one has finished. Any thread may ask.
+  virtual char* outbox(unsigned to) const = 0;
+  // Sends that many bytes of each outbox. `poll` lets the transfer advance until `finish`.
+  virtual void start(std::span<const size_t> bytes) = 0;
+  virtual void poll() {}
   virtual void finish() = 0;
-  // In place of `finish`, after a failure. Returns whether the buffers are now out of use.
-  virtual bool abandon() noexcept { return false; }
+  // From `finish` until the next `start`. Any thread may ask.
+  virtual const char* inbox(unsigned from) const = 0;
   // Replaces each value with its sum over the ranks. Counts are exact up to 2^53. One sum at a time, whose values
   // are in use until `finish_sum` returns; it does nothing if none is under way.
   virtual void start_sum(std::span<double> values) = 0;
   virtual void finish_sum() = 0;
-  // By this rank, through `start`.
-  virtual uint64_t bytes_sent() const = 0;
 
   bool is_leader() const { return rank() == 0; }
 
@@ -49,6 +50,18 @@ class Transport {
     sum(values);
     return values;
   }
+
+  // Copies that rank's `size` bytes over the leader's. No other rank's are touched.
+  void send_to_leader(unsigned from, void* bytes, size_t size);
+
+  // By this rank, in transfers.
+  uint64_t bytes_sent() const { return bytes_sent_; }
+
+ protected:
+  void count_sent(std::span<const size_t> bytes);
+
+ private:
+  uint64_t bytes_sent_ = 0;
 };
 
 // For a process that trains alone.

@@ -5,12 +5,27 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "corpus/pack_writer.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "job/pack_contents.hpp"
+#include "job/replicas.hpp"
 #include "kernels/peak.hpp"
 
 namespace shardvec {
 namespace {
 
-constexpr size_t kRounds = 5;
+// `work` gets each replica's trainer, and an empty state.
+void with_trainers(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run, uint64_t positions,
+                   const std::function<void(Trainer&, TrainState&, bool leads)>& work) {
+  for_each_replica(job.topology(), run, {}, [&](const Replica& replica) {
+    const PinnedThreads pinned(replica.topology, replica.run.threads, run.pinning);
+    const Task task(job.pack(), job.lexicon(), settings, positions);
+    const Model model = job.starting_model(0, replica.topology, replica.run.threads);
+    TrainState state{.epochs = std::vector<Tally>(settings.epochs)};
+    work(*make_trainer(task, model, replica.run, replica.transport), state, replica.leads_process);
+  });
+}
+
+}  // namespace
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -26,14 +41,6 @@ double peak_gflops(unsigned threads) {
   return operations / stopwatch.seconds() / 1e9;
 }
 
-// A benchmark stops by the clock, so its schedule must not end first.
-ModelSettings endless(ModelSettings settings) {
-  settings.epochs = kMaxEpochs;
-  return settings;
-}
-
-}  // namespace
-
 void write_zipf_pack(const File& file, uint64_t tokens, uint32_t words, unsigned threads) {
   constexpr size_t kSentenceWords = 20;
   double harmonic = 0;
@@ -46,6 +53,9 @@ void write_zipf_pack(const File& file, uint64_t tokens, uint32_t words, unsigned
     symbols.insert(symbols.end(), count, kFirstWord + id);
   }
   Random(1).shuffle(std::span(symbols));
+  parallel_ranges(symbols.size(), 100 * kSentenceWords, threads, [&](size_t begin, size_t end) {
+    std::ranges::stable_sort(std::span(symbols).subspan(begin, end - begin), {}, [](Symbol word) { return word % 16; });
+  });
   for (size_t at = 0; at < symbols.size(); at += kSentenceWords) {
     writer.append(std::span(symbols).subspan(at, std::min(kSentenceWords, symbols.size() - at)));
     writer.append({&kEndOfDocument, 1});
@@ -58,7 +68,7 @@ ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double second
   const Stopwatch opening;
   const Pack pack(file.duplicate(file.name()));
   const double open_seconds = opening.seconds();
-  const ModelSettings settings = endless({});
+  const ModelSettings settings = {.epochs = kMaxEpochs};
   const Schedule schedule(settings, pack.blocks().size());
   // A second pass would not be cold.
   const uint64_t positions = cold ? pack.blocks().size() : schedule.positions();
@@ -78,46 +88,60 @@ ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double second
   return {io, cold, open_seconds, rate, quantile(latencies, 0.5), quantile(latencies, 0.95)};
 }
 
-TrainingBenchmark::TrainingBenchmark(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings,
-                                     const Topology& topology, unsigned threads)
-    : topology_(topology),
-      task_(pack, lexicon, endless(settings)),
-      model_(starting_model(settings, lexicon.words.size(), topology, threads)),
-      state_{.epochs = std::vector<Tally>(kMaxEpochs)} {}
-
-TrainingSpeed TrainingBenchmark::measure_once(const RunSettings& run, double seconds) {
-  const PinnedThreads pinned(topology_, run.threads, run.pinning);
-  const std::unique_ptr<Trainer> trainer = make_trainer(task_, model_, run, single_rank());
-  state_.position %= task_.pack.blocks().size();
-  // A first turn makes the workers and warms their caches.
-  trainer->run(state_, {.should_pause = [] { return true; }});
-  std::ranges::fill(state_.epochs, Tally{});
-  const Stopwatch stopwatch;
-  trainer->run(state_, {.should_pause = [&] { return stopwatch.seconds() >= seconds; }});
-  const double taken = stopwatch.seconds();
-  const Tally done = state_.total();
-  return {run.threads, hot_row_policy(run, task_.pack).rows, static_cast<double>(done.tokens) / taken,
-          done.operations(task_.settings.dim) / taken / 1e9, peak_gflops(run.threads)};
+TrainingSpeed time_training(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
+                            double seconds) {
+  struct Mark {
+    uint64_t position = 0;
+    double seconds = 0;
+  };
+  TrainingSpeed speed;
+  with_trainers(job, settings, run, UINT64_MAX, [&](Trainer& trainer, TrainState& state, bool leads) {
+    const Stopwatch stopwatch;
+    Mark first;
+    Mark last;
+    trainer.run(state, {.should_pause = [&] { return stopwatch.seconds() >= seconds; },
+                        .observe =
+                            [&](uint64_t position, const Tally&) {
+                              if (position == last.position) return;
+                              if (first.position == 0) first = last;
+                              last = {position, stopwatch.seconds()};
+                            }});
+    if (!leads) return;
+    const double runs_per_second = static_cast<double>(last.position - first.position) /
+                                   static_cast<double>(state.position) / (last.seconds - first.seconds);
+    speed = {trainer.hot_rows(), static_cast<double>(state.total().tokens) * runs_per_second,
+             state.total().operations(settings.dim) * runs_per_second / 1e9};
+  });
+  return speed;
 }
 
-std::vector<TrainingSpeed> TrainingBenchmark::measure(std::span<const RunSettings> runs, double seconds,
-                                                      const ProgressCallback& progress) {
-  const size_t turns = kRounds * runs.size();
-  std::vector<std::vector<TrainingSpeed>> samples(runs.size());
-  for (size_t turn = 0; turn < turns; ++turn) {
-    if (progress) progress({"measuring", "trials", turn, turns});
-    samples[turn % runs.size()].push_back(measure_once(runs[turn % runs.size()], seconds / static_cast<double>(turns)));
-  }
-  std::vector<TrainingSpeed> medians;
-  for (const std::vector<TrainingSpeed>& rounds : samples) {
-    TrainingSpeed& median = medians.emplace_back(rounds.front());
-    for (const auto field : {&TrainingSpeed::words_per_second, &TrainingSpeed::gflops, &TrainingSpeed::peak_gflops}) {
-      std::vector<double> values;
-      for (const TrainingSpeed& round : rounds) values.push_back(round.*field);
-      median.*field = quantile(values, 0.5);
-    }
-  }
-  return medians;
+double loss_of_short_run(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
+                         uint64_t positions) {
+  double loss = 0;
+  with_trainers(job, settings, run, positions, [&](Trainer& trainer, TrainState& state, bool leads) {
+    trainer.run(state, {});
+    if (leads) loss = state.total().mean_loss();
+  });
+  return loss;
+}
+
+File sample_text(const Pack& pack, uint64_t tokens) {
+  File file = File::temporary(".");
+  const auto blocks = static_cast<size_t>(static_cast<double>(tokens) / pack.tokens_in_block()) + 1;
+  unpack(
+      pack, false, [&](std::string_view text) { file.write(text); }, blocks);
+  return file;
+}
+
+double time_packing(const File& text, unsigned threads) {
+  PackSettings settings;
+  settings.read.format = InputFormat::lines;
+  settings.tokenizer.kind = TokenizerKind::whitespace;
+  settings.threads = threads;
+  settings.temp_dir = ".";
+  const Stopwatch stopwatch;
+  const std::array inputs = {fmt::format("/proc/self/fd/{}", text.descriptor())};
+  return static_cast<double>(pack_text(inputs, File::temporary("."), settings, {}).tokens) / stopwatch.seconds();
 }
 
 }  // namespace shardvec

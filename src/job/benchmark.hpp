@@ -1,11 +1,11 @@
-// Measurements of this machine: its arithmetic, its reading of a pack, and training on more and more threads.
+// Measurements of this machine: its arithmetic, its reading of a pack, and its speed at training and packing.
 #pragma once
 
-#include "job/request.hpp"
+#include "job/training_job.hpp"
 
 namespace shardvec {
 
-// Sentences of 20 words drawn by Zipf's law.
+// Sentences of 20 words drawn by Zipf's law, which keep to one of 16 topics.
 void write_zipf_pack(const File& file, uint64_t tokens, uint32_t words, unsigned threads);
 
 struct ReaderSpeed {
@@ -22,28 +22,27 @@ struct ReaderSpeed {
 ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double seconds);
 
 struct TrainingSpeed {
-  unsigned threads;
-  uint32_t hot_rows;
-  double words_per_second;
-  double gflops;
-  double peak_gflops;  // of the same threads, with nothing but multiply-adds to do
+  uint32_t hot_rows = 0;
+  double words_per_second = 0;
+  double gflops = 0;
 };
 
-class TrainingBenchmark {
- public:
-  TrainingBenchmark(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings, const Topology& topology,
-                    unsigned threads);
-  // Takes turns among the settings, so that a busy moment does not fall on one, and returns each one's median.
-  std::vector<TrainingSpeed> measure(std::span<const RunSettings> runs, double seconds,
-                                     const ProgressCallback& progress);
+// These two train a new model of the job's words, in this process alone.
+// For about that long, not counting the start and the end.
+TrainingSpeed time_training(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
+                            double seconds);
+// The mean loss of a whole run of that many blocks.
+double loss_of_short_run(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
+                         uint64_t positions);
 
- private:
-  TrainingSpeed measure_once(const RunSettings& run, double seconds);
+// With nothing but multiply-adds to do.
+double peak_gflops(unsigned threads);
 
-  const Topology& topology_;
-  Task task_;
-  Model model_;
-  TrainState state_;
-};
+// The first sentences of a pack as a temporary text file, in the current folder.
+File sample_text(const Pack& pack, uint64_t tokens);
+// Tokens a second.
+double time_packing(const File& text, unsigned threads);
+
+double quantile(std::vector<double> values, double share);
 
 }  // namespace shardvec

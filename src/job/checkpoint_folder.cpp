@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/partial_files.hpp"
 #include "core/text.hpp"
+#include "job/needs.hpp"
 
 namespace shardvec {
 namespace {
@@ -15,29 +16,34 @@ constexpr double kSlowSaveBytesPerSecond = 100e6;
 
 }  // namespace
 
-CheckpointFolder::CheckpointFolder(const TrainRequest& request, const JobHooks& hooks, uint64_t save_bytes)
-    : request_(request),
-      hooks_(hooks),
-      file_(Checkpoint::file_in(request.checkpoint)),
-      save_seconds_(static_cast<double>(save_bytes) / kSlowSaveBytesPerSecond) {
-  if (!hooks.transport->is_leader()) return;
+CheckpointFolder::CheckpointFolder(const TrainingJob& job, const Replica& replica)
+    : request_(job.request()),
+      replica_(replica),
+      hooks_(job.hooks()),
+      file_(Checkpoint::file_in(request_.checkpoint)),
+      save_seconds_(static_cast<double>(checkpoint_bytes(job)) / kSlowSaveBytesPerSecond) {
+  if (!replica.leads_process) hooks_.notify = {};
+  if (!replica.transport.is_leader()) return;
+  const uint64_t save_bytes = checkpoint_folder_bytes(job);
   std::error_code error;
-  std::filesystem::create_directories(request.checkpoint, error);
-  if (error) fail_system(request.checkpoint, "create the checkpoint folder", error.value());
-  if (!lock_.emplace(request.checkpoint, hooks).is_held()) {
+  std::filesystem::create_directories(request_.checkpoint, error);
+  if (error) fail_system(request_.checkpoint, "create the checkpoint folder", error.value());
+  if (!lock_.emplace(request_.checkpoint, hooks_).is_held()) {
     fail("{}: another job is using this checkpoint folder; wait for it, or choose another --checkpoint",
-         request.checkpoint);
+         request_.checkpoint);
   }
   clear_all_partials(file_);
   // A run that can resume is let on even if the disk is full.
   const AtomicFile probe(file_);
   if (!has_checkpoint()) probe.require_room(save_bytes);
   if (probe.free_bytes() < save_bytes * (has_checkpoint() ? 1 : 2)) {
-    hooks.say(Level::warning,
-              "{}: its disk has no room for two saves of {}, so one cannot replace another; free some space",
-              request.checkpoint, format_bytes(save_bytes));
+    hooks_.say(Level::warning,
+               "{}: its disk has no room for two saves of {}, so one cannot replace another; free some space",
+               request_.checkpoint, format_bytes(save_bytes));
   }
 }
+
+Path member_file_in(const Path& folder, uint32_t member) { return folder / fmt::format("member-{}.svc", member + 1); }
 
 bool CheckpointFolder::has_checkpoint() const { return std::filesystem::exists(file_); }
 
@@ -47,21 +53,28 @@ bool CheckpointFolder::must_stop() const {
   return request_.time_limit > 0 && request_.clock.seconds() >= request_.time_limit - margin;
 }
 
-void CheckpointFolder::save(const RunRecord& record, const Vocabulary& words, const Model& model, const Matrix& sum,
-                            bool stopping) {
+void CheckpointFolder::save(Transport& team, const RunRecord& record, const Vocabulary& words, const Model& model,
+                            const Matrix& sum, bool stopping) {
   const Stopwatch stopwatch;
+  const bool leads = replica_.transport.is_leader();
+  const Path file = leads || team.ranks() > 1 ? file_ : member_file(record.member);
   try {
-    if (hooks_.transport->is_leader()) save_checkpoint(file_, record, words, model, sum, request_.run.threads);
+    if (team.is_leader()) save_checkpoint(file, record, words, model, sum, replica_.run.threads);
+    // The checkpoint now holds these members.
+    for (std::error_code ignored; leads && cleared_members_ <= record.member; ++cleared_members_)
+      std::filesystem::remove(member_file(cleared_members_), ignored);
     save_seconds_ = stopwatch.seconds();
-    hooks_.say(Level::info, "saved {} in {}", file_.string(), format_seconds(save_seconds_));
+    hooks_.say(Level::info, "saved {} in {}", file.string(), format_seconds(save_seconds_));
   } catch (const Error& error) {
     if (lock_) lock_->require_held();
-    const std::string_view earlier = has_checkpoint() ? "The earlier checkpoint is intact" : "There is no checkpoint";
-    if (stopping) fail("{}. {}", error.what(), earlier);
+    const std::string_view earlier =
+        std::filesystem::exists(file) ? "The earlier checkpoint is intact" : "There is no checkpoint";
+    // A replica that may not speak has nobody else to tell.
+    if (stopping || !replica_.leads_process) fail("{}. {}", error.what(), earlier);
     hooks_.say(Level::warning, "{}. {}, and the job goes on", error.what(), earlier);
   }
   // No rank may leave, and have the launcher end the others, before the save is safe.
-  hooks_.transport->any(false);
+  team.any(false);
   since_save_ = {};
 }
 

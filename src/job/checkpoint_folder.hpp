@@ -1,17 +1,21 @@
-// A job's checkpoint folder: its lock, and when to save. Every rank has one, and only the leader writes.
+// A job's checkpoint folder: its lock, and when to save. Every replica has one. The leader holds the lock and writes
+// the checkpoint; a replica that trains a later member of an ensemble by itself saves that in a file of its own.
 #pragma once
 
 #include "core/folder_lock.hpp"
-#include "job/request.hpp"
+#include "job/replicas.hpp"
 
 namespace shardvec {
 
+Path member_file_in(const Path& folder, uint32_t member);
+
 class CheckpointFolder {
  public:
-  // Creates the folder, and refuses it if another job has it, or if it has no room for a save of that size.
-  CheckpointFolder(const TrainRequest& request, const JobHooks& hooks, uint64_t save_bytes);
+  // Creates the folder, and refuses it if another job has it, or if it has no room for a save.
+  CheckpointFolder(const TrainingJob& job, const Replica& replica);
 
   const Path& file() const { return file_; }
+  Path member_file(uint32_t member) const { return member_file_in(file_.parent_path(), member); }
   bool has_checkpoint() const;
 
   // Any thread may ask these.
@@ -19,15 +23,18 @@ class CheckpointFolder {
   bool must_stop() const;
 
   // A save that fails leaves the last good one. That is fatal if the job is about to stop, and else only a warning.
-  void save(const RunRecord& record, const Vocabulary& words, const Model& model, const Matrix& sum, bool stopping);
+  void save(Transport& team, const RunRecord& record, const Vocabulary& words, const Model& model, const Matrix& sum,
+            bool stopping);
 
  private:
   const TrainRequest& request_;
-  const JobHooks& hooks_;
+  const Replica& replica_;
+  JobHooks hooks_;
   Path file_;
   std::optional<FolderLock> lock_;
   Stopwatch since_save_;
   double save_seconds_;
+  uint32_t cleared_members_ = 0;
 };
 
 }  // namespace shardvec

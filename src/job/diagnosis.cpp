@@ -44,12 +44,16 @@ void warn_if_collapsed(const TrainingJob& job, const Matrix& vectors) {
 void describe_start(const TrainingJob& job) {
   const auto& [model, run] = std::tie(job.request().model, job.request().run);
   const Hooks& hooks = job.hooks();
+  const unsigned replicas = job.run().replicas.value_or(1);
   const unsigned ranks = job.hooks().transport->ranks();
   hooks.say(Level::info,
             "training {} words x {} dimensions on {} tokens: epochs {}, threads {}{}, {}, about {} of memory",
             format_count(job.lexicon().words.size()), model.dim, format_count(job.lexicon().tokens), model.epochs,
-            run.threads, ranks > 1 ? fmt::format(" on each of {} ranks", ranks) : "", current_instruction_set(),
-            format_bytes(memory_needed(job)));
+            run.threads,
+            ranks > 1      ? fmt::format(" on each of {} ranks", ranks)
+            : replicas > 1 ? fmt::format(" in {} replicas", replicas)
+                           : "",
+            current_instruction_set(), format_bytes(memory_needed(job)));
   hooks.say(Level::detail, "{} tokens are of words that were left out",
             format_count(job.pack().totals().tokens - job.lexicon().tokens));
   const JobLimits& limits = job_limits();
@@ -57,7 +61,7 @@ void describe_start(const TrainingJob& job) {
     hooks.say(Level::warning, "--threads is {}, but {} allows {} CPUs; more threads than CPUs gain nothing",
               run.threads, limits.cpus_from, limits.cpus);
   }
-  if (model.deterministic && run.threads > model.logical_workers) {
+  if (model.deterministic && run.threads > model.logical_workers * replicas) {
     hooks.say(Level::warning, "only {} threads can be kept busy; raise --logical-workers to use more",
               model.logical_workers);
   }

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "job/benchmark.hpp"
 
 namespace shardvec {
 namespace {
@@ -19,19 +20,6 @@ std::string slurm_time(double seconds) {
   return fmt::format("{:02}:{:02}:00", minutes / 60, minutes % 60);
 }
 
-double trial_words_per_second(const TrainingJob& job) {
-  constexpr double kTrialSeconds = 2;
-  const RunSettings& run = job.request().run;
-  const PinnedThreads pinned(job.topology(), run.threads, run.pinning);
-  const Task task(job.pack(), job.lexicon(), job.request().model);
-  const Model model = job.starting_model(0, job.topology(), run.threads);
-  TrainState state{.epochs = std::vector<Tally>(task.settings.epochs)};
-  const Stopwatch stopwatch;
-  const TrainControl control{.should_pause = [&] { return stopwatch.seconds() >= kTrialSeconds; }};
-  make_trainer(task, model, run, single_rank())->run(state, control);
-  return static_cast<double>(state.total().tokens) / stopwatch.seconds();
-}
-
 }  // namespace
 
 uint64_t checkpoint_bytes(const TrainingJob& job) {
@@ -41,13 +29,21 @@ uint64_t checkpoint_bytes(const TrainingJob& job) {
   return model_bytes(settings, job.lexicon().words.size()) + sum + job.lexicon().words.letter_bytes() + 8 * words;
 }
 
-uint64_t memory_needed(const TrainingJob& job) {
+uint64_t checkpoint_folder_bytes(const TrainingJob& job) {
+  const unsigned trainers = job.hooks().transport->ranks() * job.run().replicas.value_or(1);
+  return std::min(job.request().model.ensemble, trainers) * checkpoint_bytes(job);
+}
+
+uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
   constexpr uint64_t kProgramBytes = uint64_t{40} << 20;
   const Transport& transport = *job.hooks().transport;
   const uint64_t words = job.lexicon().words.size();
+  RunSettings own = job.run();
+  own.threads = static_cast<uint32_t>(divide_up(own.threads, replicas));
+  const uint64_t replica_bytes =
+      checkpoint_bytes(job) + trainer_bytes(job.request().model, own, words, transport.ranks() * replicas);
   return transport.ranks_on_node() *
-         (kProgramBytes + checkpoint_bytes(job) + 24 * words + job.earlier_model_bytes() +
-          trainer_bytes(job.request().model, job.request().run, job.pack(), words, transport.ranks()));
+         (kProgramBytes + 24 * words + job.earlier_model_bytes() + replicas * replica_bytes);
 }
 
 void require_memory(const TrainingJob& job) {
@@ -63,6 +59,7 @@ void require_memory(const TrainingJob& job) {
 }
 
 Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
+  constexpr double kTrialSeconds = 2;
   const bool fits = memory_needed(job) <= job_limits().memory_bytes;
   if (!fits) {
     job.hooks().say(Level::warning,
@@ -70,12 +67,14 @@ Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
                     "predict the time",
                     job_limits().memory_from, format_bytes(job_limits().memory_bytes));
   }
-  const double seconds = fits ? static_cast<double>(job.words_to_train()) / trial_words_per_second(job) : 0;
+  const double seconds = fits ? static_cast<double>(job.words_to_train()) /
+                                    time_training(job, job.request().model, job.run(), kTrialSeconds).words_per_second
+                              : 0;
   return {{"vocabulary", job.lexicon().words.size()},
           {"words_to_train", job.words_to_train()},
           {"memory_bytes", memory_needed(job)},
           {"output_bytes", output_bytes},
-          {"checkpoint_bytes", checkpoint_bytes(job)},
+          {"checkpoint_bytes", checkpoint_folder_bytes(job)},
           {"threads", job.request().run.threads},
           {"predicted_seconds", fits ? Json(seconds) : Json()},
           {"slurm_mem", slurm_memory(memory_needed(job))},

@@ -3,103 +3,17 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "job/benchmark.hpp"
+#include "core/version.hpp"
 #include "job/needs.hpp"
 #include "job/report.hpp"
+#include "job/survey_findings.hpp"
 #include "kernels/instruction_set.hpp"
+#include "train/hot_row_choice.hpp"
 
 namespace shardvec {
 namespace {
 
-struct Findings {
-  std::vector<ReaderSpeed> readers;
-  std::vector<TrainingSpeed> scaling;
-  // At the most threads, with the other choice of hot rows.
-  std::optional<TrainingSpeed> alternative;
-
-  const ReaderSpeed& reader(IoMode io, bool cold) const {
-    return *std::ranges::find_if(readers,
-                                 [&](const ReaderSpeed& speed) { return speed.io == io && speed.cold == cold; });
-  }
-  double speedup(const TrainingSpeed& speed) const { return speed.words_per_second / scaling.front().words_per_second; }
-  double reader_lead(bool cold) const {
-    return reader(IoMode::mmap, cold).tokens_per_second / scaling.front().words_per_second;
-  }
-};
-
-std::string_view io_name(IoMode io) { return io == IoMode::mmap ? "mmap" : "read"; }
-
-// A change is recommended only if it gains more than timings vary.
-std::string recommended_flags(const Findings& findings) {
-  constexpr double kClearGain = 1.1;
-  TrainingSpeed best = findings.scaling.front();
-  for (const TrainingSpeed& speed : findings.scaling) {
-    if (speed.words_per_second > kClearGain * best.words_per_second) best = speed;
-  }
-  const bool other_rows =
-      findings.alternative && findings.alternative->words_per_second > kClearGain * best.words_per_second;
-  if (other_rows) best = *findings.alternative;
-  std::string flags = fmt::format("--threads {}", best.threads);
-  if (other_rows) flags += fmt::format(" --hot-rows {}", best.hot_rows);
-  const double mapped = findings.reader(IoMode::mmap, true).tokens_per_second;
-  if (findings.reader_lead(true) < 10 && findings.reader(IoMode::read, true).tokens_per_second > kClearGain * mapped)
-    flags += " --io read";
-  return flags;
-}
-
-Json training_json(const Findings& findings, const TrainingSpeed& speed) {
-  return {{"threads", speed.threads},
-          {"hot_rows", speed.hot_rows},
-          {"words_per_second", speed.words_per_second},
-          {"speedup", findings.speedup(speed)},
-          {"efficiency", findings.speedup(speed) / speed.threads},
-          {"gflops", speed.gflops},
-          {"peak_gflops", speed.peak_gflops},
-          {"share_of_peak", speed.gflops / speed.peak_gflops}};
-}
-
-Json findings_json(const Findings& findings) {
-  Json json = {{"reader", Json::array()}, {"training", Json::array()}};
-  for (const ReaderSpeed& speed : findings.readers) {
-    json["reader"].push_back({{"io", io_name(speed.io)},
-                              {"cache", speed.cold ? "cold" : "warm"},
-                              {"open_seconds", speed.open_seconds},
-                              {"tokens_per_second", speed.tokens_per_second},
-                              {"block_p50_seconds", speed.p50_seconds},
-                              {"block_p95_seconds", speed.p95_seconds}});
-  }
-  for (const TrainingSpeed& speed : findings.scaling) json["training"].push_back(training_json(findings, speed));
-  if (findings.alternative) json["other_hot_rows"] = training_json(findings, *findings.alternative);
-  json["reader_to_worker"] = findings.reader_lead(false);
-  json["recommended_flags"] = recommended_flags(findings);
-  return json;
-}
-
-std::string findings_text(const Findings& findings) {
-  std::string text = "\nreader  cache  open ms  M tokens/s  block p50 ms  block p95 ms\n";
-  for (const ReaderSpeed& speed : findings.readers) {
-    text += fmt::format("{:<6}  {:<5}  {:7.2f}  {:10.1f}  {:12.3f}  {:12.3f}\n", io_name(speed.io),
-                        speed.cold ? "cold" : "warm", 1e3 * speed.open_seconds, speed.tokens_per_second / 1e6,
-                        1e3 * speed.p50_seconds, 1e3 * speed.p95_seconds);
-  }
-  text += "\nthreads  hot rows  M words/s  speed-up  efficiency  GFLOP/s  FMA peak  of peak\n";
-  std::vector<TrainingSpeed> rows = findings.scaling;
-  if (findings.alternative) rows.push_back(*findings.alternative);
-  for (const TrainingSpeed& speed : rows) {
-    text += fmt::format("{:7}  {:8}  {:9.2f}  {:8.2f}  {:9.0f}%  {:7.0f}  {:8.0f}  {:6.0f}%\n", speed.threads,
-                        speed.hot_rows, speed.words_per_second / 1e6, findings.speedup(speed),
-                        100 * findings.speedup(speed) / speed.threads, speed.gflops, speed.peak_gflops,
-                        100 * speed.gflops / speed.peak_gflops);
-  }
-  text += fmt::format(
-      "\nEach thread reads for itself, at {:.0f} times the speed it trains, and {:.0f} times from "
-      "disk.\n{}\nRecommended: {}\n",
-      findings.reader_lead(false), findings.reader_lead(true),
-      findings.reader_lead(true) >= 5 ? "The threads are fed."
-                                      : "The disk may hold them back: copy the pack to local scratch.",
-      recommended_flags(findings));
-  return text;
-}
+constexpr size_t kRounds = 3;
 
 // In the current folder, so that the reader is timed on a disk that the user works on.
 File generated_pack(unsigned threads) {
@@ -108,13 +22,69 @@ File generated_pack(unsigned threads) {
   return file.duplicate("a generated corpus");
 }
 
-std::vector<RunSettings> runs_to_measure(const Pack& pack, const RunSettings& run) {
-  std::vector<RunSettings> runs;
-  for (uint32_t threads = 1; runs.empty() || runs.back().threads < run.threads; threads *= 2) {
-    runs.emplace_back(run).threads = std::min(threads, run.threads);
+ThreadsFinding trainers_on(const TrainingJob& job, unsigned threads) {
+  TrainerFinding plain{job.request().model, job.request().run};
+  plain.run.threads = threads;
+  plain.run.replicas = 1;
+  ThreadsFinding row{threads, plain, plain};
+  row.deterministic.model.deterministic = true;
+  row.deterministic.model.logical_workers = std::clamp(threads, plain.model.logical_workers, kMaxLogicalWorkers);
+  const auto nodes = static_cast<unsigned>(job.topology().nodes().size());
+  const unsigned replicas = std::max(2U, job.request().run.replicas.value_or(std::min(nodes, 8U)));
+  if (threads >= replicas && memory_needed(job, replicas) <= job_limits().memory_bytes) {
+    row.replicated = plain;
+    row.replicated->model.deterministic = false;
+    row.replicated->run.replicas = replicas;
   }
-  if (run.threads > 1) runs.emplace_back(run).hot_rows = hot_row_policy(run, pack).rows == 0 ? kFewestHotRows : 0;
-  return runs;
+  return row;
+}
+
+Findings trials_for(const TrainingJob& job) {
+  Findings findings;
+  const RunSettings& run = job.request().run;
+  for (uint32_t threads = 1; findings.scaling.empty() || findings.scaling.back().threads < run.threads; threads *= 2)
+    findings.scaling.push_back(trainers_on(job, std::min(threads, run.threads)));
+  if (run.threads > 1) {
+    const Task task(job.pack(), job.lexicon(), job.request().model);
+    findings.alternative = findings.scaling.back().plain;
+    findings.alternative->run.hot_rows = choose_hot_tiers(task, run)[kOutputSide].empty() ? 128 : 0;
+  }
+  return findings;
+}
+
+// Trainers take turns, so that a busy moment does not fall on one, and each gets its median.
+void measure_trainers(const TrainingJob& job, Findings& findings, double seconds, const ProgressCallback& progress) {
+  std::vector<TrainerFinding*> trials;
+  for (ThreadsFinding& row : findings.scaling) {
+    trials.insert(trials.end(), {&row.plain, &row.deterministic});
+    if (row.replicated) trials.push_back(&*row.replicated);
+  }
+  if (findings.alternative) trials.push_back(&*findings.alternative);
+  const size_t turns = kRounds * trials.size();
+  const auto tell = [&](size_t done) {
+    if (progress) progress({"measuring", "trials", done, turns + trials.size()});
+  };
+  std::vector<std::vector<TrainingSpeed>> samples(trials.size());
+  for (size_t turn = 0; turn < turns; ++turn) {
+    tell(turn);
+    ModelSettings endless = trials[turn % trials.size()]->model;
+    endless.epochs = kMaxEpochs;
+    samples[turn % trials.size()].push_back(
+        time_training(job, endless, trials[turn % trials.size()]->run, 0.7 * seconds / static_cast<double>(turns)));
+  }
+  double seconds_for_token = 0;
+  for (size_t trial = 0; trial < trials.size(); ++trial) {
+    std::ranges::sort(samples[trial], {}, &TrainingSpeed::words_per_second);
+    trials[trial]->speed = samples[trial][kRounds / 2];
+    seconds_for_token += 1 / trials[trial]->speed.words_per_second;
+  }
+  const double blocks = std::ceil(0.3 * seconds / seconds_for_token / job.pack().tokens_in_block());
+  const uint64_t positions = std::min(static_cast<uint64_t>(blocks), job.pack().blocks().size());
+  findings.loss_tokens = static_cast<uint64_t>(static_cast<double>(positions) * job.pack().tokens_in_block());
+  for (size_t trial = 0; trial < trials.size(); ++trial) {
+    tell(turns + trial);
+    trials[trial]->loss = loss_of_short_run(job, trials[trial]->model, trials[trial]->run, positions);
+  }
 }
 
 }  // namespace
@@ -128,28 +98,30 @@ Survey survey_node(const std::string& corpus, const SurveySettings& settings, co
   const TrainingJob job(pack, settings.request, silent);
   require_memory(job);
 
-  Findings findings;
+  Findings findings = trials_for(job);
   for (const IoMode io : {IoMode::mmap, IoMode::read}) {
     for (const bool cold : {true, false})
-      findings.readers.push_back(measure_reader(file, io, cold, settings.duration / 40));
+      findings.readers.push_back(measure_reader(file, io, cold, settings.duration / 80));
   }
-  findings.scaling = TrainingBenchmark(pack, job.lexicon(), model, job.topology(), run.threads)
-                         .measure(runs_to_measure(pack, run), 0.8 * settings.duration, hooks.progress);
-  if (run.threads > 1) {
-    findings.alternative = findings.scaling.back();
-    findings.scaling.pop_back();
+  measure_trainers(job, findings, 0.8 * settings.duration, hooks.progress);
+  const File text = sample_text(pack, static_cast<uint64_t>(std::min(5e5 * settings.duration, 1e8)));
+  for (ThreadsFinding& row : findings.scaling) {
+    row.packed_tokens_per_second = time_packing(text, row.threads);
+    row.peak_gflops = quantile({peak_gflops(row.threads), peak_gflops(row.threads), peak_gflops(row.threads)}, 0.5);
   }
 
   const Topology& topology = job.topology();
-  Json json = {{"hardware", hardware_report(topology, run.threads)},
+  Json json = {{"version", version()},
+               {"hardware", hardware_report(topology, run.threads)},
                {"corpus", pack.name()},
                {"vocabulary", job.lexicon().words.size()},
                {"dim", model.dim}};
   json.update(findings_json(findings));
   return {json,
-          fmt::format("{}, {}: CPUs {}, cores {}, memory nodes {}\n{}: {} words x {} dimensions\n{}", topology.model,
-                      current_instruction_set(), topology.cpus.size(), topology.core_count(), topology.nodes().size(),
-                      pack.name(), format_count(job.lexicon().words.size()), model.dim, findings_text(findings))};
+          fmt::format("shardvec {} on {}, {}: CPUs {}, cores {}, memory nodes {}\n{}: {} words x {} dimensions\n{}",
+                      version(), topology.model, current_instruction_set(), topology.cpus.size(), topology.core_count(),
+                      topology.nodes().size(), pack.name(), format_count(job.lexicon().words.size()), model.dim,
+                      findings_text(findings))};
 }
 
 }  // namespace shardvec

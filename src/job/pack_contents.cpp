@@ -10,12 +10,12 @@
 
 namespace shardvec {
 
-void unpack(const Pack& pack, bool mark_documents, const WriteText& write) {
+void unpack(const Pack& pack, bool mark_documents, const WriteText& write, size_t most_blocks) {
   const Vocabulary vocabulary = pack.vocabulary();
   BlockReader reader(pack);
   std::string text;
   bool in_sentence = false;
-  for (size_t block = 0; block < pack.blocks().size(); ++block) {
+  for (size_t block = 0; block < std::min(pack.blocks().size(), most_blocks); ++block) {
     text.clear();
     for (const Symbol symbol : reader.read(block)) {
       if (symbol >= kFirstWord) {

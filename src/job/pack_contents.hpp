@@ -12,7 +12,7 @@ namespace shardvec {
 using WriteText = std::function<void(std::string_view)>;
 
 // One sentence a line, with single spaces. `write` gets it a block at a time.
-void unpack(const Pack& pack, bool mark_documents, const WriteText& write);
+void unpack(const Pack& pack, bool mark_documents, const WriteText& write, size_t most_blocks = SIZE_MAX);
 
 // `word count` lines or JSON, most frequent first. `write` gets a word at a time, since there may be tens of millions.
 void list_vocabulary(const Pack& pack, uint64_t min_count, std::optional<uint64_t> limit, bool as_json,

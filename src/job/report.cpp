@@ -26,7 +26,8 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
   const Tally total = record.state.total();
   settings["alpha"] = request.model.start_rate();
   settings["min_alpha"] = request.model.lowest_rate();
-  settings["hot_rows"] = request.model.deterministic ? 0 : hot_row_policy(request.run, job.pack()).rows;
+  settings["hot_rows"] = result.hot_rows;
+  settings["replicas"] = job.run().replicas.value_or(1);
   settings["instruction_set"] = current_instruction_set();
 
   Json losses = Json::array();
@@ -59,7 +60,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                  {"hardware", hardware_report(job.topology(), request.run.threads)}};
   report["hardware"]["pinned"] = result.pinned;
   report["hardware"]["huge_page_bytes"] = result.huge_page_bytes;
-  if (ranks > 1 && result.tokens_since_resume > 0) {
+  if (result.bytes_exchanged > 0 && result.tokens_since_resume > 0) {
     report["bytes_exchanged_per_token"] =
         static_cast<double>(result.bytes_exchanged) / static_cast<double>(result.tokens_since_resume);
   }

@@ -20,8 +20,13 @@ void TrainRequest::validate(unsigned ranks) const {
             "--time-budget");
   refuse_if(time_budget > 0 && model.deterministic,
             "--time-budget follows the clock, so it cannot be --deterministic; drop one");
-  refuse_if(ranks > 1 && model.deterministic,
+  const bool is_one_exact_run = model.deterministic && model.ensemble == 1;
+  refuse_if(ranks > 1 && is_one_exact_run,
             "--deterministic runs in one process; launch one rank, with as many threads as you like");
+  const unsigned replicas = run.replicas.value_or(1);
+  refuse_if(replicas > 1 && is_one_exact_run, "--deterministic trains one replica; drop --replicas");
+  refuse_if(replicas > 1 && ranks > 1, "each rank is one replica; drop --replicas, and launch a rank for each socket");
+  refuse_if(replicas > run.threads, "each replica needs a thread; lower --replicas, or raise --threads");
 }
 
 }  // namespace shardvec

@@ -56,6 +56,7 @@ struct TrainResult {
   RunRecord record = {};
   // What the machine granted.
   bool pinned = false;
+  uint32_t hot_rows = 0;
   uint64_t huge_page_bytes = 0;
   // Between all ranks, since the last resume, and the tokens trained in that time.
   uint64_t bytes_exchanged = 0;

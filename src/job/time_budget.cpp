@@ -32,22 +32,28 @@ void TimeBudget::stop_clock() {
   trained_here_ += stopwatch_.seconds();
 }
 
-double TimeBudget::share_spent() const {
+double TimeBudget::share_spent(uint32_t first, uint32_t width) const {
   if (job_.request().time_budget == 0) return 0;
   const double of_all = (record_.seconds + stopwatch_.seconds()) / allowed_seconds_;
-  return std::clamp(of_all * job_.request().model.ensemble - record_.member, 0.0, 1.0);
+  return std::clamp((of_all * job_.request().model.ensemble - first) / width, 0.0, 1.0);
 }
 
-void TimeBudget::end_member() {
+void TimeBudget::end_member(bool tells) {
   const double epochs = static_cast<double>(record_.state.position) / static_cast<double>(job_.pack().blocks().size());
-  job_.hooks().say(epochs < 1 ? Level::warning : Level::info, "--time-budget allowed {:.2f} of {} epochs{}", epochs,
-                   job_.request().model.epochs, epochs < 1 ? ", so part of the corpus was never read" : "");
+  if (tells) {
+    job_.hooks().say(epochs < 1 ? Level::warning : Level::info, "--time-budget allowed {:.2f} of {} epochs{}", epochs,
+                     job_.request().model.epochs, epochs < 1 ? ", so part of the corpus was never read" : "");
+  }
   record_.state.position = record_.positions;
   mark();
 }
 
 void TimeBudget::inherit_mark(const Identity& saved) {
   if (was_ended_by_budget(saved) && job_.request().time_budget > 0) mark();
+}
+
+void TimeBudget::share_mark(Transport& transport) {
+  if (transport.any(was_ended_by_budget(record_.identity))) mark();
 }
 
 void TimeBudget::mark() {

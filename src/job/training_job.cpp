@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "corpus_tools/input.hpp"
 #include "corpus_tools/normalize.hpp"
+#include "job/replicas.hpp"
 #include "kernels/instruction_set.hpp"
 
 namespace shardvec {
@@ -27,7 +28,7 @@ void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const s
 }  // namespace
 
 TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
-    : pack_(pack), request_(request), hooks_(hooks), topology_(Topology::of_this_job()) {
+    : pack_(pack), request_(request), hooks_(hooks), run_(request.run), topology_(Topology::of_this_job()) {
   request.validate(hooks.transport->ranks());
   if (!request.run.instruction_set.empty()) use_instruction_set(request.run.instruction_set);
   if (request.model.bootstrap) check_bootstrap();
@@ -35,6 +36,7 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
   choose_lexicon();
   settle_identity();
+  run_.replicas = choose_replicas(*this);
   if (earlier_) {
     hooks.say(Level::info, "{} of the corpus's words start from {}", format_count(earlier_->shared_words(lexicon_)),
               earlier);

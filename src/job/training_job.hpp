@@ -13,6 +13,8 @@ class TrainingJob {
 
   const Pack& pack() const { return pack_; }
   const TrainRequest& request() const { return request_; }
+  // The request's, with the replicas settled.
+  const RunSettings& run() const { return run_; }
   const JobHooks& hooks() const { return hooks_; }
   const Lexicon& lexicon() const { return lexicon_; }
   const Topology& topology() const { return topology_; }
@@ -35,6 +37,7 @@ class TrainingJob {
   const Pack& pack_;
   const TrainRequest& request_;
   const JobHooks& hooks_;
+  RunSettings run_;
   Topology topology_;
   std::optional<EarlierModel> earlier_;
   Lexicon lexicon_;

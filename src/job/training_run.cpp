@@ -3,78 +3,57 @@
 #include <algorithm>
 
 #include "analysis/ensemble.hpp"
+#include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
-#include "job/checkpoint_folder.hpp"
 #include "job/diagnosis.hpp"
+#include "job/member_run.hpp"
 #include "job/needs.hpp"
-#include "job/time_budget.hpp"
 
 namespace shardvec {
 namespace {
 
-// One rank's part.
+// One replica's part. The leader's record and sum are the whole job's.
 class TrainingRun {
  public:
-  explicit TrainingRun(TrainingJob& job)
-      : job_(job), request_(job.request()), hooks_(job.hooks()), transport_(*hooks_.transport), budget_(job, record_) {
+  TrainingRun(TrainingJob& job, const Replica& replica)
+      : job_(job), request_(job.request()), replica_(replica), transport_(replica.transport), budget_(job, record_) {
     record_.identity = job.identity();
     record_.positions = Schedule(request_.model, job.pack().blocks().size()).positions();
     record_.state.epochs.resize(request_.model.epochs);
   }
 
   TrainResult run() {
-    const PinnedThreads pinned(job_.topology(), threads(), request_.run.pinning);
-    if (!request_.checkpoint.empty()) folder_.emplace(request_, hooks_, checkpoint_bytes(job_));
+    const PinnedThreads pinned(replica_.topology, threads(), request_.run.pinning);
+    result_.pinned = pinned.active();
+    if (!request_.checkpoint.empty()) folder_.emplace(job_, replica_);
     if (folder_ && folder_->has_checkpoint()) resume();
     require_agreement();
-
-    TrainResult result{.pinned = pinned.active()};
-    const uint64_t tokens_before = record_.state.total().tokens;
-    for (;; ++record_.member, record_.state.position = 0) {
-      if (record_.state.position == 0) start_member();
-      if (members() == 1) job_.release_earlier_model();
-      result.huge_page_bytes = huge_page_bytes();
-      train_member();
-      if (request_.wants_context) result.context = model_.take_context();
-      if (members() > 1) add_member();
-      if (record_.member + 1 == members()) break;
+    for (uint32_t first = record_.member; first < members(); record_.state.position = 0) {
+      first += train_members(first);
+      result_.record = record_;
     }
-    normalize_rows(sum_, threads());
-    result.vectors = members() > 1 ? std::move(sum_) : model_.take_vectors();
-    result.record = record_;
-    result.tokens_since_resume = record_.state.total().tokens - tokens_before;
+    if (members() > 1) {
+      normalize_rows(sum_, threads());
+      result_.vectors = std::move(sum_);
+    }
     for (const double bytes : transport_.gather(static_cast<double>(transport_.bytes_sent())))
-      result.bytes_exchanged += static_cast<uint64_t>(bytes);
-    return result;
+      result_.bytes_exchanged += static_cast<uint64_t>(bytes);
+    return std::move(result_);
   }
 
  private:
-  unsigned threads() const { return request_.run.threads; }
+  unsigned threads() const { return replica_.run.threads; }
   uint32_t members() const { return request_.model.ensemble; }
-  bool must_stop() const { return folder_ ? folder_->must_stop() : hooks_.stop != nullptr && *hooks_.stop; }
-
-  void start_member() {
-    model_ = {};
-    model_ = job_.starting_model(record_.member, job_.topology(), threads());
-  }
 
   void resume() {
     const Checkpoint checkpoint(folder_->file());
-    const RunRecord& saved = checkpoint.record();
-    budget_.inherit_mark(saved.identity);
-    checkpoint.require_identity(record_.identity);
-    if (saved.positions != record_.positions || saved.state.epochs.size() != request_.model.epochs ||
-        saved.member >= members()) {
-      fail_damaged(checkpoint.name(), "its progress and its settings disagree");
-    }
-    start_member();
-    checkpoint.load_into(model_, threads());
-    if (transport_.is_leader()) sum_ = checkpoint.load_sum();
-    record_ = saved;
+    check_resumable(checkpoint, job_, record_, budget_);
+    record_ = checkpoint.record();
     ++record_.resumes;
-    hooks_.say(Level::info, "resuming from {} at {:.1f}%", checkpoint.name(),
-               100 * record_.share_done(record_.state.position) / members());
+    if (!transport_.is_leader()) return;
+    sum_ = checkpoint.load_sum();
+    job_.hooks().say(Level::info, "resuming from {} at {:.1f}%", checkpoint.name(),
+                     100 * record_.share_done(record_.state.position) / members());
   }
 
   void require_agreement() const {
@@ -85,51 +64,63 @@ class TrainingRun {
       fail("the ranks see different corpora, settings or checkpoints; put the files where every node can read them");
   }
 
-  TrainControl control() const {
-    return {.should_pause =
-                [this] { return budget_.share_spent() >= 1 || must_stop() || (folder_ && folder_->save_is_due()); },
-            .least_progress = [this] { return budget_.share_spent(); },
-            .observe =
-                [this](uint64_t position, const Tally& recent) {
-                  if (!hooks_.progress) return;
-                  const uint64_t total = job_.words_to_train();
-                  const double done = record_.share_done(position) / members() * static_cast<double>(total);
-                  hooks_.progress({"training", "words", static_cast<uint64_t>(done), total, recent.mean_loss()});
-                }};
-  }
-
-  void train_member() {
-    budget_.start_clock();
-    const Task task(job_.pack(), job_.lexicon(), job_.settings_of(record_.member));
-    const std::unique_ptr<Trainer> trainer = make_trainer(task, model_, request_.run, transport_);
-    for (TrainState& state = record_.state; state.position < record_.positions; budget_.start_clock()) {
-      trainer->run(state, control());
-      if (transport_.any(budget_.share_spent() >= 1) && state.position < record_.positions) budget_.end_member();
-      budget_.stop_clock();
-      if (!model_.is_finite(threads())) fail_diverged(task.settings);
-      const bool finished = state.position == record_.positions && record_.member + 1 == members();
-      const bool stopping = transport_.any(must_stop()) && !finished;
-      if (folder_) folder_->save(record_, job_.lexicon().words, model_, sum_, stopping);
-      if (stopping) fail<Stopped>("stopped early{}", folder_ ? "; run the same command again to resume" : "");
+  // Members need no traffic, so each rank takes its own, unless that would leave half of the ranks idle. Returns how
+  // many were trained.
+  uint32_t train_members(uint32_t first) {
+    const uint32_t left = members() - first;
+    const bool apart = transport_.ranks() > 1 && (2 * left > transport_.ranks() || request_.model.deterministic);
+    const uint32_t width = apart ? std::min(left, transport_.ranks()) : 1;
+    const uint32_t offset = apart ? transport_.rank() : 0;
+    record_.member = first + offset;
+    if (offset > 0) record_.state = {.epochs = std::vector<Tally>(request_.model.epochs)};
+    MemberRun member{job_,    replica_, apart ? single_rank() : transport_, first, width,
+                     record_, budget_,  folder_ ? &*folder_ : nullptr,      sum_};
+    if (offset < width) member.start();
+    // After this, no replica reads the earlier model, or a save that the leader may replace.
+    transport_.any(false);
+    if (first + width == members() && replica_.leads_process) job_.release_earlier_model();
+    result_.huge_page_bytes = huge_page_bytes();
+    if (transport_.any(offset < width && !member.train()))
+      fail<Stopped>("stopped early{}", folder_ ? "; run the same command again to resume" : "");
+    result_.hot_rows = member.hot_rows;
+    for (const double tokens : member.team.ranks() > 1 ? std::vector{static_cast<double>(member.tokens_trained)}
+                                                       : transport_.gather(static_cast<double>(member.tokens_trained)))
+      result_.tokens_since_resume += static_cast<uint64_t>(tokens);
+    if (apart) {
+      const std::vector<Tally> none(request_.model.epochs);
+      add_ranks_tallies(transport_, offset > 0 ? record_.state.epochs : none, record_.state.epochs);
+      budget_.share_mark(transport_);
     }
+    collect_vectors(member);
+    return width;
   }
 
-  void add_member() {
-    if (!transport_.is_leader()) return;
-    Matrix vectors = model_.take_vectors();
-    if (sum_.rows() == 0) sum_ = Matrix(vectors.rows(), vectors.dim());
-    add_aligned(sum_, vectors, threads());
+  // In the members' order, so that the sum does not depend on the ranks.
+  void collect_vectors(MemberRun& member) {
+    if (request_.wants_context) result_.context = member.model.take_context();
+    Matrix vectors = member.model.dim() > 0 ? member.model.take_vectors() : Matrix();
+    if (members() == 1) {
+      result_.vectors = std::move(vectors);
+      return;
+    }
+    const size_t words = job_.lexicon().words.size();
+    for (uint32_t rank = 0; rank < member.width; ++rank) {
+      if (rank > 0) transport_.send_to_leader(rank, vectors.data(), words * Table::row_bytes_for(request_.model.dim));
+      if (!transport_.is_leader()) continue;
+      if (sum_.rows() == 0) sum_ = Matrix(words, vectors.dim());
+      add_aligned(sum_, vectors, threads());
+    }
   }
 
   TrainingJob& job_;
   const TrainRequest& request_;
-  const JobHooks& hooks_;
+  const Replica& replica_;
   Transport& transport_;
   RunRecord record_;
   TimeBudget budget_;
   std::optional<CheckpointFolder> folder_;
-  Model model_;
   Matrix sum_;
+  TrainResult result_;
 };
 
 }  // namespace
@@ -137,8 +128,12 @@ class TrainingRun {
 TrainResult run_training(TrainingJob& job) {
   describe_start(job);
   require_memory(job);
-  TrainResult result = TrainingRun(job).run();
-  describe_result(job, result);
+  TrainResult result;
+  for_each_replica(job.topology(), job.run(), job.hooks(), [&](const Replica& replica) {
+    TrainResult own = TrainingRun(job, replica).run();
+    if (replica.leads_process) result = std::move(own);
+  });
+  if (job.hooks().transport->is_leader()) describe_result(job, result);
   return result;
 }
 

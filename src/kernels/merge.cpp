@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
 // One sweep folds a copy's change into the total, and measures the next one's against it.
-void merge_row(float* base, std::span<const float* const> copies, size_t stride, float* total) {
+void merge_row(float* base, std::span<const float* const> copies, size_t stride, float* total, float overlap) {
   const Floats tag;
   FloatVector kept = splat(0);
   const auto folded = [&](size_t index, size_t at, FloatVector start) HWY_ATTR {
@@ -36,17 +36,12 @@ void merge_row(float* base, std::span<const float* const> copies, size_t stride,
     }
     const float square = hn::GetLane(hn::SumOfLanes(tag, squares));
     // A total this small has no direction to speak of.
-    kept = splat(square > 1e-30F ? 1 - hn::GetLane(hn::SumOfLanes(tag, overlaps)) / square : 1);
+    kept = splat(square > 1e-30F ? 1 - overlap * hn::GetLane(hn::SumOfLanes(tag, overlaps)) / square : 1);
   }
   for (size_t at = 0; at < stride; at += kLanes) {
     const FloatVector start = hn::Load(tag, base + at);
     hn::Store(hn::Add(start, folded(last, at, start)), tag, base + at);
   }
-}
-
-void rebase_row(float* copy, const float* old_base, const float* new_base, size_t stride) {
-  for (size_t at = 0; at < stride; at += kLanes)
-    store(hn::Add(load(new_base + at), hn::Sub(load(copy + at), load(old_base + at))), copy + at);
 }
 
 }  // namespace shardvec::HWY_NAMESPACE
@@ -56,14 +51,9 @@ HWY_AFTER_NAMESPACE();
 namespace shardvec {
 
 HWY_EXPORT(merge_row);
-HWY_EXPORT(rebase_row);
 
-void merge_copies(float* base, std::span<const float* const> copies, size_t stride, float* scratch) {
-  if (!copies.empty()) HWY_DYNAMIC_DISPATCH(merge_row)(base, copies, stride, scratch);
-}
-
-void rebase(float* copy, const float* old_base, const float* new_base, size_t stride) {
-  HWY_DYNAMIC_DISPATCH(rebase_row)(copy, old_base, new_base, stride);
+void merge_copies(float* base, std::span<const float* const> copies, size_t stride, float* scratch, float overlap) {
+  if (!copies.empty()) HWY_DYNAMIC_DISPATCH(merge_row)(base, copies, stride, scratch, overlap);
 }
 
 }  // namespace shardvec

@@ -2,7 +2,8 @@
 // out, as are those that would only repeat another's code.
 #pragma once
 
-#if defined(__x86_64__)
+// ThreadSanitizer does not see the accesses of wide vectors.
+#if defined(__x86_64__) && !defined(SHARDVEC_RACES)
 #define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR)
 #elif defined(__aarch64__)
 #define HWY_DISABLED_TARGETS ~(HWY_NEON | HWY_EMU128 | HWY_SCALAR)

@@ -1,8 +1,5 @@
 // One step of logistic regression between input and output rows, for a batch of examples. Kernels see rows and a
-// learning rate, and nothing else.
-//
-// Rows may be updated by several threads at once without locks (Hogwild). That race is intended, and lives only here:
-// a change is added to what memory holds at that moment, so a collision loses at most one vector of one update.
+// learning rate, and nothing else. Threads may update the same rows at once: see train/intended_race.hpp.
 #pragma once
 
 #include <cstddef>

@@ -4,10 +4,13 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <set>
+#include <thread>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -58,8 +61,20 @@ Topology describe(hwloc_topology_t hardware, hwloc_const_bitmap_t allowed) {
 }
 
 // Binding is only ever an optimisation, so a refusal is no error.
-void bind_this_thread(std::span<const unsigned> cpus) {
-  hwloc_set_cpubind(this_machine(), bitmap_of(cpus).get(), HWLOC_CPUBIND_THREAD);
+bool bind_this_thread(std::span<const unsigned> cpus) {
+  return hwloc_set_cpubind(this_machine(), bitmap_of(cpus).get(), HWLOC_CPUBIND_THREAD) == 0;
+}
+
+std::vector<unsigned> ids_of(const Topology& topology) {
+  std::vector<unsigned> ids;
+  for (const Cpu& cpu : topology.cpus) ids.push_back(cpu.id);
+  return ids;
+}
+
+void bind_team(unsigned threads, std::span<const unsigned> cpus) {
+  if (threads == 0) return;
+#pragma omp parallel num_threads(threads)
+  bind_this_thread(cpus);
 }
 
 CpuShare taken_share;
@@ -96,6 +111,14 @@ std::vector<unsigned> Topology::nodes() const {
   std::set<unsigned> found;
   for (const Cpu& cpu : cpus) found.insert(cpu.node);
   return {found.begin(), found.end()};
+}
+
+Topology Topology::part(unsigned rank, unsigned ranks) const {
+  const std::vector<unsigned> share = plan_share(*this, rank, ranks);
+  Topology part = *this;
+  std::erase_if(part.cpus, [&](const Cpu& cpu) { return std::ranges::count(share, cpu.id) == 0; });
+  part.is_part = part.nodes() != nodes();
+  return part;
 }
 
 std::vector<unsigned> plan_share(const Topology& topology, unsigned rank, unsigned ranks) {
@@ -143,23 +166,42 @@ PinnedThreads::PinnedThreads(const Topology& topology, unsigned threads, Pinning
   const std::vector<unsigned> plan =
       plan_pinning(topology, threads, overrules ? Pinning::on : pinning, openmp_binds && !overrules);
   if (plan.empty()) return;
-  for (const Cpu& cpu : topology.cpus) all_cpus_.push_back(cpu.id);
+  all_cpus_ = ids_of(topology);
   threads_ = threads;
 #pragma omp parallel num_threads(threads_)
   bind_this_thread(std::span(plan).subspan(thread_number(), 1));
 }
 
-PinnedThreads::~PinnedThreads() {
-  if (!active()) return;
-#pragma omp parallel num_threads(threads_)
-  bind_this_thread(all_cpus_);
+PinnedThreads::~PinnedThreads() { bind_team(threads_, all_cpus_); }
+
+ConfinedThreads::ConfinedThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning)
+    : whole_(whole), threads_(pinning == Pinning::off ? 0 : threads) {
+  bind_team(threads_, ids_of(part));
 }
 
-bool interleave(const PageBuffer& buffer, const Topology& topology) {
+ConfinedThreads::~ConfinedThreads() { bind_team(threads_, ids_of(whole_)); }
+
+bool place_pages(const PageBuffer& buffer, const Topology& topology) {
   const std::vector<unsigned> nodes = topology.nodes();
-  return nodes.size() > 1 &&
+  return (nodes.size() < 2 && !topology.is_part) ||
          hwloc_set_area_membind(this_machine(), buffer.data(), buffer.size(), bitmap_of(nodes).get(),
                                 HWLOC_MEMBIND_INTERLEAVE, HWLOC_MEMBIND_BYNODESET) == 0;
+}
+
+std::string placement_fault(const Topology& topology) {
+  const PageBuffer page(1);
+  std::string fault;
+  const auto refused = [&](std::string_view what) {
+    const int error = errno;
+    fault = fmt::format("the system refuses to place {} on NUMA node {} ({})", what, topology.nodes().back(),
+                        std::strerror(error));
+  };
+  // On a thread of its own, whose binding need not be undone.
+  std::thread([&] {
+    if (!place_pages(page, topology)) refused("memory");
+    if (!bind_this_thread(ids_of(topology))) refused("threads");
+  }).join();
+  return fault;
 }
 
 }  // namespace shardvec

@@ -18,6 +18,8 @@ struct Cpu {
 struct Topology {
   std::vector<Cpu> cpus;
   std::string model;
+  // The job has other memory nodes than these.
+  bool is_part = false;
 
   // Cut down to the affinity mask, which is how Slurm and mpirun bind a task.
   static Topology of_this_job();
@@ -26,6 +28,8 @@ struct Topology {
 
   size_t core_count() const;
   std::vector<unsigned> nodes() const;
+  // The CPUs of plan_share.
+  Topology part(unsigned rank, unsigned ranks) const;
 };
 
 // The CPUs of one of `ranks` that were all given the same ones. Shares are runs of neighbours, so that they follow the
@@ -62,8 +66,23 @@ class PinnedThreads {
   unsigned threads_ = 0;
 };
 
-// Spreads pages not yet touched over the job's memory nodes, so that no one controller serves every thread.
-// Returns whether it did.
-bool interleave(const PageBuffer& buffer, const Topology& topology);
+// Keeps the calling thread's team within a part of the job's CPUs while it lives.
+class ConfinedThreads {
+ public:
+  ConfinedThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning);
+  ConfinedThreads(const ConfinedThreads&) = delete;
+  ConfinedThreads& operator=(const ConfinedThreads&) = delete;
+  ~ConfinedThreads();
+
+ private:
+  const Topology& whole_;
+  unsigned threads_;
+};
+
+// Spreads pages not yet touched over the topology's memory nodes, so that no one controller serves every thread, and
+// none lies outside them. Returns false if the system refused.
+bool place_pages(const PageBuffer& buffer, const Topology& topology);
+// Empty if threads and pages can be placed there, and else what the system said.
+std::string placement_fault(const Topology& topology);
 
 }  // namespace shardvec

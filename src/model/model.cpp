@@ -62,7 +62,7 @@ Model starting_model(const ModelSettings& settings, Composition composition, con
   Model model{{Table(composition.rows(), settings.dim),
                Table(size_t{composition.words()} * settings.outputs_per_word(), settings.dim)},
               std::move(composition)};
-  for (const Table& table : model.tables) interleave(table.buffer(), topology);
+  for (const Table& table : model.tables) place_pages(table.buffer(), topology);
   const float scale = 0x1p-32F / static_cast<float>(settings.dim);
   parallel_ranges(model[kInputSide].rows(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
     std::vector<float> values(round_up(settings.dim, 2));

@@ -1,6 +1,7 @@
-// The weights, and how words are made of them. Workers share them without locks (see kernels/update.hpp).
+// The weights, and how words are made of them. Workers share them without locks (see train/intended_race.hpp).
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/matrix.hpp"
@@ -58,6 +59,7 @@ struct Model {
 
   const Table& operator[](Side side) const { return tables[side]; }
   size_t dim() const { return tables[kInputSide].dim(); }
+  size_t most_rows() const { return std::max(tables[kInputSide].rows(), tables[kOutputSide].rows()); }
   bool is_finite(unsigned threads) const;
 
   // A row for each word. Both give up tables to make room: the first the output table, and the second all.

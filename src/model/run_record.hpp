@@ -32,6 +32,10 @@ struct TrainState {
   uint64_t position = 0;
   std::vector<Tally> epochs;
 
+  void add(const std::vector<Tally>& more) {
+    for (size_t epoch = 0; epoch < more.size(); ++epoch) epochs[epoch] += more[epoch];
+  }
+
   Tally total() const {
     Tally sum;
     for (const Tally& epoch : epochs) sum += epoch;

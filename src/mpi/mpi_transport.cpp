@@ -77,17 +77,23 @@ void MpiTransport::abort(int status) {
   std::_Exit(status);
 }
 
-void MpiTransport::start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) {
+void MpiTransport::reserve(size_t bytes) {
+  if (bytes <= message_bytes_) return;
+  message_bytes_ = round_up(bytes, kCacheLine);
+  messages_ = PageBuffer(2 * message_bytes_ * ranks_);
+}
+
+void MpiTransport::start(std::span<const size_t> bytes) {
+  count_sent(bytes);
   std::vector<MPI_Request>& pending = requests_->pending;
   // Each rank begins with its neighbour, so that they do not all call on rank 0 first.
   for (unsigned distance = 1; distance < ranks_; ++distance) {
     const unsigned from = (rank_ + ranks_ - distance) % ranks_;
     const unsigned to = (rank_ + distance) % ranks_;
-    check(MPI_Irecv(incoming[from].data(), count_of(incoming[from].size()), MPI_BYTE, static_cast<int>(from), 0,
+    check(MPI_Irecv(message(ranks_ + from), count_of(message_bytes_), MPI_BYTE, static_cast<int>(from), 0,
                     MPI_COMM_WORLD, &pending.emplace_back()));
-    check(MPI_Isend(outgoing[to].data(), count_of(outgoing[to].size()), MPI_BYTE, static_cast<int>(to), 0,
-                    MPI_COMM_WORLD, &pending.emplace_back()));
-    bytes_sent_ += outgoing[to].size();
+    check(MPI_Isend(outbox(to), count_of(bytes[to]), MPI_BYTE, static_cast<int>(to), 0, MPI_COMM_WORLD,
+                    &pending.emplace_back()));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "core/matrix.hpp"
 #include "exchange/transport.hpp"
 
 namespace shardvec {
@@ -19,21 +20,26 @@ class MpiTransport : public Transport {
   unsigned rank() const override { return rank_; }
   unsigned ranks() const override { return ranks_; }
   unsigned ranks_on_node() const override { return ranks_on_node_; }
-  void start(std::span<const std::string_view> outgoing, std::span<const std::span<char>> incoming) override;
+  void reserve(size_t bytes) override;
+  char* outbox(unsigned to) const override { return message(to); }
+  const char* inbox(unsigned from) const override { return message(ranks_ + from); }
+  void start(std::span<const size_t> bytes) override;
   void poll() override;
   void finish() override;
   void start_sum(std::span<double> values) override;
   void finish_sum() override;
-  uint64_t bytes_sent() const override { return bytes_sent_; }
 
  private:
   struct Requests;
+
+  char* message(size_t index) const { return reinterpret_cast<char*>(messages_.data()) + index * message_bytes_; }
 
   std::unique_ptr<Requests> requests_;
   unsigned rank_ = 0;
   unsigned ranks_ = 1;
   unsigned ranks_on_node_ = 1;
-  uint64_t bytes_sent_ = 0;
+  size_t message_bytes_ = 0;
+  PageBuffer messages_;
 };
 
 }  // namespace shardvec

@@ -1,85 +1,25 @@
 // A fixed number of logical workers train one batch each in every round, on however many threads there are.
 // Plans do not depend on the weights, so the rows that two workers will touch are known beforehand. Only those are
 // copied, and merged in the workers' order afterwards; a row that one worker has to itself is trained in place.
+//
+// A round has two phases. In the first, each worker copies, trains, and plans its next batch. In the second, each part
+// of the tables merges its copies, and finds the rows that the next batches contest.
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "core/parallel.hpp"
+#include "core/phases.hpp"
 #include "kernels/merge.hpp"
+#include "train/private_rows.hpp"
+#include "train/round_shape.hpp"
 #include "train/trainer.hpp"
 
 namespace shardvec {
 namespace {
 
-// A set of rows, 64 to a group.
-using RowSet = std::vector<uint64_t>;
-constexpr size_t kGroupRows = 64;
-
-// std::popcount is a library call where the instruction is not known to exist.
-constexpr size_t count_bits(uint64_t bits) {
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
-}
-
-// Rows are fetched this far ahead of the one being copied or merged.
-constexpr size_t kRowLead = 4;
-
-void append_rows(std::vector<uint32_t>& rows, size_t group, uint64_t members) {
-  for (; members != 0; members &= members - 1)
-    rows.push_back(static_cast<uint32_t>(group * kGroupRows + std::countr_zero(members)));
-}
-
-// One worker's rows in one table, for one round.
-class PrivateRows {
- public:
-  PrivateRows(const Table& shared, size_t most_rows)
-      : shared_(shared),
-        rows_(divide_up(shared.rows(), kGroupRows)),
-        first_slot_(rows_.size()),
-        copies_(std::min(most_rows, shared.rows()), shared.dim()) {}
-
-  uint64_t group(size_t index) const { return rows_[index]; }
-
-  void claim(std::span<const uint32_t> rows) {
-    std::ranges::fill(rows_, 0U);
-    for (const uint32_t row : rows) rows_[row / kGroupRows] |= uint64_t{1} << row % kGroupRows;
-  }
-
-  // From here on the set holds only the rows that were copied.
-  void copy_contested(const RowSet& contested) {
-    copied_.clear();
-    for (size_t index = 0; index < rows_.size(); ++index) {
-      rows_[index] &= contested[index];
-      first_slot_[index] = static_cast<uint32_t>(copied_.size());
-      append_rows(copied_, index, rows_[index]);
-    }
-    for (size_t slot = 0; slot < copied_.size(); ++slot) {
-      if (slot + kRowLead < copied_.size()) shared_.prefetch(copied_[slot + kRowLead]);
-      std::memcpy(copies_.row(slot), shared_.row(copied_[slot]), shared_.row_bytes());
-    }
-  }
-
-  bool has_copy(size_t row) const { return (rows_[row / kGroupRows] >> row % kGroupRows & 1) != 0; }
-
-  Row locate(size_t row) const {
-    if (!has_copy(row)) return shared_.row(row);
-    const uint64_t earlier = rows_[row / kGroupRows] & ((uint64_t{1} << row % kGroupRows) - 1);
-    return copies_.row(first_slot_[row / kGroupRows] + count_bits(earlier));
-  }
-
- private:
-  const Table& shared_;
-  RowSet rows_;
-  std::vector<uint32_t> first_slot_;
-  std::vector<uint32_t> copied_;
-  Table copies_;
-};
-
 struct Lane {
-  Lane(const Task& task, const Model& model, const RunSettings& run)
-      : worker(task, model, run, {}),
+  Lane(const Task& task, const Model& model, const RunSettings& run, const HotTables& none)
+      : worker(task, model, run, none, 0),
         rows{PrivateRows(model[kInputSide], worker.most_rows(kInputSide)),
              PrivateRows(model[kOutputSide], worker.most_rows(kOutputSide))} {}
 
@@ -87,13 +27,36 @@ struct Lane {
   BySide<PrivateRows> rows;
 };
 
+// Row `k` has the copies from ends[k] to ends[k + 1].
+struct CopyList {
+  std::vector<uint32_t> rows;
+  std::vector<size_t> ends;
+  std::vector<const float*> copies;
+
+  void clear() {
+    rows.clear();
+    ends.assign(1, 0);
+    copies.clear();
+  }
+};
+
 class DeterministicTrainer : public Trainer {
  public:
   DeterministicTrainer(const Task& task, const Model& model, const RunSettings& run)
-      : task_(task), model_(model), threads_(run.threads), scratch_(run.threads, task.settings.dim) {
-    const size_t lanes = std::min<size_t>(task.settings.logical_workers, task.pack.blocks().size());
-    while (lanes_.size() < lanes) lanes_.push_back(std::make_unique<Lane>(task, model, run));
-    for (const Side side : kSides) contested_[side].resize(divide_up(model[side].rows(), kGroupRows));
+      : task_(task),
+        model_(model),
+        no_hot_rows_{HotTable(model[kInputSide]), HotTable(model[kOutputSide])},
+        shape_(shape_of_rounds(task)),
+        lanes_(shape_.workers),
+        threads_(run.threads),
+        parts_(size_t{2} * threads_),
+        scratch_(parts_, model.dim()) {
+    parallel_for(lanes_.size(), threads_,
+                 [&](size_t lane) { lanes_[lane] = std::make_unique<Lane>(task, model, run, no_hot_rows_); });
+    for (const Side side : kSides) {
+      contested_[side].resize(divide_up(model[side].rows(), kGroupRows));
+      contested_next_[side] = contested_[side];
+    }
   }
 
   void run(TrainState& state, const TrainControl& control) override {
@@ -107,89 +70,138 @@ class DeterministicTrainer : public Trainer {
   }
 
  private:
-  template <class Work>
-  void for_each_lane(Work work) {
-    parallel_for(active_.size(), threads_, [&](size_t index) { work(*active_[index], index); });
-  }
+  enum class Phase { load, plan, train, merge };
 
-  // Changes that agree count once in a merge, so a run of few rounds learns little, however many words they hold.
   size_t rounds_in_step() const {
-    constexpr uint64_t kFewestRoundsInRun = 3000;
-    constexpr uint64_t kFewestWordsInRound = 16;
     size_t words = 0;
     for (const auto& lane : active_) words = std::max(words, lane->worker.planner().size());
-    const uint64_t wanted =
-        lanes_.size() > 1 ? divide_up(kFewestRoundsInRun * lanes_.size(), task_.schedule.positions()) : 0;
-    return std::max(divide_up(words, lanes_.front()->worker.planner().batch_words()),
-                    std::min(wanted, words / kFewestWordsInRound));
+    return divide_up(words, std::min(shape_.words, lanes_.front()->worker.planner().batch_words()));
   }
 
+  // Round 0 only plans.
   void train_blocks(uint64_t first_position) {
-    for_each_lane([&](Lane& lane, size_t index) {
-      lane.worker.planner().read_ahead(first_position + index + kReadAheadTurns * lanes_.size());
-      lane.worker.load(first_position + index);
+    std::optional<Phase> phase;
+    const auto next = [&]() -> size_t {
+      if (!phase) {
+        phase = Phase::load;
+      } else if (phase == Phase::load) {
+        phase = Phase::plan;
+        round_ = 0;
+        rounds_ = rounds_in_step();
+      } else if (phase == Phase::merge) {
+        phase = Phase::train;
+        std::swap(contested_, contested_next_);
+        if (++round_ > rounds_) return 0;
+      } else {
+        phase = Phase::merge;
+      }
+      return phase == Phase::merge ? parts_ : active_.size();
+    };
+    run_phases(threads_, std::max(parts_, active_.size()), next, [&](size_t item) {
+      if (phase == Phase::merge) {
+        merge_part(item);
+      } else if (phase == Phase::load) {
+        active_[item]->worker.planner().read_ahead(first_position + item + kReadAheadTurns * lanes_.size());
+        active_[item]->worker.load(static_cast<double>(first_position + item));
+      } else {
+        train_and_plan(*active_[item]);
+      }
     });
-    const size_t rounds = rounds_in_step();
-    for (size_t round = 1; round <= rounds; ++round) {
-      for_each_lane([&](Lane& lane, size_t) {
-        const Plan& plan = lane.worker.plan(lane.worker.planner().size() * round / rounds);
-        for (const Side side : kSides) lane.rows[side].claim(plan.rows[side]);
-      });
-      for (const Side side : kSides) find_contested(side);
-      for_each_lane([&](Lane& lane, size_t) {
-        for (const Side side : kSides) {
-          lane.rows[side].copy_contested(contested_[side]);
-          lane.worker.bind(side, [&rows = lane.rows[side]](uint32_t row) { return rows.locate(row); });
-        }
-        lane.worker.train(0);
-      });
-      parallel_for(threads_, threads_, [&](size_t part) {
-        for (const Side side : kSides) merge_contested(side, part);
-      });
+  }
+
+  void train_and_plan(Lane& lane) {
+    if (round_ > 0) {
+      for (const Side side : kSides) {
+        lane.rows[side].copy_contested(contested_[side]);
+        lane.worker.bind(side, [&rows = lane.rows[side]](uint32_t row) { return rows.locate(row); });
+      }
+      lane.worker.train(0);
+    }
+    if (round_ == rounds_) return;
+    const Plan& plan = lane.worker.plan(lane.worker.planner().size() * (round_ + 1) / rounds_);
+    for (const Side side : kSides) lane.rows[side].claim(plan.rows[side]);
+  }
+
+  void merge_part(size_t part) {
+    for (const Side side : kSides) {
+      if (round_ > 0) merge_contested(side, part);
+      if (round_ < rounds_) find_contested(side, part);
     }
   }
 
-  void find_contested(Side side) {
-    constexpr size_t kGroupsPerJob = 2048;
-    parallel_ranges(contested_[side].size(), kGroupsPerJob, threads_, [&](size_t begin, size_t end) {
-      std::array<uint64_t, kGroupsPerJob> once{};
-      uint64_t* const twice = &contested_[side][begin];
-      std::fill_n(twice, end - begin, 0U);
-      for (const auto& lane : active_) {
-        for (size_t at = 0; at < end - begin; ++at) {
-          const uint64_t claimed = lane->rows[side].group(begin + at);
-          twice[at] |= once[at] & claimed;
-          once[at] |= claimed;
-        }
+  void find_contested(Side side, size_t part) {
+    RowSet& twice = contested_next_[side];
+    const size_t begin = twice.size() * part / parts_;
+    thread_local RowSet once;
+    once.assign(twice.size() * (part + 1) / parts_ - begin, 0);
+    std::fill_n(twice.begin() + static_cast<ptrdiff_t>(begin), once.size(), 0U);
+    for (const auto& lane : active_) {
+      const uint64_t* const claimed = lane->rows[side].claimed().data() + begin;
+      for (size_t at = 0, count = once.size(); at < count; ++at) {
+        twice[begin + at] |= once[at] & claimed[at];
+        once[at] |= claimed[at];
       }
-    });
+    }
   }
 
-  // Contested rows crowd the first groups, so parts take groups in turn.
+  // The busiest rows come first and have the most copies, so parts take single rows of the first groups in turn, and
+  // whole groups after that.
   void merge_contested(Side side, size_t part) {
-    thread_local std::vector<uint32_t> rows;
-    rows.clear();
-    for (size_t index = part; index < contested_[side].size(); index += threads_)
-      append_rows(rows, index, contested_[side][index]);
-    std::array<const float*, kMaxLogicalWorkers> copies{};
+    const RowSet& contested = contested_[side];
+    const size_t busy = std::min(contested.size(), parts_);
+    thread_local CopyList list;
+    list.clear();
+    for (size_t group = 0; group < busy; ++group) {
+      uint64_t own = 0;
+      for (size_t row = (part + group) % parts_; row < kGroupRows; row += parts_) own |= uint64_t{1} << row;
+      list_copies(side, group, contested[group] & own, list);
+    }
+    for (size_t group = busy + part; group < contested.size(); group += parts_)
+      list_copies(side, group, contested[group], list);
+    const auto& [rows, ends, copies] = list;
+    const size_t stride = scratch_.stride();
     for (size_t at = 0; at < rows.size(); ++at) {
-      if (at + kRowLead < rows.size()) model_[side].prefetch(rows[at + kRowLead]);
-      size_t count = 0;
-      for (const auto& lane : active_) {
-        if (lane->rows[side].has_copy(rows[at]))
-          copies[count++] = reinterpret_cast<const float*>(lane->rows[side].locate(rows[at]));
-      }
-      merge_copies(model_[side].row(rows[at]), std::span(copies).first(count), scratch_.stride(),
+      if (const size_t later = at + 2; later < rows.size())
+        prefetch_rows(stride, model_[side].row(rows[later]), copies[ends[later]], copies[ends[later] + 1]);
+      merge_copies(model_[side].row(rows[at]), std::span(copies).subspan(ends[at], ends[at + 1] - ends[at]), stride,
                    scratch_.row(part).data());
+    }
+  }
+
+  void list_copies(Side side, size_t group, uint64_t members, CopyList& list) const {
+    if (members == 0) return;
+    // By row, then in the workers' order.
+    thread_local std::vector<const float*> found;
+    found.resize(kGroupRows * active_.size());
+    std::array<uint16_t, kGroupRows> counts{};
+    for (const auto& lane : active_) {
+      const PrivateRows& own = lane->rows[side];
+      for (uint64_t left = own.copied(group) & members; left != 0; left &= left - 1) {
+        const size_t bit = std::countr_zero(left);
+        found[bit * active_.size() + counts[bit]++] = own.locate(group * kGroupRows + bit);
+      }
+    }
+    for (; members != 0; members &= members - 1) {
+      const size_t bit = std::countr_zero(members);
+      const float* const* const first = &found[bit * active_.size()];
+      list.rows.push_back(static_cast<uint32_t>(group * kGroupRows + bit));
+      list.copies.insert(list.copies.end(), first, first + counts[bit]);
+      list.ends.push_back(list.copies.size());
     }
   }
 
   const Task& task_;
   const Model& model_;
-  unsigned threads_;
+  HotTables no_hot_rows_;
+  RoundShape shape_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::span<std::unique_ptr<Lane>> active_;
+  unsigned threads_;
+  size_t parts_;
+  size_t round_ = 0;
+  size_t rounds_ = 0;
   BySide<RowSet> contested_;
+  BySide<RowSet> contested_next_;
   Matrix scratch_;
 };
 

@@ -1,36 +1,55 @@
 // Private copies of the most frequent rows, so that threads do not fight over their cache lines.
 #pragma once
 
-#include "corpus/pack.hpp"
+#include <mutex>
+#include <vector>
+
 #include "kernels/update.hpp"
 #include "model/model.hpp"
-#include "train/run_settings.hpp"
 
 namespace shardvec {
 
-// Of each table, when threads keep private copies by default.
-inline constexpr uint32_t kFewestHotRows = 128;
-inline constexpr uint32_t kMostHotRows = 1024;
-
-struct HotRowPolicy {
-  uint32_t rows = 0;     // of each table
-  uint32_t batches = 1;  // between flushes; the end of a block is one too
+// The rows from the end of the tier before, which are flushed together.
+struct HotTier {
+  uint32_t end;
+  uint32_t batches;  // between flushes
 };
 
-HotRowPolicy hot_row_policy(const RunSettings& run, const Pack& pack);
+// What all threads share of one table's hot rows. While they train, such a row is touched only under its lock.
+class HotTable {
+ public:
+  explicit HotTable(const Table& table, std::vector<HotTier> tiers = {})
+      : table_(table), tiers_(std::move(tiers)), locks_(rows()) {}
 
-// One thread's, of one table.
+  uint32_t rows() const { return tiers_.empty() ? 0 : tiers_.back().end; }
+
+ private:
+  friend class HotRows;
+  struct alignas(kCacheLine) Lock : std::mutex {};
+
+  const Table& table_;
+  std::vector<HotTier> tiers_;
+  mutable std::vector<Lock> locks_;
+};
+
+using HotTables = BySide<HotTable>;
+
+// One thread's copies, of one table.
 class HotRows {
  public:
-  HotRows(const Table& shared, size_t count);
+  HotRows(const HotTable& hot, unsigned thread);
 
   // Writes each number's address to `rows`: its copy's if it is hot, and otherwise the shared row's.
   void bind(std::span<const uint32_t> numbers, Row* rows) const;
-  // Merges what was trained into the shared rows, and brings the copies up to date.
-  void flush();
+  // Merges what was trained into the shared rows, and brings the copies up to date: those of the tiers that are due
+  // after that many batches, and by default all.
+  void flush(uint32_t batches = 0);
 
  private:
-  const Table& shared_;
+  void flush_row(size_t row);
+
+  const HotTable& hot_;
+  unsigned thread_;
   Table copies_;
   Table originals_;
   Matrix scratch_;

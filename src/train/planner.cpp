@@ -77,11 +77,11 @@ class ExampleWriter {
 
 }  // namespace
 
-Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings)
+Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings, uint64_t most_positions)
     : pack(corpus),
       lexicon(words),
       settings(model_settings),
-      schedule(settings, pack.blocks().size()),
+      schedule(settings, pack.blocks().size(), most_positions),
       subsampler(lexicon.words.counts(), settings.sample) {
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
   if (settings.hierarchical_softmax) tree.emplace(counts_in_corpus(lexicon));
@@ -110,6 +110,12 @@ uint64_t Planner::load(uint64_t position) {
   size_ = sentences_ = done_ = sentence_ = 0;
   const std::span<const Symbol> symbols = map_to_rows(reader_.read(block));
   return task_.bootstrap ? subsample_resampled(symbols, task_.pack.blocks()[block].document) : subsample(symbols);
+}
+
+void Planner::skip_to(size_t word) {
+  done_ = word;
+  random_ = Random(random_.next(), word);
+  if (negatives_) negatives_->restart(Random(random_.next(), Purpose::negatives));
 }
 
 void Planner::read_ahead(uint64_t position) const {

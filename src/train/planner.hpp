@@ -15,7 +15,8 @@ namespace shardvec {
 
 // What all the workers of a run share, and none changes. It borrows the pack and the lexicon.
 struct Task {
-  Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings);
+  Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings,
+       uint64_t most_positions = UINT64_MAX);
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
@@ -46,6 +47,8 @@ class Planner {
 
   // Returns the block's tokens that are in the lexicon.
   uint64_t load(uint64_t position);
+  // Leaves the words before this one to another worker.
+  void skip_to(size_t word);
   void read_ahead(uint64_t position) const;
 
   // In words that survived subsampling.

@@ -1,29 +1,27 @@
-// Each thread of each rank takes one block a step. Within a rank they train lock-free, and they meet only to move the
-// exchange of rows along, whose messages travel while they train.
+// The ranks divide each step of the schedule by their speeds, and each rank's threads divide its share. Within a rank
+// they train lock-free, and meet only to move the exchange of rows along, whose messages travel while they train.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/progress.hpp"
 #include "exchange/replica_merge.hpp"
+#include "train/hot_row_choice.hpp"
 #include "train/trainer.hpp"
 
 namespace shardvec {
 namespace {
 
-// A vote on whether to pause is counted this many steps after it is cast, so that no rank waits for a slower one.
-constexpr uint64_t kStepsPerVote = 4;
-
 // A run gets a least number of exchanges however short it is; more replicas drift further apart, and need more. A long
 // run gets as many as fit without taking much of its time.
-double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks, uint64_t lanes) {
-  const double exchanges = std::min(50.0 * ranks, 200.0);
+double tokens_between_merges(const Task& task, const RunSettings& run, unsigned ranks, double lanes) {
+  const double exchanges = std::min(50.0 * ranks, 1600.0);
   constexpr double kFewestTokens = 1000;
   constexpr double kMostTokensForThread = 500'000;
   if (run.merge_every) return static_cast<double>(*run.merge_every);
-  const double tokens = static_cast<double>(task.pack.totals().tokens) * task.settings.epochs;
-  return std::clamp(tokens / ranks / exchanges, kFewestTokens,
-                    kMostTokensForThread * static_cast<double>(lanes) / ranks);
+  const double tokens = static_cast<double>(task.schedule.positions()) * task.pack.tokens_in_block();
+  return std::clamp(tokens / ranks / exchanges, kFewestTokens, kMostTokensForThread * lanes / ranks);
 }
 
 class ReplicaTrainer : public Trainer {
@@ -32,101 +30,161 @@ class ReplicaTrainer : public Trainer {
       : task_(task),
         transport_(transport),
         merge_(model, transport, run.threads, ReplicaMerge::frequent_rows_for(transport.ranks())),
-        workers_(run.threads) {
+        hot_(hot_tables(task, model, run)),
+        workers_(run.threads),
+        shares_(transport.gather(run.threads)),
+        is_even_(run.merge_every.has_value()) {
     parallel_for(run.threads, run.threads, [&](size_t lane) {
-      workers_[lane] = std::make_unique<Worker>(task, model, run, hot_row_policy(run, task.pack));
+      workers_[lane] = std::make_unique<Worker>(task, model, run, hot_, static_cast<unsigned>(lane));
     });
-    const std::vector<double> threads = transport.gather(run.threads);
-    first_lane_ = static_cast<uint64_t>(std::accumulate(threads.begin(), threads.begin() + transport.rank(), 0.0));
-    lanes_ = static_cast<uint64_t>(std::accumulate(threads.begin(), threads.end(), 0.0));
-
-    const double block_tokens =
-        static_cast<double>(task.pack.totals().tokens) / static_cast<double>(task.pack.blocks().size());
-    const double step_tokens = block_tokens * static_cast<double>(lanes_) / transport.ranks();
-    const double advances_per_step = 2 * step_tokens / tokens_between_merges(task, run, transport.ranks(), lanes_);
-    // At least eight, so that advances can fall near where they are wanted.
-    slices_ = static_cast<uint64_t>(std::clamp(std::ceil(advances_per_step), 1.0, std::max(1.0, block_tokens)));
-    slices_ *= divide_up(8, slices_);
-    slices_per_advance_ =
-        static_cast<uint64_t>(std::max(1.0, std::round(static_cast<double>(slices_) / advances_per_step)));
+    const double lanes = std::reduce(shares_.begin(), shares_.end());
+    for (double& share : shares_) share /= lanes;
+    // A block that two lanes divide is decoded twice, so steps are long. Shares and pauses change only between them.
+    constexpr double kFewestSteps = 64;
+    constexpr double kMostBlocksForLane = 8;
+    step_ = static_cast<uint64_t>(
+        lanes * std::floor(std::clamp(static_cast<double>(task.schedule.positions()) / lanes / kFewestSteps, 1.0,
+                                      kMostBlocksForLane)));
+    mean_gap_ = tokens_between_merges(task, run, transport.ranks(), lanes) * transport.ranks() /
+                task.pack.tokens_in_block() / 2;
   }
+
+  uint32_t hot_rows() const override { return most_rows(hot_); }
 
   void run(TrainState& state, const TrainControl& control) override {
     const uint64_t positions = task_.schedule.positions();
-    std::vector<Tally> tallies(state.epochs.size());
-    cast_vote(false);
-    for (uint64_t step = 1; state.position < positions; ++step) {
-      const uint64_t first = std::min(state.position + first_lane_, positions);
-      const auto active = std::span(workers_).first(std::min<uint64_t>(workers_.size(), positions - first));
-      train_blocks(active, first, control.least_progress());
-      for (const auto& worker : active) tallies[worker->epoch()] += worker->tally();
-      state.position = std::min(state.position + lanes_, positions);
-      if (!active.empty()) control.observe(state.position, active.front()->tally());
-      if (step % kStepsPerVote != 0) continue;
-      transport_.finish_sum();
-      if (votes_ > 0) break;
-      cast_vote(control.should_pause());
+    tallies_.assign(workers_.size(), std::vector<Tally>(state.epochs.size()));
+    next_advance_ = advance_after(static_cast<double>(state.position));
+    send_news(false, 0);
+    for (bool pauses = false; state.position < positions && !pauses;) {
+      const uint64_t end = std::min(state.position + step_, positions);
+      const double speed = train_step(static_cast<double>(state.position), static_cast<double>(end), control);
+      state.position = end;
+      control.observe(end, workers_.front()->tally());
+      pauses = take_news();
+      send_news(control.should_pause(), speed);
     }
     transport_.finish_sum();
     merge_.settle();
-    add_over_ranks(tallies, state.epochs);
+    has_advanced_ = true;
+    TrainState mine{.epochs = std::vector<Tally>(state.epochs.size())};
+    for (const std::vector<Tally>& epochs : tallies_) mine.add(epochs);
+    add_ranks_tallies(transport_, mine.epochs, state.epochs);
   }
 
  private:
-  void cast_vote(bool to_pause) {
-    votes_ = to_pause ? 1 : 0;
-    transport_.start_sum({&votes_, 1});
+  // News is read a step after it is sent, so that no rank waits for it.
+  void send_news(bool wants_pause, double speed) {
+    news_.assign(shares_.size() + 1, 0);
+    news_[transport_.rank()] = speed;
+    news_.back() = wants_pause ? 1 : 0;
+    transport_.start_sum(news_);
   }
 
-  void train_blocks(std::span<std::unique_ptr<Worker>> active, uint64_t first_position, double least_progress) {
-    for (uint64_t done = 0; done < slices_;) {
-      const uint64_t until = std::min(slices_, done + slices_per_advance_ - slices_since_advance_);
-      parallel_for(active.size(), static_cast<unsigned>(workers_.size()), [&](size_t lane) {
-        Worker& worker = *active[lane];
-        if (slices_since_advance_ == 0) worker.flush_hot_rows();
-        if (done == 0) {
-          worker.planner().read_ahead(first_position + lane + kReadAheadTurns * lanes_);
-          worker.load(first_position + lane);
+  // Returns whether any rank wants to pause.
+  bool take_news() {
+    constexpr double kWeightOfNews = 0.25;
+    transport_.finish_sum();
+    const std::span<const double> speeds = std::span(news_).first(shares_.size());
+    if (std::ranges::min(speeds) > 0) {
+      const double all = std::accumulate(speeds.begin(), speeds.end(), 0.0);
+      // Whole numbers, so that ranks whose processors round differently still agree.
+      for (size_t rank = 0; rank < shares_.size(); ++rank)
+        shares_[rank] = std::ceil(std::lerp(shares_[rank], speeds[rank] / all, kWeightOfNews) * 0x1p20) * 0x1p-20;
+    }
+    return news_.back() > 0;
+  }
+
+  // Replicas drift apart faster while the learning rate is high, so the exchanges crowd the start.
+  double advance_after(double place) const {
+    const double done = place / static_cast<double>(task_.schedule.positions());
+    const double density = 1.5 * std::sqrt(std::max(1 - done, 0.05));
+    return place + (is_even_ ? mean_gap_ : mean_gap_ / density);
+  }
+
+  // Where each of this rank's lanes begins, and last where they end.
+  std::vector<double> lane_bounds(double begin, double end) const {
+    const auto bound = [&](unsigned rank) {
+      return std::lerp(begin, end,
+                       std::accumulate(shares_.begin(), shares_.begin() + rank, 0.0) /
+                           std::accumulate(shares_.begin(), shares_.end(), 0.0));
+    };
+    std::vector<double> bounds;
+    for (size_t lane = 0; lane <= workers_.size(); ++lane) {
+      bounds.push_back(std::lerp(bound(transport_.rank()), bound(transport_.rank() + 1),
+                                 static_cast<double>(lane) / static_cast<double>(workers_.size())));
+    }
+    return bounds;
+  }
+
+  // Returns this rank's speed, in positions a second.
+  double train_step(double begin, double end, const TrainControl& control) {
+    const std::vector<double> bounds = lane_bounds(begin, end);
+    const double least_progress = control.least_progress();
+    const std::function<void(const Plan&)> after_batch = [&](const Plan& plan) {
+      for (const Side side : kSides) merge_.note_touched(side, plan.rows[side]);
+      if (thread_number() == 0) transport_.poll();
+    };
+    double seconds = 0;
+    for (double place = begin; place < end;) {
+      const double until = std::min(next_advance_, end);
+      const Stopwatch stopwatch;
+      parallel_for(workers_.size(), static_cast<unsigned>(workers_.size()), [&](size_t lane) {
+        const auto own = [&](double of_step) {
+          return std::lerp(bounds[lane], bounds[lane + 1], (of_step - begin) / (end - begin));
+        };
+        Worker& worker = *workers_[lane];
+        if (has_advanced_) worker.flush_hot_rows();
+        if (place == begin) {
+          for (auto position = static_cast<uint64_t>(bounds[lane]); static_cast<double>(position) < bounds[lane + 1];)
+            worker.planner().read_ahead(step_ + position++);
         }
-        worker.train_until(worker.planner().size() * until / slices_, least_progress, [&](const Plan& plan) {
-          for (const Side side : kSides) merge_.note_touched(side, plan.rows[side]);
-          if (thread_number() == 0) transport_.poll();
-        });
+        worker.train_between(own(place), own(until), least_progress, tallies_[lane], after_batch);
       });
-      slices_since_advance_ = (slices_since_advance_ + until - done) % slices_per_advance_;
-      if (slices_since_advance_ == 0) merge_.advance();
-      done = until;
+      seconds += stopwatch.seconds();
+      has_advanced_ = until == next_advance_;
+      if (has_advanced_) {
+        merge_.advance();
+        next_advance_ = advance_after(until);
+      }
+      place = until;
     }
-  }
-
-  void add_over_ranks(const std::vector<Tally>& mine, std::vector<Tally>& totals) {
-    std::vector<double> values;
-    for (const Tally& tally : mine) {
-      values.push_back(tally.loss);
-      for (const uint64_t count : {tally.predictions, tally.dot_products, tally.tokens})
-        values.push_back(static_cast<double>(count));
-    }
-    transport_.sum(values);
-    for (size_t epoch = 0; epoch < totals.size(); ++epoch) {
-      const auto count = [&](size_t field) { return static_cast<uint64_t>(values[4 * epoch + field]); };
-      totals[epoch] += {values[4 * epoch], count(1), count(2), count(3)};
-    }
+    return (bounds.back() - bounds.front()) / seconds;
   }
 
   const Task& task_;
   Transport& transport_;
   ReplicaMerge merge_;
+  HotTables hot_;
   std::vector<std::unique_ptr<Worker>> workers_;
-  double votes_ = 0;
-  uint64_t first_lane_ = 0;
-  uint64_t lanes_ = 0;
-  // Every block is cut into the same number of slices, so that all ranks advance the exchange equally often.
-  uint64_t slices_ = 1;
-  uint64_t slices_per_advance_ = 1;
-  uint64_t slices_since_advance_ = 0;
+  std::vector<std::vector<Tally>> tallies_;  // by lane and epoch
+  std::vector<double> shares_;               // of a step, by rank
+  // Each rank's speed, and then the votes to pause.
+  std::vector<double> news_;
+  // These three count positions.
+  uint64_t step_ = 0;
+  double mean_gap_ = 0;
+  double next_advance_ = 0;
+  bool is_even_;
+  // The workers' copies of hot rows are out of date.
+  bool has_advanced_ = false;
 };
 
 }  // namespace
+
+void add_ranks_tallies(Transport& transport, std::span<const Tally> mine, std::span<Tally> totals) {
+  std::vector<double> values;
+  for (const Tally& tally : mine) {
+    values.push_back(tally.loss);
+    for (const uint64_t count : {tally.predictions, tally.dot_products, tally.tokens})
+      values.push_back(static_cast<double>(count));
+  }
+  transport.sum(values);
+  for (size_t epoch = 0; epoch < totals.size(); ++epoch) {
+    const auto count = [&](size_t field) { return static_cast<uint64_t>(values[4 * epoch + field]); };
+    totals[epoch] += {values[4 * epoch], count(1), count(2), count(3)};
+  }
+}
 
 std::unique_ptr<Trainer> make_replica_trainer(const Task& task, const Model& model, const RunSettings& run,
                                               Transport& transport) {

@@ -19,8 +19,10 @@ struct RunSettings {
                    named("pin").one_of({"auto", "on", "off"}));
   SHARDVEC_SETTING(std::optional<uint32_t>, hot_rows, {},
                    "Most frequent rows that each thread trains in a private copy",
-                   range(0, 65536).default_is("up to 1024, by the threads and the corpus"));
-  SHARDVEC_SETTING(std::optional<uint64_t>, merge_every, {}, "With shardvec-mpi, what a rank trains between exchanges",
+                   range(0, 65536).default_is("up to 1024, by their share of the traffic"));
+  SHARDVEC_SETTING(std::optional<uint32_t>, replicas, {}, "Copies of the model, each with its share of the threads",
+                   range(1, 64).default_is("one for each NUMA node, where that pays"));
+  SHARDVEC_SETTING(std::optional<uint64_t>, merge_every, {}, "What a replica or a rank trains between exchanges",
                    takes("TOKENS").range(1).default_is("by the corpus and the ranks"));
   SHARDVEC_SETTING(KernelChoice, kernel, KernelChoice::tuned,
                    "The SIMD kernel, or the plain and slow one that checks it", one_of({"tuned", "reference"}));

@@ -71,6 +71,8 @@ class Subsampler {
     return random_bits <= thresholds_[symbol < last_ ? symbol : last_];
   }
 
+  double kept_share(uint32_t word) const { return (thresholds_[std::min(kFirstWord + word, last_)] + 1.0) * 0x1p-32; }
+
  private:
   // By symbol, up to the first of the words that are always kept.
   std::vector<uint32_t> thresholds_;

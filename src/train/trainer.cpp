@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exchange/replica_merge.hpp"
+#include "train/hot_row_choice.hpp"
 
 namespace shardvec {
 std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, const RunSettings& run,
@@ -12,8 +13,7 @@ std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, cons
                                      : make_lock_free_trainer(task, model, run);
 }
 
-uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, const Pack& pack, uint64_t words,
-                       unsigned ranks) {
+uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks) {
   constexpr uint64_t kWorkerBytes = uint64_t{3} << 20;
   constexpr uint64_t kCopiedRows = 8192;
   // The alias table while it is built, and a Huffman path.
@@ -24,9 +24,10 @@ uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, co
     return table_bytes +
            settings.logical_workers * (kWorkerBytes + rows / 2 + std::min(kCopiedRows, 2 * rows) * row_bytes);
   }
-  const uint64_t hot_bytes = 4 * std::min<uint64_t>(hot_row_policy(run, pack).rows, rows) * row_bytes;
+  const uint64_t hot_bytes =
+      4 * std::min<uint64_t>(run.hot_rows.value_or(run.threads > 1 ? kMostHotRows : 0), rows) * row_bytes;
   return table_bytes + run.threads * (kWorkerBytes + hot_bytes) +
-         (ranks > 1 ? ReplicaMerge::bytes_needed(rows, row_bytes, ranks) : 0);
+         (ranks > 1 ? ReplicaMerge::bytes_needed(rows, settings.dim, ranks) : 0);
 }
 
 }  // namespace shardvec

@@ -26,6 +26,8 @@ class Trainer {
   virtual ~Trainer() = default;
   // Trains at least one position, and goes on until the schedule ends or a pause is asked for.
   virtual void run(TrainState& state, const TrainControl& control) = 0;
+  // The most that a thread keeps private copies of, in one table.
+  virtual uint32_t hot_rows() const { return 0; }
 };
 
 // Each borrows its arguments.
@@ -39,8 +41,10 @@ std::unique_ptr<Trainer> make_replica_trainer(const Task& task, const Model& mod
 std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, const RunSettings& run,
                                       Transport& transport);
 
+// Collective. Adds every rank's tallies to the totals, epoch by epoch.
+void add_ranks_tallies(Transport& transport, std::span<const Tally> mine, std::span<Tally> totals);
+
 // What a trainer needs besides the model: an upper estimate.
-uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, const Pack& pack, uint64_t words,
-                       unsigned ranks);
+uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks);
 
 }  // namespace shardvec

@@ -1,8 +1,10 @@
 #include "train/worker.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.hpp"
+#include "train/intended_race.hpp"
 
 namespace shardvec {
 namespace {
@@ -12,21 +14,28 @@ constexpr double kDivergedLoss = 8;
 
 }  // namespace
 
-Worker::Worker(const Task& task, const Model& model, const RunSettings& run, HotRowPolicy hot)
+Worker::Worker(const Task& task, const Model& model, const RunSettings& run, const HotTables& hot, unsigned number)
     : task_(task),
       kernel_(run.kernel),
       planner_(task, run.io),
-      hot_rows_{HotRows(model[kInputSide], hot.rows), HotRows(model[kOutputSide], hot.rows)},
-      batches_to_hold_(hot.batches),
+      hot_rows_{HotRows(hot[kInputSide], number), HotRows(hot[kOutputSide], number)},
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides)
     rows_[side].resize(planner_.most_rows(side) * (side == kInputSide ? model.composition.most_parts() : 1));
   if (!model.composition.is_plain()) composed_.emplace(model, task.settings.window);
 }
 
-void Worker::load(uint64_t position) {
-  position_ = position;
-  tally_ = {.tokens = planner_.load(position)};
+size_t Worker::word_at(double place) const {
+  return static_cast<size_t>((place - static_cast<double>(position_)) * static_cast<double>(planner_.size()));
+}
+
+// Whoever trains the start of a block counts its tokens.
+void Worker::load(double place) {
+  position_ = static_cast<uint64_t>(place);
+  tally_ = {.tokens = planner_.load(position_)};
+  if (place == static_cast<double>(position_)) return;
+  tally_ = {};
+  planner_.skip_to(word_at(place));
 }
 
 const Plan& Worker::plan(size_t end) {
@@ -58,8 +67,30 @@ void Worker::train(double least_progress) {
   if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);
 }
 
-void Worker::end_batch(bool is_last) {
-  if (++batches_held_ >= batches_to_hold_ || is_last) flush_hot_rows();
+void Worker::train_between(double begin, double end, double least_progress, std::span<Tally> epochs,
+                           const std::function<void(const Plan&)>& after_batch) {
+  for (double place = begin; place < end; place = place_) {
+    tally_ = {};
+    if (place != place_ || place == std::floor(place)) load(place);
+    place_ = std::min(end, static_cast<double>(position_ + 1));
+    for (const size_t last = word_at(place_); planner_.done() < last;) {
+      plan(last);
+      bind_shared();
+      {
+        const IntendedRace race{};
+        train(least_progress);
+      }
+      if (planner_.done() < last || place_ < end) end_batch();
+      if (after_batch) after_batch(plan_);
+    }
+    epochs[epoch()] += tally_;
+  }
+  flush_hot_rows();
+}
+
+void Worker::end_batch() {
+  ++batches_held_;
+  for (HotRows& hot : hot_rows_) hot.flush(batches_held_);
 }
 
 void Worker::flush_hot_rows() {

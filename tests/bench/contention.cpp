@@ -4,11 +4,13 @@
 #include <iostream>
 
 #include "core/error.hpp"
-#include "train/hot_rows.hpp"
+#include "train/hot_row_choice.hpp"
 #include "train/planner.hpp"
 
 namespace shardvec {
 namespace {
+
+using Tiers = BySide<std::vector<HotTier>>;
 
 class Owners {
  public:
@@ -19,8 +21,6 @@ class Owners {
     if (last != thread && last != kNobody) ++moves;
   }
 
-  size_t rows() const { return owners_[kInputSide].size(); }
-
   uint64_t moves = 0;
 
  private:
@@ -30,13 +30,14 @@ class Owners {
 
 class SimulatedThread {
  public:
-  SimulatedThread(const Task& task, uint32_t id, HotRowPolicy hot) : planner_(task, IoMode::mmap), id_(id), hot_(hot) {}
+  SimulatedThread(const Task& task, uint32_t id, const Tiers& hot) : planner_(task, IoMode::mmap), id_(id), hot_(hot) {}
 
   // Returns the tokens that its window stands for.
   double take_turn(Owners& owners, uint64_t& next_position) {
     double tokens = 0;
     while (next_example_ == plan_.examples.size()) {
-      if (++batches_held_ >= hot_.batches || planner_.done() == planner_.size()) flush_hot_rows(owners);
+      batches_held_ = planner_.done() == planner_.size() ? 0 : batches_held_ + 1;
+      flush_hot_rows(owners);
       if (planner_.done() == planner_.size()) block_tokens_ = static_cast<double>(planner_.load(next_position++));
       const size_t before = planner_.done();
       plan_ = planner_.plan(planner_.size());
@@ -58,20 +59,25 @@ class SimulatedThread {
 
  private:
   void touch_shared(Owners& owners, Side side, size_t index) const {
-    if (plan_.rows[side][index] >= hot_.rows) owners.touch(side, plan_.rows[side][index], id_);
+    if (hot_[side].empty() || plan_.rows[side][index] >= hot_[side].back().end)
+      owners.touch(side, plan_.rows[side][index], id_);
   }
 
   // A row that was not trained is only read, but is charged like the rest.
-  void flush_hot_rows(Owners& owners) {
+  void flush_hot_rows(Owners& owners) const {
     for (const Side side : kSides) {
-      for (uint32_t row = 0; row < std::min<size_t>(hot_.rows, owners.rows()); ++row) owners.touch(side, row, id_);
+      uint32_t row = 0;
+      for (const HotTier& tier : hot_[side]) {
+        for (; row < tier.end; ++row) {
+          if (batches_held_ % tier.batches == 0) owners.touch(side, row, id_);
+        }
+      }
     }
-    batches_held_ = 0;
   }
 
   Planner planner_;
   uint32_t id_;
-  HotRowPolicy hot_;
+  const Tiers& hot_;
   uint32_t batches_held_ = 0;
   Plan plan_;
   size_t next_example_ = 0;
@@ -79,7 +85,7 @@ class SimulatedThread {
 };
 
 double lines_moved_per_token(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings, uint32_t threads,
-                             HotRowPolicy hot) {
+                             const Tiers& hot) {
   constexpr double kWarmUpTokens = 4e6;
   constexpr double kMeasuredTokens = 16e6;
   const Task task(pack, lexicon, settings);
@@ -110,7 +116,8 @@ void simulate(const Path& path) {
     RunSettings run;
     run.threads = threads;
     const double original = lines_moved_per_token(pack, lexicon, per_pair, threads, {});
-    const double by_default = lines_moved_per_token(pack, lexicon, ours, threads, hot_row_policy(run, pack));
+    const double by_default =
+        lines_moved_per_token(pack, lexicon, ours, threads, choose_hot_tiers(Task(pack, lexicon, ours), run));
     std::cout << fmt::format("{:7}  {:8.1f}  {:11.1f}  {:7.1f}  {:18.3f}\n", threads, original,
                              lines_moved_per_token(pack, lexicon, ours, threads, {}), by_default,
                              by_default / original);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "core/error.hpp"
+#include "train/hot_row_choice.hpp"
 #include "train/worker.hpp"
 #include "vectors/vector_writer.hpp"
 
@@ -19,20 +20,22 @@ void simulate(const Path& corpus, uint32_t threads, const Path& output) {
   const Task task(pack, lexicon, settings);
   Model model = starting_model(settings, lexicon.words.size(), Topology::of_this_job(), 1);
   std::vector<std::unique_ptr<Worker>> workers;
-  while (workers.size() < threads)
-    workers.push_back(std::make_unique<Worker>(task, model, run, hot_row_policy(run, pack)));
+  const HotTables hot = hot_tables(task, model, run);
+  for (unsigned thread = 0; thread < threads; ++thread)
+    workers.push_back(std::make_unique<Worker>(task, model, run, hot, thread));
 
   for (uint64_t position = 0; !workers.empty(); std::erase(workers, nullptr)) {
     for (std::unique_ptr<Worker>& worker : workers) {
       worker->train(0);
-      const bool ends_block = worker->planner().done() == worker->planner().size();
-      worker->end_batch(ends_block);
-      if (ends_block) {
+      if (worker->planner().done() < worker->planner().size()) {
+        worker->end_batch();
+      } else {
+        worker->flush_hot_rows();
         if (position == task.schedule.positions()) {
           worker.reset();
           continue;
         }
-        worker->load(position++);
+        worker->load(static_cast<double>(position++));
       }
       worker->plan(worker->planner().size());
       worker->bind_shared();

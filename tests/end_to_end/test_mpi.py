@@ -110,6 +110,15 @@ def test_a_checkpoint_resumes_on_other_ranks(shardvec, command):
     assert (report()["resumes"], report()["tokens_read"]) == (2, 3 * TOKENS) and purity("v.bin") > 0.99
 
 
+def test_members_that_train_apart_give_the_bytes_of_one_process(shardvec, command):
+    command = (*command, "--deterministic", "--ensemble", 4)
+    shardvec(*command)
+    alone = Path("v.bin").read_bytes()
+    finish(launch((3, (*command, "--checkpoint", "state", "--time-limit", "0.000001s"))), status=75)
+    finish(launch((3, (*command, "--checkpoint", "state"))))
+    assert Path("v.bin").read_bytes() == alone and report()["tokens_read"] == 4 * 3 * TOKENS
+
+
 def test_a_signal_to_any_rank_stops_them_all_with_a_checkpoint(shardvec, command):
     process = launch((2, (*command, "--checkpoint", "state", "--epochs", 100000, "--checkpoint-every", "1s")))
     assert any("saved" in line for line in process.stderr)

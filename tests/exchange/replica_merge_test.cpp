@@ -50,8 +50,9 @@ TEST_CASE("no rank's training is lost or counted twice, whenever it falls in an 
   for (const Replica& replica : replicas) {
     for (size_t row = 0; row < kRows; ++row) {
       const float* values = replica.model[kInputSide].row(row);
-      CHECK(std::count(values, values + kRanks, static_cast<float>(advances)) == kRanks);
-      CHECK(replica.model[kOutputSide].row(2 * row + 1)[4] == static_cast<float>(advances));
+      for (unsigned rank = 0; rank < kRanks; ++rank) CHECK(values[rank] == Approx(advances).epsilon(0.01));
+      CHECK(replica.model[kOutputSide].row(2 * row + 1)[4] == Approx(advances).epsilon(0.01));
+      CHECK(std::equal(values, values + kDim, replicas[0].model[kInputSide].row(row)));
     }
   }
 }
@@ -62,7 +63,7 @@ TEST_CASE("every row comes due in time, and changes that agree count once") {
     // The last tier has 16 slices. No final merge follows, and the exchange left in flight carries nothing.
     for (int advance = 0; advance <= 2 * 16; ++advance) merge.advance();
   });
-  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].row(row)[0] == 1);
+  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].row(row)[0] == Approx(1));
 }
 
 TEST_CASE("only touched rows travel") {
@@ -76,7 +77,8 @@ TEST_CASE("only touched rows travel") {
     return bytes;
   };
   // To its owner, and from there to both other ranks.
-  CHECK(bytes_with(1) - bytes_with(0) == 3 * Table::row_bytes_for(kDim));
+  const size_t stride = Matrix::stride_for(kDim);
+  CHECK(bytes_with(1) - bytes_with(0) == wire_bytes(Width::wide, stride) + 2 * wire_bytes(Width::narrow, stride));
 }
 
 }  // namespace shardvec::test

@@ -14,19 +14,19 @@ TEST_CASE("threads as ranks get each other's messages and sums, round after roun
     const auto message = [](int round, unsigned from, unsigned to) {
       return fmt::format("{:3} {} {}", round, from, to);
     };
+    const size_t bytes = message(0, 0, 0).size();
+    transport.reserve(bytes);
     for (int round = 0; round < 200; ++round) {
-      std::vector<std::string> sent;
-      for (unsigned to = 0; to < kThreads; ++to) sent.push_back(message(round, transport.rank(), to));
-      std::vector<std::string> received(kThreads, sent.front());
+      for (unsigned to = 0; to < kThreads; ++to) message(round, transport.rank(), to).copy(transport.outbox(to), bytes);
       double sum = round + transport.rank();
       transport.start_sum({&sum, 1});
-      transport.start(std::vector<std::string_view>(sent.begin(), sent.end()),
-                      std::vector<std::span<char>>(received.begin(), received.end()));
+      transport.start(std::vector(kThreads, bytes));
       transport.finish();
       transport.finish_sum();
       faults[transport.rank()] += sum == 5 * round + 10 ? 0 : 1;
       for (unsigned from = 0; from < kThreads; ++from) {
-        if (from != transport.rank() && received[from] != message(round, from, transport.rank()))
+        if (from != transport.rank() &&
+            std::string_view(transport.inbox(from), bytes) != message(round, from, transport.rank()))
           ++faults[transport.rank()];
       }
     }

@@ -81,6 +81,21 @@ def test_the_tarball():
     check_program(Path(tarball.name.removesuffix(".tar.gz")).absolute())
 
 
+def test_the_portable_program_loads_nothing_from_outside():
+    run(ROOT / "src/install/portable.sh", BUILD / "shardvec", "first")
+    folder = Path("first").rename("moved here").absolute()
+    assert sum(file.stat().st_size for file in folder.rglob("*")) < 60e6
+    Path("link").symlink_to(folder / "shardvec")
+    run("./link", "pack", "text.txt", "-o", "corpus.svp")
+    sweep = ("sweep", "corpus.svp", "-o", "runs", "--vary", "dim=8", "--set", "epochs=1")
+    run("./link", *sweep, env={"PATH": os.defpath, "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": "loaded"})
+    assert len(list(Path("runs").glob("*/vectors.bin"))) == 1
+    logs = [log.read_text() for log in Path().glob("loaded.*")]
+    ours = [log[log.index("file=" + str(folder)) :] for log in logs if "file=" + str(folder) in log]
+    loaded = {line.split("calling init: ")[1] for log in ours for line in log.splitlines() if "calling init: " in line}
+    assert len(ours) == 2 and {Path(name).parent for name in loaded} == {folder / "lib"}
+
+
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
 def test_the_deb():
     if ".tools/env" in run("ldd", BUILD / "shardvec"):

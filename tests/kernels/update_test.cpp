@@ -8,6 +8,7 @@
 #include "core/random.hpp"
 #include "kernels/instruction_set.hpp"
 #include "kernels/merge.hpp"
+#include "kernels/wire.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {
@@ -177,17 +178,26 @@ TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {
   });
 }
 
-TEST_CASE("a rebased copy keeps its change, and is otherwise exactly the new base") {
-  for_each_instruction_set([] {
-    Matrix rows(3, 20);
-    rows.row(0)[0] = rows.row(1)[0] = 1e6F;
-    rows.row(2)[0] = 0.1F;
-    rows.row(0)[19] = 5;
-    rows.row(1)[19] = 3;
-    rows.row(2)[19] = 10;
-    rebase(rows.row(0).data(), rows.row(1).data(), rows.row(2).data(), rows.stride());
-    CHECK(rows.row(0)[0] == 0.1F);
-    CHECK(rows.row(0)[19] == 12);
+TEST_CASE("a row crosses the wire within half a step of its width, at any scale and address") {
+  const float scale = GENERATE(0.0F, 1e-20F, 1.0F, 1e20F);
+  for_each_instruction_set([&] {
+    // A row, another, and the two as they arrive.
+    Matrix rows(4, 300);
+    Random random(1);
+    for (size_t d = 0; d < rows.dim(); ++d) {
+      rows.row(0)[d] = rows.row(3)[d] = scale * static_cast<float>(random.below(1001)) / 1000;
+      rows.row(1)[d] = scale * static_cast<float>(random.below(1001)) / 1000;
+    }
+    std::vector<char> wide(2 + wire_bytes(Width::wide, rows.stride()));
+    std::vector<char> narrow(1 + wire_bytes(Width::narrow, rows.stride()));
+    encode_wide(rows.row(0).data(), rows.stride(), &wide[2]);
+    decode_wide(&wide[2], rows.stride(), rows.row(2).data());
+    encode_change(rows.row(0).data(), rows.row(1).data(), rows.stride(), &narrow[1]);
+    add_change(&narrow[1], rows.stride(), rows.row(3).data());
+    for (size_t d = 0; d < rows.dim(); ++d) {
+      CHECK(std::abs(rows.row(2)[d] - rows.row(0)[d]) <= 0.51F * scale / 32767);
+      CHECK(std::abs(rows.row(3)[d] - rows.row(1)[d]) <= 0.51F * scale / 127);
+    }
   });
 }
 

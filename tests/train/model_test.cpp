@@ -4,7 +4,6 @@
 #include "core/random.hpp"
 #include "model/checkpoint.hpp"
 #include "support/testing.hpp"
-#include "train/hot_rows.hpp"
 
 namespace shardvec::test {
 namespace {
@@ -51,46 +50,6 @@ TEST_CASE("offsets hold past 2^31 values") {
   table.row(table.rows() - 1)[15] = 0.5F;
   CHECK(table.row(0)[2'199'999'999] == 0.5F);
   CHECK(model_bytes({}, 10'000'000) == 24'320'000'000);
-}
-
-TEST_CASE("hot rows keep what others did to the shared row meanwhile") {
-  const Table shared(4, 3);
-  shared.row(0)[1] = 3;
-  HotRows hot(shared, 2);
-  const auto bound = [&](uint32_t number) {
-    Row row = nullptr;
-    hot.bind({&number, 1}, &row);
-    return row;
-  };
-  CHECK(bound(2) == shared.row(2));
-  CHECK(bound(0)[1] == 3);
-  shared.row(0)[1] = 4;
-  bound(1)[0] += 2;
-  CHECK(bound(1)[0] == 2);
-  CHECK(shared.row(1)[0] == 0);
-  shared.row(1)[2] += 5;
-  hot.flush();
-  CHECK(shared.row(1)[0] == 2);
-  CHECK(shared.row(1)[2] == 5);
-  CHECK(bound(1)[2] == 5);
-  CHECK(bound(0)[1] == 4);
-}
-
-TEST_CASE("more threads hold hot rows for fewer batches, and a small corpus is spared them") {
-  const TempFolder folder;
-  const Pack pack(write_pack(folder / "small.svp", zipf_text(1, 1000, 10, 50)));
-  const auto policy = [&](uint32_t threads, std::optional<uint32_t> chosen = {}) {
-    RunSettings run;
-    run.threads = threads;
-    run.hot_rows = chosen;
-    const HotRowPolicy found = hot_row_policy(run, pack);
-    return std::array{found.rows, found.batches};
-  };
-  CHECK(policy(1)[0] == 0);
-  CHECK(policy(2) == std::array{0U, 20U});
-  CHECK(policy(2, 9) == std::array{9U, 20U});
-  CHECK(policy(8) == std::array{128U, 5U});
-  CHECK(policy(128) == std::array{128U, 1U});
 }
 
 TEST_CASE("a checkpoint round-trips") {

@@ -29,8 +29,8 @@ const bool bench_registered = register_command<BenchCommand>({
     .name = "bench",
     .group = Group::training,
     .summary = "Measure this machine's speed and scaling, and recommend flags",
-    .description = "Times the reader alone, then training on 1, 2, 4... threads against the processor's multiply-add "
-                   "peak. On a cluster, run it inside a job.",
+    .description = "Times the reader alone, and then packing and lock-free, deterministic and replicated training on "
+                   "1, 2, 4... threads, with each trainer's loss. On a cluster, run it inside a job.",
     .example = "shardvec bench corpus.svp",
 });
 

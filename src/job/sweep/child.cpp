@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <omp.h>
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -73,7 +74,12 @@ std::string contents(const File& file) {
 
 }  // namespace
 
-std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe").string(); }
+std::string own_program() {
+  // The portable build's launcher starts the loader, which the system then takes for the program.
+  const char* const launcher = std::getenv("SHARDVEC_LAUNCHER");
+  return launcher != nullptr && ::getauxval(AT_BASE) == 0 ? launcher
+                                                          : std::filesystem::read_symlink("/proc/self/exe").string();
+}
 
 int run_child(Arguments command, const File& output, const File& errors, const std::atomic<bool>& stop) {
   const pid_t child = spawn(command, output, errors);

@@ -1,0 +1,18 @@
+// Which rows each thread trains in a private copy, and for how long, from their traffic in a sample of the run.
+#pragma once
+
+#include "train/hot_rows.hpp"
+#include "train/planner.hpp"
+#include "train/run_settings.hpp"
+
+namespace shardvec {
+
+// Of each table, by default. More would crowd the rest out of a core's cache.
+inline constexpr uint32_t kMostHotRows = 1024;
+
+BySide<std::vector<HotTier>> choose_hot_tiers(const Task& task, const RunSettings& run);
+HotTables hot_tables(const Task& task, const Model& model, const RunSettings& run);
+
+inline uint32_t most_rows(const HotTables& hot) { return std::max(hot[kInputSide].rows(), hot[kOutputSide].rows()); }
+
+}  // namespace shardvec

@@ -1,0 +1,55 @@
+// The rows of one table that a deterministic worker shares with others in a round, and its copies of them.
+#pragma once
+
+#include <vector>
+
+#include "kernels/update.hpp"
+#include "model/model.hpp"
+
+namespace shardvec {
+
+// A set of rows, 64 to a group.
+using RowSet = std::vector<uint64_t>;
+inline constexpr size_t kGroupRows = 64;
+// Rows are fetched this far ahead of the one being copied or merged.
+inline constexpr size_t kRowLead = 4;
+
+class PrivateRows {
+ public:
+  PrivateRows(const Table& shared, size_t most_rows);
+
+  // For the next round. This round's copies stay as they are.
+  void claim(std::span<const uint32_t> rows);
+  const RowSet& claimed() const { return claimed_; }
+
+  // Begins the round that was claimed.
+  void copy_contested(const RowSet& contested);
+  uint64_t copied(size_t group) const { return copied_[group]; }
+
+  // The copy if there is one, and else the shared row.
+  Row locate(size_t row) const {
+    const uint64_t members = copied_[row / kGroupRows];
+    const uint64_t bit = uint64_t{1} << row % kGroupRows;
+    // Whether a row is copied is a coin toss, so it picks from an array rather than by a branch.
+    const std::array<Row, 2> places = {shared_.row(row),
+                                       copies_.row(first_slot_[row / kGroupRows] + count_bits(members & (bit - 1)))};
+    return places[(members & bit) != 0 ? 1 : 0];
+  }
+
+ private:
+  // std::popcount is a library call where the instruction is not known to exist.
+  static constexpr size_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+  }
+
+  const Table& shared_;
+  RowSet claimed_;
+  RowSet copied_;
+  std::vector<uint32_t> first_slot_;
+  std::vector<uint32_t> rows_;
+  Table copies_;
+};
+
+}  // namespace shardvec
