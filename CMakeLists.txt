@@ -30,8 +30,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion $<$
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The first takes a unit's sources for headers, and the second fires inside std::string.
   add_compile_options(-Wno-subobject-linkage $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>:-Wno-restrict>)
-  # By default the compiler stops to collect its garbage long before a unit needs it to.
-  add_compile_options(--param=ggc-min-heapsize=786432)
 endif()
 if(SHARDVEC_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
@@ -72,6 +70,17 @@ if(SHARDVEC_PROGRAMS)
   add_subdirectory(src/mpi)
   add_subdirectory(src/cli)
 endif()
+
+# The hot loops are in the other modules, and optimising these would only slow the build.
+function(shardvec_optimise level)
+  foreach(module ${ARGN})
+    if(TARGET shardvec_${module})
+      target_compile_options(shardvec_${module} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    endif()
+  endforeach()
+endfunction()
+shardvec_optimise(0 machine settings cli)
+shardvec_optimise(1 analysis job api)
 
 add_subdirectory(src/install)
 

@@ -21,9 +21,6 @@ uint64_t count_or(const Json& value, uint64_t otherwise) {
 
 std::string text_or_nothing(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
 
-// File names need not be UTF-8.
-std::string compact_json(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 Json read_settings_json(ReadSettings settings) {
   Options options;
   options.bind(settings);
@@ -47,7 +44,7 @@ Json origin_json(const Origin& origin) {
                  {"files", origin.files},
                  {"text_bytes", origin.text_bytes},
                  {"read_with", Json::array()}};
-  for (const std::string& reading : origin.readings) fields["read_with"].push_back(Json::parse(reading));
+  for (const std::string& reading : origin.readings) fields["read_with"].push_back(parse_json(reading));
   if (origin.unrecorded_parts > 0) fields["unrecorded_parts"] = origin.unrecorded_parts;
   return fields;
 }
@@ -89,10 +86,7 @@ Recipe Recipe::of(const TokenizerSettings& tokenizer, uint64_t min_count, Origin
 }
 
 Recipe Recipe::parse(std::string_view json) {
-  // Deep nesting would overflow the stack when a value is copied or written.
-  constexpr int kDeepest = 16;
-  Json fields = Json::parse(
-      json, [](int depth, Json::parse_event_t, Json&) { return depth < kDeepest; }, false);
+  Json fields = parse_json(json);
   if (!fields.is_object()) fields = Json::object();
   Recipe recipe;
   recipe.tokenizer.kind = fields["tokenizer"] == "words" ? TokenizerKind::words : TokenizerKind::whitespace;

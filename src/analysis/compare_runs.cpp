@@ -13,7 +13,7 @@ constexpr size_t kMostMapped = 100;
 constexpr size_t kMappedByDefault = 30;
 
 Json parse_train_report(const Path& path) {
-  const Json report = Json::parse(read_whole_file(path), nullptr, false);
+  const Json report = parse_json(read_whole_file(path));
   const bool sound = report.is_object() && report.contains("loss") && report["loss"].is_array();
   return sound ? report : Json();
 }

@@ -190,7 +190,7 @@ std::string fact_text(const Json& facts, const std::string& name) {
   if (!facts.contains(name) || facts[name].is_null()) return "";
   const Json& value = facts[name];
   if (value.is_number_float()) return fmt::format("{:g}", value.get<double>());
-  return value.is_string() ? value.get<std::string>() : value.dump();
+  return plain_text(value);
 }
 
 std::string settings_section(const StabilityReport& report) {

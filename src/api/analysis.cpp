@@ -49,7 +49,7 @@ Stability stability(std::span<const WordVectors> runs, const Settings& settings,
   return for_caller([&] {
     StabilityExtras extras{.wants_page = true};
     for (const WordVectors& run : runs)
-      extras.train_reports.push_back(run.report().empty() ? Json() : Json::parse(run.report()));
+      extras.train_reports.push_back(run.report().empty() ? Json() : parse_json(run.report()));
     const auto chosen = with_settings<StabilitySettings>(settings);
     chosen.validate(runs.size());
     const StabilityReport report = compare_runs(series_of(runs), chosen, extras, hooks_for(monitor));

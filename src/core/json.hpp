@@ -7,9 +7,13 @@
 
 namespace shardvec {
 
+// The parser and the printer are slow to compile, so all go through these.
 // File names need not be UTF-8, so bad bytes are replaced rather than refused.
-inline std::string json_text(const Json& value) {
-  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string json_text(const Json& value);
+std::string compact_json(const Json& value);
+// A string as it is, and anything else as compact JSON.
+std::string plain_text(const Json& value);
+// Malformed text gives a value that is_discarded(). Deep nesting, which would overflow the stack, is left out.
+Json parse_json(std::string_view text);
 
 }  // namespace shardvec

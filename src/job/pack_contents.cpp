@@ -37,7 +37,7 @@ void list_vocabulary(const Pack& pack, uint64_t min_count, std::optional<uint64_
   pack.for_each_word([&](std::string_view word, uint64_t count) {
     if (count < min_count || listed++ == limit) return false;
     if (as_json) {
-      const std::string quoted = Json(word).dump(-1, ' ', false, Json::error_handler_t::replace);
+      const std::string quoted = compact_json(Json(word));
       write(fmt::format("{}\n  {{\"word\": {}, \"count\": {}}}", listed > 1 ? "," : "", quoted, count));
     } else {
       write(fmt::format("{} {}\n", word, count));

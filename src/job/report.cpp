@@ -74,10 +74,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
 }
 
 Json recipe_json(const Pack& pack) {
-  // Deep nesting would overflow the stack when the value is copied or printed.
-  constexpr int kDeepest = 16;
-  const Json recipe = Json::parse(
-      pack.recipe(), [](int depth, Json::parse_event_t, Json&) { return depth < kDeepest; }, false);
+  const Json recipe = parse_json(pack.recipe());
   if (!recipe.is_object()) fail_damaged(pack.name(), "its recipe is not a JSON object");
   return recipe;
 }

@@ -116,7 +116,7 @@ std::string text_of(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_array()) return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), ", "));
   if (value.is_number_float()) return fmt::format("{}", value.get<double>());
-  return value.is_null() ? "" : value.dump();
+  return value.is_null() ? "" : compact_json(value);
 }
 
 }  // namespace

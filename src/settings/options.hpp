@@ -7,6 +7,7 @@
 // That is the type, the member (which names the flag), the default, the help, and any of Option's chaining calls.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <span>
 #include <string_view>
@@ -39,13 +40,19 @@ inline constexpr int kMostSettingLines = 200;
 template <int>
 struct DeclaredOnLine {};
 
+class Options;
+
+template <class Group, int kLine>
+concept DeclaresOnLine = requires(Group& group, Options& options) {
+  group.declare_line(options, DeclaredOnLine<kLine>());
+};
+
 class Options {
  public:
   // Every setting of a struct, which must then stay where it is.
   template <class Group>
   void bind(Group& group) {
-    [&]<int... kLines>(std::integer_sequence<int, kLines...>) { (bind_line<kLines>(group), ...); }
-    (std::make_integer_sequence<int, kMostSettingLines>());
+    bind_from<Group, next_line<Group>(0)>(group);
   }
 
   // Those of these names, under the heading in force.
@@ -93,10 +100,25 @@ class Options {
   Json values() const;
 
  private:
-  template <int kLine, class Group>
-  void bind_line(Group& group) {
-    if constexpr (requires { group.declare_line(*this, DeclaredOnLine<kLine>()); })
+  // Only the lines that declare something become code, which keeps the build quick.
+  template <class Group>
+  static constexpr auto kDeclares = []<int... kLines>(std::integer_sequence<int, kLines...>) {
+    return std::array{DeclaresOnLine<Group, kLines>...};
+  }
+  (std::make_integer_sequence<int, kMostSettingLines>());
+
+  template <class Group>
+  static consteval int next_line(int line) {
+    while (line < kMostSettingLines && !kDeclares<Group>[line]) ++line;
+    return line;
+  }
+
+  template <class Group, int kLine>
+  void bind_from(Group& group) {
+    if constexpr (kLine < kMostSettingLines) {
       group.declare_line(*this, DeclaredOnLine<kLine>());
+      bind_from<Group, next_line<Group>(kLine + 1)>(group);
+    }
   }
 
   template <class T>

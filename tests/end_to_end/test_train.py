@@ -236,7 +236,7 @@ def test_bench_measures_each_thread_count_and_reader(shardvec, topic_pack):
     for kind, threads in (("deterministic", [1, 2, 3]), ("replicated", [2, 3]), ("packing", [1, 2, 3])):
         assert [row["threads"] for row in found[kind]] == threads
     losses = [row["loss"] for kind in ("training", "deterministic", "replicated") for row in found[kind]]
-    assert 0 < min(losses) and max(losses) < 6 * 0.7
+    assert min(losses) > 0 and max(losses) < 6 * 0.7
     assert len({(row["io"], row["cache"]) for row in found["reader"]}) == 4
     for row in found["training"]:
         assert row["efficiency"] == pytest.approx(

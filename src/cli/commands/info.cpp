@@ -15,8 +15,7 @@ void print_fields(const Json& fields, size_t indent) {
       print_fields(value, indent + 2);
       continue;
     }
-    std::string text =
-        value.is_string() ? value.get<std::string>() : value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string text = plain_text(value);
     if (value.is_number_unsigned()) text = key == "bytes" ? format_bytes(value) : format_count(value);
     if (value.is_number_float()) text = fmt::format("{:.4g}", value.get<double>());
     print(fmt::format("{:<28} {}\n", label, text));

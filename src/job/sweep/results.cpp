@@ -35,7 +35,7 @@ ResultTable tabulate_runs(const Json& results, bool for_csv) {
   for (const Json& run : results) {
     std::vector<ResultTable::Cell> row;
     for (const Json& value : run.at("settings")) {
-      row.emplace_back(value.is_string() ? value.get<std::string>() : value.dump());
+      row.emplace_back(plain_text(value));
     }
     row.emplace_back(run.at("state").get<std::string>());
     const auto add_number = [&](const Json& from, const std::string& key) {

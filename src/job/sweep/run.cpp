@@ -25,7 +25,7 @@ constexpr const char* kFailure = "failure.txt";
 constexpr int kSavedAndStopped = 75;
 
 Json read_json(const Path& path) {
-  Json value = Json::parse(read_whole_file(path), nullptr, false);
+  Json value = parse_json(read_whole_file(path));
   if (!value.is_object()) fail("{}: damaged, or not a sweep's; remove its folder to repeat that run", path.string());
   return value;
 }
@@ -64,11 +64,11 @@ SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
 void SweepRun::refuse_other_work() const {
   if (!fs::exists(folder_ / kReport) && !Checkpoint::is_checkpoint(folder_ / kCheckpoint)) return;
   const Json found = read_json(folder_ / kRecipe);
-  const Json wanted = Json::parse(json_text(recipe()));
+  const Json wanted = parse_json(json_text(recipe()));
   for (const char* key : {"corpus_checksum", "arguments"}) {
     if (found.value(key, Json()) == wanted.at(key)) continue;
     fail("{}: holds a run whose {} was {}, not {}; remove it, or give this sweep another folder", folder_.string(), key,
-         found.value(key, Json()).dump(), wanted.at(key).dump());
+         compact_json(found.value(key, Json())), compact_json(wanted.at(key)));
   }
 }
 
@@ -127,7 +127,7 @@ RunOutcome SweepRun::score(const std::atomic<bool>& stop) const {
   const Arguments command = {job_.program, "eval", folder_ / kVectors, "--json"};
   const Captured eval = capture_child(joined(command, job_.threads, job_.eval_arguments), folder_, stop);
   if (eval.status != 0) return stop ? RunOutcome::stopped : record_failure("eval", eval.status, eval.errors);
-  Json scores = Json::parse(eval.output);
+  Json scores = parse_json(eval.output);
   scores["checksum"] = job_.eval_checksum;
   write_whole_file(folder_ / kScores, json_text(scores));
   return RunOutcome::done;
@@ -144,7 +144,7 @@ RunOutcome SweepRun::record_failure(std::string_view command, int status, std::s
 Json SweepRun::result() const {
   Json result = {{"name", name()}, {"settings", Json::object()}, {"state", "waiting"}};
   for (const auto& [setting, text] : point_.varied) {
-    Json value = Json::parse(text, nullptr, false);
+    Json value = parse_json(text);
     std::string key = setting;
     std::ranges::replace(key, '-', '_');
     result["settings"][key] = value.is_number() || value.is_boolean() ? value : Json(text);
