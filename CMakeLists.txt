@@ -81,6 +81,7 @@ function(shardvec_optimise level)
 endfunction()
 shardvec_optimise(0 machine settings cli)
 shardvec_optimise(1 analysis job api)
+shardvec_optimise(2 vectors)
 
 add_subdirectory(src/install)
 

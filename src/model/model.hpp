@@ -11,9 +11,10 @@
 
 namespace shardvec {
 
-// For rows that are about to be swept whole. GCC may drop a call to it that is not inlined, as having no effect.
+// For rows that are about to be swept whole: into the L2 cache, which can wait for more lines at once. GCC may drop a
+// call to it that is not inlined, as having no effect.
 [[gnu::always_inline]] inline void prefetch_rows(size_t stride, const auto*... rows) {
-  for (size_t at = 0; at < stride; at += kCacheLine / sizeof(float)) (__builtin_prefetch(rows + at), ...);
+  for (size_t at = 0; at < stride; at += kCacheLine / sizeof(float)) (__builtin_prefetch(rows + at, 0, 2), ...);
 }
 
 // Laid out as a Matrix, but its shape alone is constant: workers write to the rows of a const Table.
@@ -30,8 +31,6 @@ class Table {
   size_t row_bytes() const { return row_bytes_for(dim_); }
   const PageBuffer& buffer() const { return buffer_; }
   float* row(size_t index) const { return reinterpret_cast<float*>(buffer_.data()) + index * stride(); }
-
-  void prefetch(size_t index) const { prefetch_rows(stride(), row(index)); }
 
   // Every `step`th row. Gives up its memory as it goes, so the two never coexist whole.
   Matrix into_matrix(size_t step = 1) &&;

@@ -2,6 +2,8 @@
 // Plans do not depend on the weights, so the rows that two workers will touch are known beforehand. Only those are
 // copied, and merged in the workers' order afterwards; a row that one worker has to itself is trained in place.
 //
+// The busiest rows are always copied, and merged only every few rounds.
+//
 // A round has two phases. In the first, each worker copies, trains, and plans its next batch. In the second, each part
 // of the tables merges its copies, and finds the rows that the next batches contest.
 #include <algorithm>
@@ -18,10 +20,10 @@ namespace shardvec {
 namespace {
 
 struct Lane {
-  Lane(const Task& task, const Model& model, const RunSettings& run, const HotTables& none)
+  Lane(const Task& task, const Model& model, const RunSettings& run, const HotTables& none, size_t held_groups)
       : worker(task, model, run, none, 0),
-        rows{PrivateRows(model[kInputSide], worker.most_rows(kInputSide)),
-             PrivateRows(model[kOutputSide], worker.most_rows(kOutputSide))} {}
+        rows{PrivateRows(model[kInputSide], worker.most_rows(kInputSide), held_groups),
+             PrivateRows(model[kOutputSide], worker.most_rows(kOutputSide), held_groups)} {}
 
   Worker worker;
   BySide<PrivateRows> rows;
@@ -51,8 +53,9 @@ class DeterministicTrainer : public Trainer {
         threads_(run.threads),
         parts_(size_t{2} * threads_),
         scratch_(parts_, model.dim()) {
-    parallel_for(lanes_.size(), threads_,
-                 [&](size_t lane) { lanes_[lane] = std::make_unique<Lane>(task, model, run, no_hot_rows_); });
+    parallel_for(lanes_.size(), threads_, [&](size_t lane) {
+      lanes_[lane] = std::make_unique<Lane>(task, model, run, no_hot_rows_, held_groups());
+    });
     for (const Side side : kSides) {
       contested_[side].resize(divide_up(model[side].rows(), kGroupRows));
       contested_next_[side] = contested_[side];
@@ -71,6 +74,9 @@ class DeterministicTrainer : public Trainer {
 
  private:
   enum class Phase { load, plan, train, merge };
+
+  size_t held_groups() const { return shape_.held_rows / kGroupRows; }
+  bool merges_held(size_t round) const { return round % shape_.held_rounds == 0 || round == rounds_; }
 
   size_t rounds_in_step() const {
     size_t words = 0;
@@ -112,7 +118,7 @@ class DeterministicTrainer : public Trainer {
   void train_and_plan(Lane& lane) {
     if (round_ > 0) {
       for (const Side side : kSides) {
-        lane.rows[side].copy_contested(contested_[side]);
+        lane.rows[side].copy_contested(contested_[side], merges_held(round_ - 1));
         lane.worker.bind(side, [&rows = lane.rows[side]](uint32_t row) { return rows.locate(row); });
       }
       lane.worker.train(0);
@@ -148,13 +154,13 @@ class DeterministicTrainer : public Trainer {
   // whole groups after that.
   void merge_contested(Side side, size_t part) {
     const RowSet& contested = contested_[side];
-    const size_t busy = std::min(contested.size(), parts_);
+    const size_t busy = std::min(contested.size(), held_groups() + parts_);
     thread_local CopyList list;
     list.clear();
-    for (size_t group = 0; group < busy; ++group) {
+    for (size_t group = merges_held(round_) ? 0 : held_groups(); group < busy; ++group) {
       uint64_t own = 0;
       for (size_t row = (part + group) % parts_; row < kGroupRows; row += parts_) own |= uint64_t{1} << row;
-      list_copies(side, group, contested[group] & own, list);
+      list_copies(side, group, group < held_groups() ? own : contested[group] & own, list);
     }
     for (size_t group = busy + part; group < contested.size(); group += parts_)
       list_copies(side, group, contested[group], list);
@@ -162,7 +168,7 @@ class DeterministicTrainer : public Trainer {
     const size_t stride = scratch_.stride();
     for (size_t at = 0; at < rows.size(); ++at) {
       if (const size_t later = at + 2; later < rows.size())
-        prefetch_rows(stride, model_[side].row(rows[later]), copies[ends[later]], copies[ends[later] + 1]);
+        prefetch_rows(stride, model_[side].row(rows[later]), copies[ends[later]], copies[ends[later + 1] - 1]);
       merge_copies(model_[side].row(rows[at]), std::span(copies).subspan(ends[at], ends[at + 1] - ends[at]), stride,
                    scratch_.row(part).data());
     }
@@ -183,6 +189,7 @@ class DeterministicTrainer : public Trainer {
     }
     for (; members != 0; members &= members - 1) {
       const size_t bit = std::countr_zero(members);
+      if (counts[bit] == 0) continue;
       const float* const* const first = &found[bit * active_.size()];
       list.rows.push_back(static_cast<uint32_t>(group * kGroupRows + bit));
       list.copies.insert(list.copies.end(), first, first + counts[bit]);

@@ -3,33 +3,50 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 namespace shardvec {
 
-PrivateRows::PrivateRows(const Table& shared, size_t most_rows)
+PrivateRows::PrivateRows(const Table& shared, size_t most_rows, size_t held_groups)
     : shared_(shared),
+      held_groups_(held_groups),
       claimed_(divide_up(shared.rows(), kGroupRows)),
       copied_(claimed_.size()),
       first_slot_(claimed_.size()),
-      copies_(std::min(most_rows, shared.rows()), shared.dim()) {}
+      copies_(held_groups * kGroupRows + std::min(most_rows, shared.rows()), shared.dim()) {
+  for (size_t group = 0; group < held_groups; ++group) first_slot_[group] = static_cast<uint32_t>(group * kGroupRows);
+}
 
 void PrivateRows::claim(std::span<const uint32_t> rows) {
   std::ranges::fill(claimed_, 0U);
   for (const uint32_t row : rows) claimed_[row / kGroupRows] |= uint64_t{1} << row % kGroupRows;
 }
 
-void PrivateRows::copy_contested(const RowSet& contested) {
-  rows_.clear();
-  for (size_t group = 0; group < copied_.size(); ++group) {
-    copied_[group] = claimed_[group] & contested[group];
-    if (copied_[group] == 0) continue;
-    first_slot_[group] = static_cast<uint32_t>(rows_.size());
-    for (uint64_t left = copied_[group]; left != 0; left &= left - 1)
-      rows_.push_back(static_cast<uint32_t>(group * kGroupRows + std::countr_zero(left)));
+void PrivateRows::copy_contested(const RowSet& contested, bool held_were_merged) {
+  const auto for_each_row = [](size_t group, uint64_t members, auto visit) {
+    for (; members != 0; members &= members - 1)
+      visit(static_cast<uint32_t>(group * kGroupRows + std::countr_zero(members)));
+  };
+  moves_.clear();
+  for (size_t group = 0; group < held_groups_; ++group) {
+    const uint64_t held = held_were_merged ? 0 : copied_[group];
+    for_each_row(group, claimed_[group] & ~held, [&](uint32_t row) { moves_.emplace_back(row, row); });
+    copied_[group] = held | claimed_[group];
   }
-  for (size_t slot = 0; slot < rows_.size(); ++slot) {
-    if (slot + kRowLead < rows_.size()) shared_.prefetch(rows_[slot + kRowLead]);
-    std::memcpy(copies_.row(slot), shared_.row(rows_[slot]), shared_.row_bytes());
+  const auto first = static_cast<ptrdiff_t>(held_groups_);
+  std::transform(claimed_.begin() + first, claimed_.end(), contested.begin() + first, copied_.begin() + first,
+                 std::bit_and());
+  auto next_slot = static_cast<uint32_t>(held_groups_ * kGroupRows);
+  for (auto at = copied_.begin() + first; (at = std::find_if(at, copied_.end(), std::identity())) != copied_.end();
+       ++at) {
+    const auto group = static_cast<size_t>(at - copied_.begin());
+    first_slot_[group] = next_slot;
+    for_each_row(group, *at, [&](uint32_t row) { moves_.emplace_back(row, next_slot++); });
+  }
+  for (size_t at = 0; at < moves_.size(); ++at) {
+    if (const size_t later = at + kRowLead; later < moves_.size())
+      prefetch_rows(shared_.stride(), shared_.row(moves_[later].first), copies_.row(moves_[later].second));
+    std::memcpy(copies_.row(moves_[at].second), shared_.row(moves_[at].first), shared_.row_bytes());
   }
 }
 

@@ -16,14 +16,14 @@ inline constexpr size_t kRowLead = 4;
 
 class PrivateRows {
  public:
-  PrivateRows(const Table& shared, size_t most_rows);
+  PrivateRows(const Table& shared, size_t most_rows, size_t held_groups);
 
   // For the next round. This round's copies stay as they are.
   void claim(std::span<const uint32_t> rows);
   const RowSet& claimed() const { return claimed_; }
 
-  // Begins the round that was claimed.
-  void copy_contested(const RowSet& contested);
+  // Begins the round that was claimed. Rows of the held groups are always copied, and kept until they are merged.
+  void copy_contested(const RowSet& contested, bool held_were_merged);
   uint64_t copied(size_t group) const { return copied_[group]; }
 
   // The copy if there is one, and else the shared row.
@@ -31,8 +31,9 @@ class PrivateRows {
     const uint64_t members = copied_[row / kGroupRows];
     const uint64_t bit = uint64_t{1} << row % kGroupRows;
     // Whether a row is copied is a coin toss, so it picks from an array rather than by a branch.
+    const uint64_t slots = members | (row / kGroupRows < held_groups_ ? ~uint64_t{0} : 0);
     const std::array<Row, 2> places = {shared_.row(row),
-                                       copies_.row(first_slot_[row / kGroupRows] + count_bits(members & (bit - 1)))};
+                                       copies_.row(first_slot_[row / kGroupRows] + count_bits(slots & (bit - 1)))};
     return places[(members & bit) != 0 ? 1 : 0];
   }
 
@@ -45,10 +46,12 @@ class PrivateRows {
   }
 
   const Table& shared_;
+  size_t held_groups_;
   RowSet claimed_;
   RowSet copied_;
   std::vector<uint32_t> first_slot_;
-  std::vector<uint32_t> rows_;
+  // Rows to copy, and their slots.
+  std::vector<std::pair<uint32_t, uint32_t>> moves_;
   Table copies_;
 };
 

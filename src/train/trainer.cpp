@@ -15,7 +15,7 @@ std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, cons
 
 uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks) {
   constexpr uint64_t kWorkerBytes = uint64_t{3} << 20;
-  constexpr uint64_t kCopiedRows = 8192;
+  constexpr uint64_t kCopiedRows = 4096;
   // The alias table while it is built, and a Huffman path.
   const uint64_t table_bytes = words * (settings.hierarchical_softmax ? 200 : 24);
   const uint64_t row_bytes = Table::row_bytes_for(settings.dim);

@@ -35,6 +35,15 @@ thread_local std::array<int64_t, held.size()> taken_at;
 
 size_t slot_of(const pthread_mutex_t* mutex) { return reinterpret_cast<uintptr_t>(mutex) % held.size(); }
 
+// A thread that waits for a condition has let go of the lock.
+template <class Wait>
+int without_lock(const pthread_mutex_t* mutex, Wait wait) {
+  const int64_t start = nanoseconds(CLOCK_MONOTONIC);
+  const int result = wait();
+  if (taken_at[slot_of(mutex)] != 0) taken_at[slot_of(mutex)] += nanoseconds(CLOCK_MONOTONIC) - start;
+  return result;
+}
+
 [[gnu::destructor]] void report() {
   constexpr double kThreads = 40;
   const auto seconds = [](int64_t time) { return static_cast<double>(time) / 1e9; };
@@ -74,11 +83,14 @@ extern "C" int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
   return next(mutex);
 }
 
-// A thread that waits for a condition has let go of the lock.
 extern "C" int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
   static auto* const next = original<int(pthread_cond_t*, pthread_mutex_t*)>("pthread_cond_wait");
-  const int64_t start = nanoseconds(CLOCK_MONOTONIC);
-  const int result = next(condition, mutex);
-  if (taken_at[slot_of(mutex)] != 0) taken_at[slot_of(mutex)] += nanoseconds(CLOCK_MONOTONIC) - start;
-  return result;
+  return without_lock(mutex, [&] { return next(condition, mutex); });
+}
+
+extern "C" int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
+                                      const timespec* until) {
+  static auto* const next =
+      original<int(pthread_cond_t*, pthread_mutex_t*, clockid_t, const timespec*)>("pthread_cond_clockwait");
+  return without_lock(mutex, [&] { return next(condition, mutex, clock, until); });
 }

@@ -49,7 +49,8 @@ TEST_CASE("lock-free threads train every token once, however often they pause") 
 TEST_CASE("deterministic workers give the same weights on any threads, however often they pause") {
   SmallJob job(5000);
   job.settings.deterministic = true;
-  REQUIRE(shape_of_rounds(Task(job.pack, job.lexicon, job.settings)).workers == 8);
+  const RoundShape shape = shape_of_rounds(Task(job.pack, job.lexicon, job.settings));
+  REQUIRE((shape.workers == 8 && shape.held_rows >= 64 && shape.held_rounds > 1));
   uint64_t tokens = 0;
   const std::string alone = job.train(1, false, single_rank(), tokens);
   CHECK((job.train(GENERATE(2U, 11U), GENERATE(false, true), single_rank(), tokens) == alone));
