@@ -69,7 +69,7 @@ void SymbolOutput::tidy(Buffer& buffer) {
 }
 
 void SymbolOutput::write_end(Symbol end) {
-  writer_.append({&end, 1});
+  joined_.emplace_back(end == kEndOfDocument ? &kEndOfDocument : &kEndOfSentence, 1);
   ++sentences_;
   documents_ += end == kEndOfDocument ? 1 : 0;
   pending_end_.reset();
@@ -87,7 +87,7 @@ void SymbolOutput::join(const Buffer& buffer) {
     pending_end_ = symbols.back();
     symbols = symbols.first(symbols.size() - 1);
   }
-  writer_.append(symbols);
+  joined_.push_back(symbols);
   tokens_ += symbols.size() - buffer.sentences;
   sentences_ += buffer.sentences;
   documents_ += buffer.documents;
@@ -100,11 +100,13 @@ void SymbolOutput::append(size_t begin, size_t end,
     tidy(buffers_[index]);
   });
   for (const Buffer& buffer : std::span(buffers_).first(end - begin)) join(buffer);
+  writer_.append_all(std::exchange(joined_, {}));
   if (progress_) progress_({"writing", "tokens", tokens_, totals_.tokens});
 }
 
 void SymbolOutput::finish(PackAccount& account) {
   write_end(kEndOfDocument);
+  writer_.append_all(joined_);
   writer_.finish();
   account.documents = documents_;
   account.sentences = sentences_;

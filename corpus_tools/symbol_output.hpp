@@ -37,6 +37,7 @@ class SymbolOutput {
   RankingTotals totals_;
   uint64_t spills_;
   std::vector<Buffer> buffers_;
+  std::vector<std::span<const Symbol>> joined_;
   // Held back, since the end of a sentence may turn out to be the end of its document.
   std::optional<Symbol> pending_end_;
   uint64_t tokens_ = 0;

@@ -25,7 +25,6 @@ bool starts_with_magic(const Path& path, const ContainerKind& kind);
 class ContainerWriter {
  public:
   ContainerWriter(const File& file, const ContainerKind& kind);
-  void add_section(std::string_view bytes) { add_sections({&bytes, 1}, 1); }
   void add_sections(std::span<const std::string_view> sections, unsigned threads);
   // The description is the format's own index.
   void finish(std::string_view description);

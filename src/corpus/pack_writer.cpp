@@ -1,6 +1,7 @@
 #include "corpus/pack_writer.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "block_codec.hpp"
 #include "core/error.hpp"
@@ -59,23 +60,27 @@ class PackWriter::State {
     counted_tokens_ += count;
   }
 
-  void append(std::span<const Symbol> symbols) {
+  void append(std::span<const std::span<const Symbol>> stretches) {
     if (block_symbols_ == 0) {
       write_words();
       block_symbols_ = block_symbols_for(counted_tokens_);
+      capacity_ = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
+      room_ = std::make_unique_for_overwrite<Symbol[]>(capacity_);
     }
-    const size_t capacity = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
-    while (!symbols.empty()) {
-      const std::span<const Symbol> taken = symbols.first(std::min(symbols.size(), capacity - pending_.size()));
-      pending_.insert(pending_.end(), taken.begin(), taken.end());
-      symbols = symbols.subspan(taken.size());
-      if (pending_.size() == capacity) write_blocks(block_symbols_);
+    for (std::span<const Symbol> rest : stretches) {
+      while (!rest.empty()) {
+        const size_t taken = std::min(rest.size(), capacity_ - pending_);
+        arriving_.emplace_back(rest.first(taken), std::exchange(pending_, pending_ + taken));
+        rest = rest.subspan(taken);
+        if (pending_ == capacity_) write_blocks(block_symbols_);
+      }
     }
+    copy_arrivals();
   }
 
   void finish() {
     append({});
-    const bool ended = pending_.empty() || pending_.back() == kEndOfDocument;
+    const bool ended = pending_ == 0 || room_[pending_ - 1] == kEndOfDocument;
     write_blocks(0);
     if (!ended || totals_.tokens != counted_tokens_) throw std::logic_error("PackWriter's symbols and counts disagree");
     std::string description;
@@ -90,15 +95,26 @@ class PackWriter::State {
     return section.letter_bytes() + section.size() * kWordOverhead >= kWordSectionBytes;
   }
 
-  void add_section(std::string_view bytes, uint64_t content_checksum) {
-    container_.add_section(bytes);
-    totals_.checksum = checksum(as_bytes(std::span(&content_checksum, 1)), totals_.checksum);
+  template <class Encoded>
+  void add_sections(const std::vector<Encoded>& sections) {
+    std::vector<std::string_view> bytes;
+    for (const Encoded& section : sections) {
+      bytes.push_back(section.bytes);
+      totals_.checksum = checksum(as_bytes(std::span(&section.content_checksum, 1)), totals_.checksum);
+    }
+    container_.add_sections(bytes, threads_);
+  }
+
+  void copy_arrivals() {
+    parallel_for(arriving_.size(), threads_,
+                 [&](size_t at) { std::ranges::copy(arriving_[at].first, &room_[arriving_[at].second]); });
+    arriving_.clear();
   }
 
   void write_words() {
     std::vector<EncodedWords> encoded(word_sections_.size());
     parallel_for(encoded.size(), threads_, [&](size_t index) { encoded[index] = encode_words(word_sections_[index]); });
-    for (const EncodedWords& section : encoded) add_section(section.bytes, section.content_checksum);
+    add_sections(encoded);
     word_section_count_ += static_cast<uint32_t>(encoded.size());
     word_sections_.clear();
   }
@@ -106,21 +122,23 @@ class PackWriter::State {
   // Leaves up to `held_back` symbols, since where a block ends is known only once a full block is in view.
   void write_blocks(size_t held_back) {
     std::vector<EncodedBlock> blocks;
-    std::span<const Symbol> rest = pending_;
+    copy_arrivals();
+    std::span<const Symbol> rest(room_.get(), pending_);
     while (rest.size() > held_back) {
       blocks.push_back({.symbols = first_block(rest, block_symbols_)});
       rest = rest.subspan(blocks.back().symbols.size());
     }
     parallel_for(blocks.size(), threads_, [&](size_t index) { encode(blocks[index]); });
+    add_sections(blocks);
     for (const EncodedBlock& block : blocks) {
-      add_section(block.bytes, block.content_checksum);
       const auto symbols = static_cast<uint32_t>(block.symbols.size());
       for (const uint32_t field : {symbols, block.sentences, block.documents}) put(block_index_, field);
       totals_.tokens += symbols - block.sentences;
       totals_.sentences += block.sentences;
       totals_.documents += block.documents;
     }
-    pending_.erase(pending_.begin(), pending_.end() - std::ssize(rest));
+    std::memmove(room_.get(), rest.data(), rest.size_bytes());
+    pending_ = rest.size();
   }
 
   void encode(EncodedBlock& block) {
@@ -150,7 +168,11 @@ class PackWriter::State {
   uint64_t counted_tokens_ = 0;
 
   size_t block_symbols_ = 0;  // 0 while words are being added
-  std::vector<Symbol> pending_;
+  std::unique_ptr<Symbol[]> room_;
+  size_t capacity_ = 0;
+  size_t pending_ = 0;
+  // Of the pending symbols, those not copied yet, and where they go.
+  std::vector<std::pair<std::span<const Symbol>, size_t>> arriving_;
   std::vector<std::unique_ptr<BlockEncoder>> encoders_;
   std::string block_index_;
 };
@@ -160,7 +182,8 @@ PackWriter::PackWriter(const File& file, std::string recipe, unsigned threads)
 PackWriter::~PackWriter() = default;
 
 void PackWriter::add_word(std::string_view word, uint64_t count) { state_->add_word(word, count); }
-void PackWriter::append(std::span<const Symbol> symbols) { state_->append(symbols); }
+void PackWriter::append(std::span<const Symbol> symbols) { state_->append({&symbols, 1}); }
+void PackWriter::append_all(std::span<const std::span<const Symbol>> stretches) { state_->append(stretches); }
 void PackWriter::finish() { state_->finish(); }
 
 }  // namespace shardvec

@@ -18,6 +18,8 @@ class PackWriter {
   // By falling count, and ties by rising bytes.
   void add_word(std::string_view word, uint64_t count);
   void append(std::span<const Symbol> symbols);
+  // The same for each in turn, but copied on many threads.
+  void append_all(std::span<const std::span<const Symbol>> stretches);
   // The last symbol must have been kEndOfDocument, and the words appended must add up to their counts.
   void finish();
 

@@ -73,7 +73,7 @@ TEST_CASE("foreign, unfinished and newer files are named as such") {
   CHECK_THROWS_WITH(Pack(folder.write("a.txt", "some plain text")), says("not a shardvec pack"));
 
   const AtomicFile output(folder / "a.svp");
-  ContainerWriter(output.file(), kPackKind).add_section("abc");
+  ContainerWriter(output.file(), kPackKind).add_sections(std::array<std::string_view, 1>{"abc"}, 1);
   CHECK_THROWS_WITH(Pack(output.file().duplicate("a.svp")), says("unfinished"));
 
   ContainerWriter(output.file(), {kPackKind.magic, kPackKind.version + 1, "pack"}).finish("abc");
