@@ -40,7 +40,7 @@ Traffic sample_traffic(const Task& task, IoMode io, size_t rows) {
 // A copy is as stale as the uses that other threads make of its row between two flushes. So more threads hold the
 // busiest rows for fewer batches, and a tier with a tenth of their traffic is held ten times as long. It is worth
 // copying if it is used a few times meanwhile.
-std::vector<HotTier> tiers_for(std::span<const double> uses, double batches_in_block, const RunSettings& run) {
+std::vector<HotTier> tiers_for(std::span<const double> uses, double batches_in_stretch, const RunSettings& run) {
   constexpr double kStaleBatches = 40;
   constexpr double kFewestUses = 2;
   constexpr size_t kFirstTier = 32;
@@ -51,8 +51,7 @@ std::vector<HotTier> tiers_for(std::span<const double> uses, double batches_in_b
     const double mean = std::reduce(uses.begin() + begin, uses.begin() + end) / static_cast<double>(end - begin);
     busiest = std::max(busiest, mean);
     const double allowed = std::max(1.0, kStaleBatches / run.threads) * (mean > 0 ? busiest / mean : 1);
-    // Every row is flushed at the end of a block.
-    if (!run.hot_rows && mean * std::min(allowed, batches_in_block) < kFewestUses) break;
+    if (!run.hot_rows && mean * std::min(allowed, batches_in_stretch) < kFewestUses) break;
     tiers.push_back({static_cast<uint32_t>(end), static_cast<uint32_t>(std::min(allowed, kStaleBatches))});
   }
   return tiers;
@@ -60,21 +59,21 @@ std::vector<HotTier> tiers_for(std::span<const double> uses, double batches_in_b
 
 }  // namespace
 
-BySide<std::vector<HotTier>> choose_hot_tiers(const Task& task, const RunSettings& run) {
+BySide<std::vector<HotTier>> choose_hot_tiers(const Task& task, const RunSettings& run, double stretch) {
   constexpr uint32_t kCrowd = 8;
-  constexpr uint64_t kLongBlockTokens = 14'000;
-  // A few threads meet seldom, and gain only if a block is long enough to repay the flush at its end.
-  const bool pays = run.threads >= kCrowd ||
-                    (run.threads > 1 && task.pack.totals().tokens >= kLongBlockTokens * task.pack.blocks().size());
+  constexpr double kLongStretchTokens = 14'000;
+  // A few threads meet seldom, and gain only if a stretch is long enough to repay the flush at its end.
+  const bool pays =
+      run.threads >= kCrowd || (run.threads > 1 && stretch * task.pack.tokens_in_block() >= kLongStretchTokens);
   const uint32_t rows = run.hot_rows.value_or(pays ? kMostHotRows : 0);
   if (rows == 0) return {};
   const Traffic traffic = sample_traffic(task, run.io, rows);
-  return {tiers_for(traffic.uses[kInputSide], traffic.batches_in_block, run),
-          tiers_for(traffic.uses[kOutputSide], traffic.batches_in_block, run)};
+  return {tiers_for(traffic.uses[kInputSide], stretch * traffic.batches_in_block, run),
+          tiers_for(traffic.uses[kOutputSide], stretch * traffic.batches_in_block, run)};
 }
 
-HotTables hot_tables(const Task& task, const Model& model, const RunSettings& run) {
-  const auto tiers = choose_hot_tiers(task, run);
+HotTables hot_tables(const Task& task, const Model& model, const RunSettings& run, double stretch) {
+  const auto tiers = choose_hot_tiers(task, run, stretch);
   return {HotTable(model[kInputSide], tiers[kInputSide]), HotTable(model[kOutputSide], tiers[kOutputSide])};
 }
 

@@ -30,23 +30,23 @@ class ReplicaTrainer : public Trainer {
       : task_(task),
         transport_(transport),
         merge_(model, transport, run.threads, ReplicaMerge::frequent_rows_for(transport.ranks())),
-        hot_(hot_tables(task, model, run)),
         workers_(run.threads),
         shares_(transport.gather(run.threads)),
+        lanes_(std::reduce(shares_.begin(), shares_.end())),
+        mean_gap_(tokens_between_merges(task, run, transport.ranks(), lanes_) * transport.ranks() /
+                  task.pack.tokens_in_block() / 2),
+        hot_(hot_tables(task, model, run, std::min(mean_gap_ / lanes_, 1.0))),
         is_even_(run.merge_every.has_value()) {
     parallel_for(run.threads, run.threads, [&](size_t lane) {
       workers_[lane] = std::make_unique<Worker>(task, model, run, hot_, static_cast<unsigned>(lane));
     });
-    const double lanes = std::reduce(shares_.begin(), shares_.end());
-    for (double& share : shares_) share /= lanes;
+    for (double& share : shares_) share /= lanes_;
     // A block that two lanes divide is decoded twice, so steps are long. Shares and pauses change only between them.
     constexpr double kFewestSteps = 64;
     constexpr double kMostBlocksForLane = 8;
     step_ = static_cast<uint64_t>(
-        lanes * std::floor(std::clamp(static_cast<double>(task.schedule.positions()) / lanes / kFewestSteps, 1.0,
-                                      kMostBlocksForLane)));
-    mean_gap_ = tokens_between_merges(task, run, transport.ranks(), lanes) * transport.ranks() /
-                task.pack.tokens_in_block() / 2;
+        lanes_ * std::floor(std::clamp(static_cast<double>(task.schedule.positions()) / lanes_ / kFewestSteps, 1.0,
+                                       kMostBlocksForLane)));
   }
 
   uint32_t hot_rows() const override { return most_rows(hot_); }
@@ -155,16 +155,17 @@ class ReplicaTrainer : public Trainer {
   const Task& task_;
   Transport& transport_;
   ReplicaMerge merge_;
-  HotTables hot_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<std::vector<Tally>> tallies_;  // by lane and epoch
   std::vector<double> shares_;               // of a step, by rank
   // Each rank's speed, and then the votes to pause.
   std::vector<double> news_;
+  double lanes_;  // of all ranks
   // These three count positions.
   uint64_t step_ = 0;
-  double mean_gap_ = 0;
+  double mean_gap_;
   double next_advance_ = 0;
+  HotTables hot_;
   bool is_even_;
   // The workers' copies of hot rows are out of date.
   bool has_advanced_ = false;

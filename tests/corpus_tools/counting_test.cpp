@@ -80,7 +80,7 @@ TEST_CASE("files that were counted at once come back in order, through the same 
   }
   PackAccount account;
   Notes notes;
-  write_counted(std::move(counter), "words", File::open_or_create(folder / "pack"), settings, account, notes, {});
+  write_counted(std::move(counter), "words", {}, File::open_or_create(folder / "pack"), settings, account, notes, {});
   CHECK(account.spills > 1);
   texts[2].back() = '\n';
   CHECK((test::pack_text(Pack(folder / "pack")) == texts[0] + texts[1] + texts[2]));

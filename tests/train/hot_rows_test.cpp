@@ -1,5 +1,7 @@
 #include "train/hot_rows.hpp"
 
+#include <fmt/core.h>
+
 #include <latch>
 #include <thread>
 
