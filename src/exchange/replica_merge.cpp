@@ -11,9 +11,6 @@ namespace shardvec {
 namespace {
 
 constexpr size_t kMaskBits = 64;
-// Many replicas that correct one error from stale rows overshoot together. At 0.7 sixteen diverge, and at 1 they end
-// with a higher loss than at this.
-constexpr float kCrowdOverlap = 1.2F;
 
 uint64_t bit_of(size_t index) { return uint64_t{1} << index % kMaskBits; }
 uint64_t* masks_in(char* message) { return reinterpret_cast<uint64_t*>(message); }
@@ -235,7 +232,7 @@ void ReplicaMerge::merge_stretch(size_t index, std::span<const Offsets> offers, 
       copies.push_back(peer.row);
     }
     std::copy_n(agreed, stride_, before);
-    merge_copies(agreed, copies, stride_, scratch(ranks_ + 1), copies.size() > 2 ? kCrowdOverlap : 1);
+    merge_evenly(agreed, copies, stride_, scratch(ranks_ + 1));
     std::copy_n(agreed, stride_, replica);
     const char* for_idle_peers = nullptr;
     for (Peer& peer : peers) {

@@ -178,6 +178,27 @@ TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {
   });
 }
 
+TEST_CASE("an even merge adds orthogonal or opposed changes, and counts those that agree once") {
+  for_each_instruction_set([] {
+    // Four copies each move one value from 1.
+    const auto merged = [](std::array<size_t, 4> places, std::array<float, 4> changes) {
+      Matrix rows(6, 20);
+      std::vector<const float*> copies;
+      for (size_t row = 0; row < 5; ++row) std::ranges::fill(rows.row(row), 1.0F);
+      for (size_t copy = 0; copy < 4; ++copy) {
+        rows.row(copy + 1)[places[copy]] += changes[copy];
+        copies.push_back(rows.row(copy + 1).data());
+      }
+      merge_evenly(rows.data(), copies, rows.stride(), rows.row(5).data());
+      return std::array{rows.row(0)[0], rows.row(0)[19]};
+    };
+    CHECK(merged({0, 0, 0, 0}, {2, 2, 2, 2}) == std::array{3.0F, 1.0F});
+    CHECK(merged({0, 19, 0, 19}, {2, 4, 2, 4}) == std::array{3.0F, 5.0F});
+    CHECK(merged({0, 19, 1, 2}, {2, 4, 2, 4}) == std::array{3.0F, 5.0F});
+    CHECK(merged({0, 0, 19, 19}, {3, -1, 0, 0}) == std::array{3.0F, 1.0F});
+  });
+}
+
 TEST_CASE("a row crosses the wire within half a step of its width, at any scale and address") {
   const float scale = GENERATE(0.0F, 1e-20F, 1.0F, 1e20F);
   for_each_instruction_set([&] {
