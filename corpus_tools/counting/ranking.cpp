@@ -65,11 +65,7 @@ Ranking::Ranking(Scratch& scratch, std::deque<Run>& runs, uint64_t min_count)
 }
 
 void Ranking::file_word(std::string_view word, uint64_t count, std::span<const Holder> holders) {
-  totals_.highest_count = std::max(totals_.highest_count, count);
-  if (count < min_count_) {
-    totals_.dropped_tokens += count;
-    return;
-  }
+  if (!totals_.count(count, min_count_)) return;
   const auto [entry, is_new] = tier_of_count_.try_emplace(count, static_cast<uint32_t>(tiers_.size()));
   if (is_new) tiers_.push_back({count, Tape(scratch_)});
   Tier& tier = tiers_[entry->second];
@@ -78,8 +74,6 @@ void Ranking::file_word(std::string_view word, uint64_t count, std::span<const H
     put(places_[holder.run].words.add_record(), Place{holder.id, entry->second, static_cast<uint32_t>(tier.size)});
   }
   ++tier.size;
-  ++totals_.words;
-  totals_.tokens += count;
 }
 
 void Ranking::write_words(PackWriter& writer) {

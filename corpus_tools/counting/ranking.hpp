@@ -2,6 +2,7 @@
 // Words leave the merge in order of their bytes, so filing each under its count is all the sorting that is left.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 
@@ -23,6 +24,20 @@ struct RankingTotals {
   uint64_t tokens = 0;
   uint64_t dropped_tokens = 0;
   uint64_t highest_count = 0;
+
+  // Returns whether the word is kept.
+  bool count(uint64_t occurrences, uint64_t min_count) {
+    const bool is_kept = occurrences >= min_count;
+    *this += {is_kept ? 1U : 0U, is_kept ? occurrences : 0, is_kept ? 0 : occurrences, occurrences};
+    return is_kept;
+  }
+
+  void operator+=(const RankingTotals& more) {
+    words += more.words;
+    tokens += more.tokens;
+    dropped_tokens += more.dropped_tokens;
+    highest_count = std::max(highest_count, more.highest_count);
+  }
 };
 
 class Ranking {

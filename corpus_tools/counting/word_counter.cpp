@@ -73,26 +73,44 @@ void WordCounter::make_room() {
   }
 }
 
-void WordCounter::spill(unsigned threads) {
+void WordCounter::gather_counts() {
   for (Lane& lane : lanes_) {
     for (Symbol id = 0; id < std::min(kHotIds, table_->size()); ++id) {
       table_->counts()[id] += std::exchange(lane.hot_counts[id], 0);
     }
   }
+}
+
+void WordCounter::spill(unsigned threads) {
+  gather_counts();
   // All runs are read at once, so their pieces shrink as they grow many.
   runs_.push_back({Tape(scratch_, std::max<size_t>((4 << 20) / (runs_.size() + 32), 8 << 10)), table_->size()});
   table_->write_sorted(runs_.back().words, threads);
 }
 
 RankingTotals WordCounter::rank(uint64_t min_count) {
-  spill(threads_);
-  table_.reset();
   for (const Lane& lane : lanes_) pieces_.insert(pieces_.end(), lane.pieces.begin(), lane.pieces.end());
-  lanes_.clear();
   std::ranges::stable_sort(pieces_, {}, &Piece::chunk);
-  last_piece_of_run_.resize(runs_.size());
+  last_piece_of_run_.resize(runs_.size() + 1);
   for (size_t piece = 0; piece < pieces_.size(); ++piece) last_piece_of_run_[pieces_[piece].run] = piece;
-  return ranking_.emplace(scratch_, runs_, min_count).totals();
+  std::optional<RankedTable> ranked;
+  if (runs_.empty() && table_->can_spare(kRankingBytesForWord)) {
+    gather_counts();
+    ranked = rank_table(*table_, min_count, threads_);
+  } else {
+    spill(threads_);
+  }
+  table_.reset();
+  lanes_.clear();
+  if (!ranked) return ranking_.emplace(scratch_, runs_, min_count).totals();
+  ranked_words_ = std::move(ranked->words);
+  symbols_of_run_[0] = std::move(ranked->symbols);
+  return ranked->totals;
+}
+
+void WordCounter::write_words(PackWriter& writer) {
+  if (ranking_) return ranking_->write_words(writer);
+  writer.add_words(std::exchange(ranked_words_, {}));
 }
 
 void WordCounter::park(size_t run, std::span<const Symbol> symbols) {

@@ -6,8 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "corpus_tools/counting/ranking.hpp"
-#include "corpus_tools/counting/word_table.hpp"
+#include "corpus_tools/counting/table_ranking.hpp"
 #include "corpus_tools/resources.hpp"
 
 namespace shardvec {
@@ -24,8 +23,8 @@ class WordCounter {
 
   // The rest is for one thread, in this order.
   RankingTotals rank(uint64_t min_count);
-  void write_words(PackWriter& writer) { ranking_->write_words(writer); }
-  uint64_t spills() const { return runs_.size() - 1; }
+  void write_words(PackWriter& writer);
+  uint64_t spills() const { return ranking_ ? runs_.size() - 1 : 0; }
 
   struct Piece {
     Extent extent;
@@ -53,6 +52,7 @@ class WordCounter {
 
   void count(Lane& lane, std::span<const Symbol> ids);
   void make_room();
+  void gather_counts();
   void spill(unsigned threads);
   void park(size_t run, std::span<const Symbol> symbols);
   std::vector<Symbol> symbols_of(size_t run);
@@ -65,7 +65,9 @@ class WordCounter {
   std::exception_ptr failure_;
   std::deque<Run> runs_;
 
+  // The words are in one or the other.
   std::optional<Ranking> ranking_;
+  std::vector<Vocabulary> ranked_words_;
   std::vector<Piece> pieces_;
   std::vector<size_t> last_piece_of_run_;
   std::map<size_t, std::vector<Symbol>> symbols_of_run_;

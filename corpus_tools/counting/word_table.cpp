@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <numeric>
 
 #include "core/parallel.hpp"
@@ -43,6 +44,10 @@ constexpr auto kInlineMasks = [] {
 
 bool is_long(uint64_t head) { return (head & 0xff) == 0; }
 
+size_t inline_size(uint64_t head, uint32_t tail) {
+  return static_cast<size_t>((tail != 0 ? 64 + 32 - std::countl_zero(tail) : 64 - std::countl_zero(head)) + 7) / 8;
+}
+
 // The top bits of the hash, so that growing keeps the order of the slots, and early words keep their home slots.
 uint32_t home_of(uint64_t head, uint32_t tail, unsigned slot_bits) {
   const uint64_t mixed = (head ^ (head >> 29)) * 0x9e3779b97f4a7c15 + tail;
@@ -53,6 +58,7 @@ uint32_t home_of(uint64_t head, uint32_t tail, unsigned slot_bits) {
 
 WordTable::WordTable(uint64_t memory_bytes, unsigned threads)
     : memory_bytes_(memory_bytes),
+      threads_(threads),
       slack_words_(threads * kMaxBatch),
       letter_limit_(std::min<uint64_t>(memory_bytes / 3, 1 << 30)),
       slot_bits_(std::max(16U, static_cast<unsigned>(std::bit_width(4 * slack_words_)))),
@@ -139,29 +145,65 @@ void WordTable::find_or_add(std::span<const std::string_view> words, Symbol* ids
   }
 }
 
+std::optional<Symbol> WordTable::id_in(size_t slot) const {
+  const uint32_t state = slots()[slot].state;
+  return state >= kFirstId + kFirstWord ? std::optional(state - kFirstId) : std::nullopt;
+}
+
+std::string_view WordTable::word_in(size_t slot) const {
+  const Slot& entry = slots()[slot];
+  if (is_long(entry.head)) return long_word(entry.tail);
+  return {reinterpret_cast<const char*>(&entry), inline_size(entry.head, entry.tail)};
+}
+
+bool WordTable::can_spare(uint64_t bytes_for_word) const {
+  return slots_.size() + counts_.size() + uint64_t{2} * letters_used_ + bytes_for_word * size_ <= memory_bytes_;
+}
+
 bool WordTable::grow() {
   // The old table and the new one are held at once, and then the new one with its letters.
   const auto fits = [&](unsigned bits) {
     const uint64_t table_bytes = (sizeof(Slot) + sizeof(uint64_t) / 2) << bits;
     return bits <= kMaxSlotBits &&
-           table_bytes + std::max<uint64_t>(slots_.size() + letters_used_, letter_limit_) <= memory_bytes_;
+           table_bytes + std::max<uint64_t>(slots_.size() + counts_.size() + letters_used_, letter_limit_) <=
+               memory_bytes_;
   };
   const unsigned bits = slot_bits_ + (slot_bits_ < 20 && fits(slot_bits_ + 2) ? 2 : 1);
   if (letters_used_ > letter_limit_ || !fits(bits)) return false;
 
-  PageBuffer counts(sizeof(uint64_t) << (bits - 1));
-  std::memcpy(counts.data(), counts_.data(), size_ * sizeof(uint64_t));
-  counts_ = std::move(counts);
-  const PageBuffer old = std::exchange(slots_, PageBuffer(sizeof(Slot) << bits));
-  Slot* const table = slots();
-  for (const Slot& slot : std::span(reinterpret_cast<const Slot*>(old.data()), size_t{1} << slot_bits_)) {
-    if (slot.state == kFree) continue;
-    size_t index = home_of(slot.head, is_long(slot.head) ? 0 : slot.tail, bits);
-    while (table[index].state != kFree) index = (index + 1) & ((size_t{1} << bits) - 1);
-    table[index] = slot;
-  }
+  const std::span<const Slot> old_slots(slots(), slot_count());
+  const std::span<const uint64_t> old_counts(counts(), size_);
+  const PageBuffer counts_held = std::exchange(counts_, PageBuffer(sizeof(uint64_t) << (bits - 1)));
+  const PageBuffer slots_held = std::exchange(slots_, PageBuffer(sizeof(Slot) << bits));
   slot_bits_ = bits;
+  // The other threads of the team are asleep at a lock, so new ones take their CPUs.
+  const size_t parts = std::clamp<size_t>(old_slots.size() >> 16, 1, threads_);
+  const auto move_part = [&](size_t part) {
+    const auto share = [&](auto all) {
+      return std::span(all.data() + all.size() * part / parts, all.data() + all.size() * (part + 1) / parts);
+    };
+    std::ranges::copy(share(old_counts), counts() + old_counts.size() * part / parts);
+    move_in(share(old_slots));
+  };
+  std::vector<std::future<void>> helpers;
+  for (size_t part = 1; part < parts; ++part) helpers.push_back(std::async(move_part, part));
+  move_part(0);
+  for (std::future<void>& helper : helpers) helper.get();
   return true;
+}
+
+void WordTable::move_in(std::span<const Slot> entries) {
+  for (const Slot& entry : entries) {
+    if (entry.state == kFree) continue;
+    for (size_t index = home_of(entry.head, is_long(entry.head) ? 0 : entry.tail, slot_bits_);; ++index) {
+      Slot& slot = slots()[index & (slot_count() - 1)];
+      uint32_t state = kFree;
+      if (!std::atomic_ref(slot.state).compare_exchange_strong(state, entry.state, std::memory_order_relaxed)) continue;
+      slot.head = entry.head;
+      slot.tail = entry.tail;
+      break;
+    }
+  }
 }
 
 // In a sorted entry, `head` is the first eight letters as a big-endian number, and `state` is the id and kLongFlag.
@@ -170,8 +212,7 @@ std::string_view WordTable::sorted_word(const Slot& entry, std::span<char, kInli
   const uint64_t head = __builtin_bswap64(entry.head);
   std::memcpy(buffer.data(), &head, sizeof head);
   std::memcpy(buffer.data() + sizeof head, &entry.tail, sizeof entry.tail);
-  const auto bits = entry.tail != 0 ? 64 + 32 - std::countl_zero(entry.tail) : 64 - std::countl_zero(head);
-  return {buffer.data(), static_cast<size_t>(bits + 7) / 8};
+  return {buffer.data(), inline_size(head, entry.tail)};
 }
 
 // Needs no memory of its own: the table is at most half full, so its entries move to one half and are dealt by their

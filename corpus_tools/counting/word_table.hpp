@@ -22,6 +22,13 @@ class WordTable {
   uint64_t* counts() const { return reinterpret_cast<uint64_t*>(counts_.data()); }
   uint32_t size() const { return size_; }
 
+  // For when no thread is adding. Neither a free slot nor that of an end has an id.
+  size_t slot_count() const { return size_t{1} << slot_bits_; }
+  std::optional<Symbol> id_in(size_t slot) const;
+  std::string_view word_in(size_t slot) const;
+  // Whether the limit on memory leaves this much for each word, and room for a copy of the letters.
+  bool can_spare(uint64_t bytes_for_word) const;
+
   // False if that would pass the limit on memory.
   bool grow();
   // Writes each word's count, id and letters, by rising bytes. The table must then be cleared before any other use.
@@ -45,11 +52,13 @@ class WordTable {
   Slot* slots() const { return reinterpret_cast<Slot*>(slots_.data()); }
   Key key_of(std::string_view word) const;
   Symbol search(std::string_view word, const Key& key);
+  void move_in(std::span<const Slot> entries);
   std::string_view long_word(uint32_t offset) const;
   std::string_view sorted_word(const Slot& entry, std::span<char, 12> buffer) const;
   std::span<Slot> sort(unsigned threads);
 
   uint64_t memory_bytes_;
+  unsigned threads_;
   size_t slack_words_;
   size_t letter_limit_;
   unsigned slot_bits_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "block_codec.hpp"
 #include "core/error.hpp"
@@ -28,6 +29,48 @@ std::span<const Symbol> first_block(std::span<const Symbol> symbols, size_t limi
   return symbols;
 }
 
+struct WordStretch {
+  const Vocabulary* words;
+  uint32_t begin;
+  uint32_t end;
+};
+using WordSection = std::vector<WordStretch>;
+
+// The last is not full, and may be empty.
+std::vector<WordSection> cut_into_sections(std::span<const Vocabulary> parts) {
+  std::vector<WordSection> sections(1);
+  size_t bytes = 0;
+  for (const Vocabulary& part : parts) {
+    for (uint32_t begin = 0, end = 0; begin < part.size(); begin = end) {
+      while (end < part.size() && bytes < kWordSectionBytes) bytes += part.word(end++).size() + kWordOverhead;
+      sections.back().push_back({&part, begin, end});
+      if (bytes < kWordSectionBytes) continue;
+      sections.emplace_back();
+      bytes = 0;
+    }
+  }
+  return sections;
+}
+
+void require_order(const Vocabulary& before, std::string_view word, uint64_t count) {
+  const uint32_t last = before.size() - 1;
+  const bool in_order =
+      before.empty() || count < before.count(last) || (count == before.count(last) && word > before.word(last));
+  if (!in_order || count == 0 || word.empty() || word.size() > kMaxWordBytes)
+    throw std::logic_error("PackWriter was given a word that is out of order or impossible");
+}
+
+Vocabulary joined(const WordSection& section) {
+  Vocabulary all;
+  for (const auto [words, begin, end] : section) {
+    for (uint32_t row = begin; row < end; ++row) {
+      require_order(all, words->word(row), words->count(row));
+      all.add(words->word(row), words->count(row));
+    }
+  }
+  return all;
+}
+
 struct EncodedBlock {
   std::span<const Symbol> symbols;
   std::string bytes = {};
@@ -44,25 +87,30 @@ class PackWriter::State {
       : container_(file, kPackKind), recipe_(std::move(recipe)), threads_(threads), encoders_(threads) {}
 
   void add_word(std::string_view word, uint64_t count) {
-    if (totals_.words == kMaxWords) fail("the corpus has more than {} distinct words; raise --min-count", kMaxWords);
-    const bool in_order = totals_.words == 0 || count < last_count_ || (count == last_count_ && word > last_word_);
-    if (!in_order || count == 0 || word.empty() || word.size() > kMaxWordBytes || block_symbols_ != 0) {
-      throw std::logic_error("PackWriter was given a word that is out of order or impossible");
+    pending_words_.add(word, count);
+    if (pending_words_.letter_bytes() >= threads_ * kSectionsPerThread * kWordSectionBytes) write_words({}, true);
+  }
+
+  // Writes the pending words and then these. Those that do not fill a section may be left pending.
+  void write_words(std::vector<Vocabulary> parts, bool holds_back) {
+    if (block_symbols_ != 0) throw std::logic_error("PackWriter was given words after symbols");
+    parts.insert(parts.begin(), std::exchange(pending_words_, {}));
+    std::vector<WordSection> sections = cut_into_sections(parts);
+    if (holds_back || sections.back().empty()) {
+      pending_words_ = joined(sections.back());
+      sections.pop_back();
     }
-    if (word_sections_.empty() || is_full(word_sections_.back())) {
-      if (word_sections_.size() == threads_ * kSectionsPerThread) write_words();
-      word_sections_.emplace_back();
-    }
-    word_sections_.back().add(word, count);
-    last_word_ = word;
-    last_count_ = count;
-    ++totals_.words;
-    counted_tokens_ += count;
+    std::vector<EncodedWords> encoded(sections.size());
+    parallel_for(encoded.size(), threads_,
+                 [&](size_t index) { encoded[index] = encode_words(joined(sections[index])); });
+    for (const WordSection& section : sections) count_words(section);
+    add_sections(encoded);
+    word_section_count_ += static_cast<uint32_t>(encoded.size());
   }
 
   void append(std::span<const std::span<const Symbol>> stretches) {
     if (block_symbols_ == 0) {
-      write_words();
+      write_words({}, false);
       block_symbols_ = block_symbols_for(counted_tokens_);
       capacity_ = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
       room_ = std::make_unique_for_overwrite<Symbol[]>(capacity_);
@@ -91,8 +139,14 @@ class PackWriter::State {
   }
 
  private:
-  static bool is_full(const Vocabulary& section) {
-    return section.letter_bytes() + section.size() * kWordOverhead >= kWordSectionBytes;
+  void count_words(const WordSection& section) {
+    for (const auto [words, begin, end] : section) {
+      require_order(last_word_, words->word(begin), words->count(begin));
+      last_word_ = joined({{words, end - 1, end}});
+      totals_.words += end - begin;
+      counted_tokens_ = std::reduce(words->counts().begin() + begin, words->counts().begin() + end, counted_tokens_);
+    }
+    if (totals_.words > kMaxWords) fail("the corpus has more than {} distinct words; raise --min-count", kMaxWords);
   }
 
   template <class Encoded>
@@ -109,14 +163,6 @@ class PackWriter::State {
     parallel_for(arriving_.size(), threads_,
                  [&](size_t at) { std::ranges::copy(arriving_[at].first, &room_[arriving_[at].second]); });
     arriving_.clear();
-  }
-
-  void write_words() {
-    std::vector<EncodedWords> encoded(word_sections_.size());
-    parallel_for(encoded.size(), threads_, [&](size_t index) { encoded[index] = encode_words(word_sections_[index]); });
-    add_sections(encoded);
-    word_section_count_ += static_cast<uint32_t>(encoded.size());
-    word_sections_.clear();
   }
 
   // Leaves up to `held_back` symbols, since where a block ends is known only once a full block is in view.
@@ -161,10 +207,9 @@ class PackWriter::State {
   unsigned threads_;
   PackTotals totals_;
 
-  std::vector<Vocabulary> word_sections_;
+  Vocabulary pending_words_;
   uint32_t word_section_count_ = 0;
-  std::string last_word_;
-  uint64_t last_count_ = 0;
+  Vocabulary last_word_;
   uint64_t counted_tokens_ = 0;
 
   size_t block_symbols_ = 0;  // 0 while words are being added
@@ -182,6 +227,7 @@ PackWriter::PackWriter(const File& file, std::string recipe, unsigned threads)
 PackWriter::~PackWriter() = default;
 
 void PackWriter::add_word(std::string_view word, uint64_t count) { state_->add_word(word, count); }
+void PackWriter::add_words(std::vector<Vocabulary> parts) { state_->write_words(std::move(parts), true); }
 void PackWriter::append(std::span<const Symbol> symbols) { state_->append({&symbols, 1}); }
 void PackWriter::append_all(std::span<const std::span<const Symbol>> stretches) { state_->append(stretches); }
 void PackWriter::finish() { state_->finish(); }

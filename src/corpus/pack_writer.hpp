@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "core/vocabulary.hpp"
 #include "corpus/symbols.hpp"
 
 namespace shardvec {
@@ -17,6 +18,8 @@ class PackWriter {
 
   // By falling count, and ties by rising bytes.
   void add_word(std::string_view word, uint64_t count);
+  // The same for each of these in turn, on many threads.
+  void add_words(std::vector<Vocabulary> parts);
   void append(std::span<const Symbol> symbols);
   // The same for each in turn, but copied on many threads.
   void append_all(std::span<const std::span<const Symbol>> stretches);
