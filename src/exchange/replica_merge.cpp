@@ -26,12 +26,12 @@ void for_each_bit(uint64_t mask, Visit visit) {
   }
 }
 
-// The longest that a rank can send to another.
+// The longest that a rank can send to another, of one table.
 size_t most_message_bytes(uint64_t rows, size_t frequent_rows, size_t stride, unsigned ranks) {
   size_t stretches = divide_up(std::min<uint64_t>(rows, frequent_rows), kMaskBits * ranks);
   for (uint64_t tier = frequent_rows; tier < rows; tier *= 2)
     stretches += divide_up(frequent_rows / 2, kMaskBits * ranks);
-  return kSides.size() * stretches * (sizeof(uint64_t) + kMaskBits * wire_bytes(Width::wide, stride));
+  return stretches * (sizeof(uint64_t) + kMaskBits * wire_bytes(Width::wide, stride));
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ size_t ReplicaMerge::frequent_rows_for(unsigned ranks) {
 
 uint64_t ReplicaMerge::bytes_needed(uint64_t rows, size_t dim, unsigned ranks) {
   return 2 * divide_up(rows, ranks) * Table::row_bytes_for(dim) + rows / 4 +
-         2 * most_message_bytes(rows, frequent_rows_for(ranks), Matrix::stride_for(dim), ranks) * ranks;
+         4 * most_message_bytes(rows, frequent_rows_for(ranks), Matrix::stride_for(dim), ranks) * ranks;
 }
 
 ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned threads, size_t frequent_rows)
@@ -55,8 +55,10 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
       frequent_rows_(frequent_rows),
       stride_(model[kInputSide].stride()),
       scratch_(size_t{threads} * (ranks_ + 2), model.dim()) {
+  size_t message_bytes = 0;
   for (const Side side : kSides) {
     const Table& table = model[side];
+    message_bytes += most_message_bytes(table.rows(), frequent_rows, stride_, ranks_);
     touched_[side] = std::vector<std::atomic<uint64_t>>(divide_up(table.rows(), kMaskBits));
     agreed_[side] = Table(divide_up(table.rows(), ranks_), table.dim());
     parallel_ranges(table.rows(), size_t{2048} * ranks_, threads, [&](size_t begin, size_t end) {
@@ -64,7 +66,7 @@ ReplicaMerge::ReplicaMerge(const Model& model, Transport& transport, unsigned th
         std::copy_n(table.row(row), stride_, agreed_[side].row(row / ranks_));
     });
   }
-  transport.reserve(most_message_bytes(model.most_rows(), frequent_rows, stride_, ranks_));
+  transport.reserve(message_bytes);
 }
 
 void ReplicaMerge::note_touched(Side side, std::span<const uint32_t> rows) {

@@ -25,10 +25,7 @@ double mean_cosine(const Matrix& vectors, size_t rows) {
   return (dot(sum, sum) - count) / (count * (count - 1));
 }
 
-void warn_if_collapsed(const TrainingJob& job, const Matrix& vectors) {
-  const std::span<const uint64_t> counts = job.lexicon().words.counts().first(std::min(kWordsExamined, vectors.rows()));
-  const size_t trained = counts.size() - static_cast<size_t>(std::ranges::count(counts, 0U));
-  const double cosine = trained < 2 ? 0 : mean_cosine(vectors, trained);
+void warn_if_collapsed(const TrainingJob& job, double cosine) {
   if (cosine < kCollapsedCosine) return;
   const ModelSettings& settings = job.request().model;
   job.hooks().say(Level::warning,
@@ -40,6 +37,12 @@ void warn_if_collapsed(const TrainingJob& job, const Matrix& vectors) {
 }
 
 }  // namespace
+
+double frequent_words_cosine(const TrainingJob& job, const Matrix& vectors) {
+  const std::span<const uint64_t> counts = job.lexicon().words.counts().first(std::min(kWordsExamined, vectors.rows()));
+  const size_t trained = counts.size() - static_cast<size_t>(std::ranges::count(counts, 0U));
+  return trained < 2 ? 0 : mean_cosine(vectors, trained);
+}
 
 void describe_start(const TrainingJob& job) {
   const auto& [model, run] = std::tie(job.request().model, job.request().run);
@@ -80,7 +83,7 @@ void describe_result(const TrainingJob& job, const TrainResult& result) {
               "no two words were left in one sentence, so the vectors are as they started; lower --min-count, or try "
               "--sample 0");
   }
-  warn_if_collapsed(job, result.vectors);
+  warn_if_collapsed(job, result.mean_cosine);
 }
 
 }  // namespace shardvec

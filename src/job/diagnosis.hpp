@@ -5,6 +5,9 @@
 
 namespace shardvec {
 
+// The mean over all their pairs.
+double frequent_words_cosine(const TrainingJob& job, const Matrix& vectors);
+
 void describe_start(const TrainingJob& job);
 void describe_result(const TrainingJob& job, const TrainResult& result);
 

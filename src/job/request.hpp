@@ -47,6 +47,8 @@ struct JobHooks : Hooks {
   // When it becomes true, the job saves any checkpoint and stops.
   const std::atomic<bool>* stop = nullptr;
   Transport* transport = &single_rank();
+  // Gets each run of an ensemble, from 0, as it is added to the sum. Only the leader's is called.
+  std::function<void(uint32_t member, const Matrix& aligned)> keep_member = {};
 };
 
 struct TrainResult {
@@ -54,6 +56,8 @@ struct TrainResult {
   Matrix vectors = {};
   Matrix context = {};  // if it was wanted
   RunRecord record = {};
+  // Among frequent words, before centring would hide a collapse; for an ensemble, the highest of the leader's runs.
+  double mean_cosine = 0;
   // What the machine granted.
   bool pinned = false;
   uint32_t hot_rows = 0;

@@ -31,7 +31,7 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
   std::vector<std::string> files = {request.keep_words, request.init, request.continue_from};
   if (is_one_pack(inputs)) files.push_back(inputs.front());
   if (!request.checkpoint.empty()) files.push_back(Checkpoint::file_in(request.checkpoint));
-  for (const Path& output : settings.outputs.paths()) {
+  for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
     refuse_as_output(output, files);
     if (!is_one_pack(inputs)) refuse_overwriting_text(output, inputs, settings.text);
   }
@@ -53,8 +53,12 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
 
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
   before_training();
-  TrainingJob job(pack, request, hooks);
-  outputs.require_room(job.lexicon().words, request.model.dim);
+  JobHooks keeping = hooks;
+  TrainingJob job(pack, request, keeping);
+  keeping.keep_member = [&](uint32_t member, const Matrix& aligned) {
+    outputs.write_member(member, job.lexicon().words, aligned, request.run.threads);
+  };
+  outputs.require_room(job.lexicon().words, request.model.dim, request.model.ensemble);
   TrainResult result = run_training(job);
   Trained trained{{job.lexicon().words, std::move(result.vectors)}, std::move(result.context), {}};
   outputs.write(trained.vectors, trained.context, request.run.threads);
@@ -68,14 +72,16 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
                       const JobHooks& hooks) {
   const TrainRequest request = check_before_work(inputs, settings, hooks);
   settings_in_effect(inputs, options, hooks);
-  for (const Path& output : settings.outputs.paths()) {
-    if (output.has_parent_path() && !std::filesystem::exists(output.parent_path()))
+  for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
+    if (output.has_parent_path() && output.parent_path() != settings.outputs.member_path(0).parent_path() &&
+        !std::filesystem::exists(output.parent_path()))
       hooks.say(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
   }
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
   const TrainingJob job(pack, request, hooks);
   if (!hooks.transport->is_leader()) return {};
-  return predict_needs(job, settings.outputs.vector_bytes(job.lexicon().words, request.model.dim));
+  return predict_needs(job,
+                       settings.outputs.vector_bytes(job.lexicon().words, request.model.dim, request.model.ensemble));
 }
 
 Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,

@@ -21,7 +21,11 @@ void OutputNames::settle_format(const Hooks& hooks) {
   warn_of_foreign_ending(context, vector_format_for(context), hooks);
 }
 
-std::vector<Path> OutputNames::paths() const {
+Path OutputNames::member_path(uint32_t member) const {
+  return Path(members) / fmt::format("member-{}.bin", member + 1);
+}
+
+std::vector<Path> OutputNames::paths(uint32_t ensemble) const {
   std::vector<Path> all;
   if (!vectors.empty()) all = vector_file_paths(vectors, *format);
   if (!context.empty())
@@ -29,14 +33,21 @@ std::vector<Path> OutputNames::paths() const {
   for (const std::string& name : {counts, classes, report}) {
     if (!name.empty()) all.emplace_back(name);
   }
+  for (uint32_t member = 0; member < ensemble && !members.empty(); ++member) all.push_back(member_path(member));
   return all;
 }
 
-uint64_t OutputNames::vector_bytes(const Vocabulary& words, size_t dim) const {
-  return bytes_as(*format, words, dim) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, dim));
+uint64_t OutputNames::vector_bytes(const Vocabulary& words, size_t dim, uint32_t ensemble) const {
+  return bytes_as(*format, words, dim) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, dim)) +
+         (members.empty() ? 0 : ensemble * bytes_as(VectorFormat::binary, words, dim));
 }
 
 TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
+  if (!names.members.empty()) {
+    std::error_code error;
+    std::filesystem::create_directories(names.members, error);
+    if (error) fail_system(names.members, "create the folder", error.value());
+  }
   if (!names.vectors.empty()) vectors_.emplace(names.vectors, *names.format);
   if (!names.context.empty()) context_.emplace(names.context, vector_format_for(names.context));
   if (!names.counts.empty()) counts_.emplace(names.counts);
@@ -44,7 +55,23 @@ TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
   if (!names.report.empty()) report_.emplace(names.report);
 }
 
-void TrainOutputs::require_room(const Vocabulary& words, size_t dim) const {
+void TrainOutputs::write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors,
+                                unsigned threads) const {
+  if (!names_.members.empty())
+    VectorWriter(names_.member_path(member), VectorFormat::binary).write(words, vectors, threads);
+}
+
+void TrainOutputs::require_room(const Vocabulary& words, size_t dim, uint32_t ensemble) const {
+  if (!names_.members.empty()) {
+    // Those of an earlier, larger ensemble would pass for this one's.
+    if (std::filesystem::exists(names_.member_path(ensemble)))
+      fail("{}: it is left from a larger ensemble; remove it, or choose another --save-members",
+           names_.member_path(ensemble).string());
+    uint32_t missing = 0;
+    for (uint32_t member = 0; member < ensemble; ++member)
+      missing += std::filesystem::exists(names_.member_path(member)) ? 0 : 1;
+    AtomicFile(names_.member_path(0)).require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, dim));
+  }
   if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, dim));
   if (context_) context_->require_room(bytes_as(context_->format(), words, dim));
   if (classes_ && names_.class_count > words.size())

@@ -17,6 +17,8 @@ struct OutputNames {
   SHARDVEC_SETTING(std::string, counts, "", "Write `word count` lines", named("save-counts"));
   SHARDVEC_SETTING(std::string, context, "", "Write the context (output) vectors too, in the format of that ending",
                    named("save-context"));
+  SHARDVEC_SETTING(std::string, members, "", "Write each run of an ensemble too, aligned, as member-1.bin and so on",
+                   named("save-members").takes("DIR"));
   SHARDVEC_SETTING(std::string, classes, "", "Write `word class` lines, by k-means", named("save-classes"));
   SHARDVEC_SETTING(uint32_t, class_count, 100, "How many classes --save-classes makes",
                    named("classes").takes("K").range(1).needs("save-classes", "to say where they go"));
@@ -24,8 +26,9 @@ struct OutputNames {
   // Takes the format from the ending, unless it was given.
   void settle_format(const Hooks& hooks);
   // Every file that would be written.
-  std::vector<Path> paths() const;
-  uint64_t vector_bytes(const Vocabulary& words, size_t dim) const;
+  std::vector<Path> paths(uint32_t ensemble) const;
+  Path member_path(uint32_t member) const;
+  uint64_t vector_bytes(const Vocabulary& words, size_t dim, uint32_t ensemble) const;
 };
 
 // Borrows the names. An empty one means no such file.
@@ -33,7 +36,8 @@ class TrainOutputs {
  public:
   explicit TrainOutputs(const OutputNames& names);
 
-  void require_room(const Vocabulary& words, size_t dim) const;
+  void require_room(const Vocabulary& words, size_t dim, uint32_t ensemble = 1) const;
+  void write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors, unsigned threads) const;
   void write(const Vectors& vectors, const Matrix& context, unsigned threads);
   // Last, so that it marks a finished run.
   void write_report(const Json& report);

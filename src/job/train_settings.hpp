@@ -1,6 +1,7 @@
 // Everything that can be set for a run from a corpus to files.
 #pragma once
 
+#include "core/error.hpp"
 #include "corpus_tools/pack_settings.hpp"
 #include "job/request.hpp"
 #include "job/train_outputs.hpp"
@@ -19,6 +20,8 @@ struct TrainSettings {
     TrainRequest checked = request;
     checked.wants_context = request.wants_context || !outputs.context.empty();
     checked.validate(ranks);
+    if (!outputs.members.empty() && request.model.ensemble == 1)
+      throw UsageError("--save-members keeps the runs of an ensemble; add --ensemble N");
     return checked;
   }
 };

@@ -83,12 +83,6 @@ void TrainingJob::settle_identity() {
   identity_.emplace_back("the vocabulary's checksum", checksum_text(words));
 }
 
-ModelSettings TrainingJob::settings_of(uint32_t member) const {
-  ModelSettings settings = request_.model;
-  settings.seed += member;
-  return settings;
-}
-
 Model TrainingJob::starting_model(uint32_t member, const Topology& topology, unsigned threads) const {
   Model model = shardvec::starting_model(settings_of(member), lexicon_.words.size(), topology, threads);
   if (earlier_) earlier_->copy_into(model, lexicon_, request_.model);

@@ -23,7 +23,7 @@ class TrainingJob {
   uint64_t words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.model.ensemble; }
 
   // Of one run of an ensemble.
-  ModelSettings settings_of(uint32_t member) const;
+  ModelSettings settings_of(uint32_t member) const { return request_.model.of_member(member); }
   Model starting_model(uint32_t member, const Topology& topology, unsigned threads) const;
   uint64_t earlier_model_bytes() const { return earlier_ ? earlier_->bytes() : 0; }
   // For when no more models will be started.

@@ -95,10 +95,19 @@ class TrainingRun {
     return width;
   }
 
+  Matrix finish(Model& model) {
+    const ModelSettings settings = job_.settings_of(record_.member);
+    if (settings.add_context) model.add_context(threads());
+    if (request_.wants_context) result_.context = model.take_context();
+    Matrix vectors = model.take_vectors();
+    result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, vectors));
+    if (settings.center) center_rows(vectors, threads());
+    return vectors;
+  }
+
   // In the members' order, so that the sum does not depend on the ranks.
   void collect_vectors(MemberRun& member) {
-    if (request_.wants_context) result_.context = member.model.take_context();
-    Matrix vectors = member.model.dim() > 0 ? member.model.take_vectors() : Matrix();
+    Matrix vectors = member.model.dim() > 0 ? finish(member.model) : Matrix();
     if (members() == 1) {
       result_.vectors = std::move(vectors);
       return;
@@ -109,6 +118,7 @@ class TrainingRun {
       if (!transport_.is_leader()) continue;
       if (sum_.rows() == 0) sum_ = Matrix(words, vectors.dim());
       add_aligned(sum_, vectors, threads());
+      if (job_.hooks().keep_member) job_.hooks().keep_member(member.first + rank, vectors);
     }
   }
 

@@ -16,6 +16,8 @@
 
 #include "kernels/update.hpp"
 
+#define SHARDVEC_UNROLLED _Pragma("GCC unroll 32")
+
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 

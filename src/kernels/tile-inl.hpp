@@ -11,8 +11,6 @@
 #include "lanes-inl.hpp"
 #include "processor.hpp"
 
-#define SHARDVEC_UNROLLED _Pragma("GCC unroll 32")
-
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 

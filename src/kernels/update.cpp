@@ -14,6 +14,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "context-inl.hpp"
 #include "tile-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -98,33 +99,37 @@ double update_skipgram(const Batch& batch) {
   return tiler.loss();
 }
 
-double update_cbow(const Batch& batch) {
+template <bool kWeighs, size_t... kIndex>
+double update_cbow(const Batch& batch, std::index_sequence<kIndex...> /*indices*/) {
+  static constexpr std::array kAdders = {add_to_mean<kWeighs, kIndex + 1>...};
+  static constexpr std::array kSpreaders = {spread_change<kWeighs, kIndex + 1>...};
   Tiler<1> tiler(batch);
   const size_t width = round_up(batch.dim, kLanes);
-  float* const mean = batch.scratch;
-  float* const moved = batch.scratch + width;
+  ContextPart part{{}, nullptr, width, batch.scratch, batch.scratch + width};
   for (const Example& example : batch.examples) {
     const Context context(batch, example);
-    const FloatVector share = splat(1 / static_cast<float>(context.size()));
-    for (size_t at = 0; at < width; at += kLanes) {
-      FloatVector sum = splat(0);
-      for (size_t index = 0; index < context.size(); ++index) sum = hn::Add(sum, load(context[index] + at));
-      store(hn::Mul(sum, share), mean + at);
-      store(hn::Mul(sum, share), moved + at);
+    const auto take_part = [&](size_t done) HWY_ATTR {
+      for (size_t slot = 0; slot < kContextRows; ++slot)
+        part.rows[slot] = context[std::min(done + slot, context.size() - 1)];
+      if constexpr (kWeighs)
+        part.weights = &batch.positions[batch.positions.size() / 2 - (example.centre - example.first_input) + done];
+      return std::min(kContextRows, context.size() - done) - 1;
+    };
+    for (size_t done = 0; done < context.size(); done += kContextRows) {
+      const bool is_last = done + kContextRows >= context.size();
+      kAdders[take_part(done)](part, done == 0, is_last ? 1 / static_cast<float>(context.size()) : 1);
     }
-    tiler.train(example, std::array{moved});
-    for (size_t at = 0; at < width; at += kLanes) {
-      const FloatVector change = hn::Sub(load(moved + at), load(mean + at));
-      for (size_t index = 0; index < context.size(); ++index) {
-        const Row row = context[index];
-        store(hn::Add(load(row + at), change), row + at);
-      }
-    }
+    tiler.train(example, std::array{part.moved});
+    for (size_t done = 0; done < context.size(); done += kContextRows) kSpreaders[take_part(done)](part);
   }
   return tiler.loss();
 }
 
-double update_batch(const Batch& batch) { return batch.average_inputs ? update_cbow(batch) : update_skipgram(batch); }
+double update_batch(const Batch& batch) {
+  constexpr std::make_index_sequence<kContextRows> kSizes;
+  if (!batch.average_inputs) return update_skipgram(batch);
+  return batch.positions.empty() ? update_cbow<false>(batch, kSizes) : update_cbow<true>(batch, kSizes);
+}
 
 }  // namespace shardvec::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

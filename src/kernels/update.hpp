@@ -25,6 +25,9 @@ struct Example {
 // Kernels prefetch this many outputs ahead, so that many valid rows must follow the last one used.
 inline constexpr size_t kOutputPadding = 32;
 
+// Every example moves the position weights, so they learn at this share of the rate.
+inline constexpr float kPositionRate = 0.1F;
+
 struct Batch {
   std::span<const Example> examples;
   std::span<const Row> inputs;
@@ -37,6 +40,9 @@ struct Batch {
   uint32_t input_lead = 0;
   // Room for two rows.
   float* scratch = nullptr;
+  // CBOW, if there are any: each input is first multiplied, value by value, by the row for its offset from the centre.
+  // The offsets run from -size / 2 up, without 0.
+  std::span<const Row> positions = {};
 };
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.

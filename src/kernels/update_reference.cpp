@@ -15,6 +15,11 @@ void add(Row row, double factor, const Values& values) {
   for (size_t d = 0; d < values.size(); ++d) row[d] += static_cast<float>(factor * values[d]);
 }
 
+Values times(Values values, const Values& factors) {
+  for (size_t d = 0; d < values.size(); ++d) values[d] *= factors[d];
+  return values;
+}
+
 Values mean_of(const std::vector<Values>& rows) {
   Values mean(rows.front().size());
   for (const Values& row : rows) {
@@ -23,15 +28,25 @@ Values mean_of(const std::vector<Values>& rows) {
   return mean;
 }
 
+struct Input {
+  Row row;
+  Row weight_row;  // if there is one
+  Values values;
+  Values weights;
+};
+
 // With x = input . output, the loss is log(1 + e^x) - label x. So each of the two rows moves by
-// rate (label - sigmoid(x)) times the other, as it was before the example.
+// rate (label - sigmoid(x)) times the other, as it was before the example. An input and its weights likewise.
 double update_example(const Batch& batch, const Example& example) {
-  std::vector<Row> input_rows;
+  std::vector<Input> context;
   std::vector<Values> inputs;
   for (uint32_t position = example.first_input; position < example.last_input; ++position) {
     if (position == example.centre) continue;
-    input_rows.push_back(batch.inputs[position]);
-    inputs.push_back(read(batch.inputs[position], batch.dim));
+    const size_t offset = batch.positions.size() / 2 + position - example.centre - (position > example.centre ? 1 : 0);
+    const Row weights = batch.positions.empty() ? nullptr : batch.positions[offset];
+    context.push_back({batch.inputs[position], weights, read(batch.inputs[position], batch.dim),
+                       weights != nullptr ? read(weights, batch.dim) : Values(batch.dim, 1)});
+    inputs.push_back(times(context.back().values, context.back().weights));
   }
   if (batch.average_inputs) inputs = {mean_of(inputs)};
   const std::span<const Row> output_rows = batch.outputs.subspan(example.first_output, example.output_count);
@@ -47,8 +62,10 @@ double update_example(const Batch& batch, const Example& example) {
       loss += std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - label * x;
       const double step = batch.rate * (label - 1 / (1 + std::exp(-x)));
       add(output_rows[o], step, inputs[i]);
-      for (const Row row : batch.average_inputs ? std::span(input_rows) : std::span(input_rows).subspan(i, 1))
-        add(row, step, outputs[o]);
+      for (const Input& input : batch.average_inputs ? std::span(context) : std::span(context).subspan(i, 1)) {
+        add(input.row, step, times(outputs[o], input.weights));
+        if (input.weight_row != nullptr) add(input.weight_row, step * kPositionRate, times(outputs[o], input.values));
+      }
     }
   }
   return loss;

@@ -68,6 +68,8 @@ Identity identity_of(ModelSettings settings) {
   // Settings that come to the same thing get the same identity.
   settings.alpha = settings.start_rate();
   if (!settings.deterministic) settings.logical_workers = ModelSettings().logical_workers;
+  // One run is finished after its last save, so that can be done again in another way.
+  if (settings.ensemble == 1) settings.add_context = settings.center = false;
   Options options;
   options.bind(settings);
   Identity identity;

@@ -36,6 +36,18 @@ bool Model::is_finite(unsigned threads) const {
   return finite;
 }
 
+void Model::add_context(unsigned threads) const {
+  const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
+  parallel_ranges(composition.words(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
+    for (size_t word = begin; word < end; ++word) {
+      const auto own = composition.is_plain() ? Composition::Part{static_cast<uint32_t>(word), 1}
+                                              : composition.parts(static_cast<uint32_t>(word)).front();
+      add_scaled({tables[kInputSide].row(own.row), dim()}, tables[kOutputSide].row(word * rows_per_word),
+                 1 / own.weight);
+    }
+  });
+}
+
 Matrix Model::take_context() {
   const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
   return std::exchange(tables[kOutputSide], {}).into_matrix(rows_per_word);
@@ -53,14 +65,15 @@ Matrix Model::take_vectors() {
 }
 
 uint64_t model_bytes(const ModelSettings& settings, const Composition& composition) {
-  return (composition.rows() + uint64_t{composition.words()} * settings.outputs_per_word()) *
+  return (composition.rows() + uint64_t{composition.words()} * settings.outputs_per_word() + settings.position_rows()) *
          Table::row_bytes_for(settings.dim);
 }
 
 Model starting_model(const ModelSettings& settings, Composition composition, const Topology& topology,
                      unsigned threads) {
   Model model{{Table(composition.rows(), settings.dim),
-               Table(size_t{composition.words()} * settings.outputs_per_word(), settings.dim)},
+               Table(size_t{composition.words()} * settings.outputs_per_word(), settings.dim),
+               Table(settings.position_rows(), settings.dim)},
               std::move(composition)};
   for (const Table& table : model.tables) place_pages(table.buffer(), topology);
   const float scale = 0x1p-32F / static_cast<float>(settings.dim);
@@ -76,6 +89,8 @@ Model starting_model(const ModelSettings& settings, Composition composition, con
       std::copy_n(values.data(), settings.dim, model[kInputSide].row(row));
     }
   });
+  for (size_t row = 0; row < settings.position_rows(); ++row)
+    std::fill_n(model[kPositionSide].row(row), settings.dim, 1.0F);
   // They are zero already, but a page that is read before it is written faults twice, and may lose its huge page.
   const Table& outputs = model[kOutputSide];
   parallel_ranges(outputs.rows(), kRowsPerJob, threads,

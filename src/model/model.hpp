@@ -46,11 +46,17 @@ inline void add_scaled(std::span<float> sum, const float* values, float weight) 
 }
 
 // The model's tables. Trainers, the exchange and checkpoints go through this list, and checkpoints store the names.
-enum Side : size_t { kInputSide, kOutputSide };
-inline constexpr std::array kSides = {kInputSide, kOutputSide};
+// The last has a row for each offset from -window to window but 0, or no rows.
+enum Side : size_t { kInputSide, kOutputSide, kPositionSide };
+inline constexpr std::array kSides = {kInputSide, kOutputSide, kPositionSide};
 template <class T>
 using BySide = std::array<T, kSides.size()>;
-inline constexpr BySide<std::string_view> kSideNames = {"input", "output"};
+inline constexpr BySide<std::string_view> kSideNames = {"input", "output", "position"};
+
+template <class Make>
+auto by_side(Make make) {
+  return BySide<decltype(make(kInputSide))>{make(kInputSide), make(kOutputSide), make(kPositionSide)};
+}
 
 struct Model {
   BySide<Table> tables;
@@ -58,9 +64,13 @@ struct Model {
 
   const Table& operator[](Side side) const { return tables[side]; }
   size_t dim() const { return tables[kInputSide].dim(); }
-  size_t most_rows() const { return std::max(tables[kInputSide].rows(), tables[kOutputSide].rows()); }
+  size_t most_rows() const {
+    return std::ranges::max(by_side([&](Side side) { return tables[side].rows(); }));
+  }
   bool is_finite(unsigned threads) const;
 
+  // Adds each word's context vector to its input row, after which the model cannot be trained.
+  void add_context(unsigned threads) const;
   // A row for each word. Both give up tables to make room: the first the output table, and the second all.
   Matrix take_context();
   Matrix take_vectors();
@@ -68,7 +78,8 @@ struct Model {
 
 uint64_t model_bytes(const ModelSettings& settings, const Composition& composition);
 
-// Inputs uniform in +-0.5/dim and outputs zero. The values depend on the seed and not on the threads.
+// Inputs uniform in +-0.5/dim, outputs zero and position weights one. The values depend on the seed and not on the
+// threads.
 Model starting_model(const ModelSettings& settings, Composition composition, const Topology& topology,
                      unsigned threads);
 

@@ -1,8 +1,24 @@
 #include "model/settings.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace shardvec {
+
+// A prediction for each window leaves time for a wider one and more negatives, and wants twice the rate. Position
+// weights move much of what the input vectors know into the context vectors, so those are added.
+ModelSettings ModelSettings::of_member(uint32_t member) const {
+  ModelSettings own = *this;
+  own.seed += member;
+  if (!blend || member % 2 == 0) return own;
+  own.architecture = Architecture::cbow;
+  own.position_weights = own.add_context = true;
+  own.window = std::min(window + (3 * window + 4) / 5, kMaxWindow);
+  own.negative = 2 * negative + 1;
+  own.alpha = 2 * start_rate();
+  return own;
+}
 
 void ModelSettings::validate() const {
   check_ranges(*this);
@@ -11,6 +27,13 @@ void ModelSettings::validate() const {
   if (lowest_rate() > start_rate())
     fail<UsageError>("--min-alpha is {}, but must be from 0 to {}", lowest_rate(), start_rate());
   if (outputs_per_word() == 0) fail<UsageError>("--negative is 0, so there is nothing to train; raise it, or add --hs");
+  if (position_weights && architecture != Architecture::cbow)
+    fail<UsageError>("--position-weights weigh the words that CBOW averages; add --model cbow");
+  if ((add_context || blend) && negative == 0)
+    fail<UsageError>("--{} needs the context vectors of negative sampling; raise --negative",
+                     blend ? "blend" : "add-context");
+  if (blend && (ensemble < 2 || architecture != Architecture::skipgram))
+    fail<UsageError>("--blend alternates skip-gram with CBOW; give --ensemble 2 or more, and no --model cbow");
 }
 
 }  // namespace shardvec

@@ -9,6 +9,7 @@ enum class Architecture { skipgram, cbow };
 enum class NegativesPer { window, pair };
 
 inline constexpr uint32_t kMaxDim = 65536;
+inline constexpr uint32_t kMaxWindow = 1000;
 inline constexpr uint32_t kMaxEpochs = 100000;
 inline constexpr uint32_t kMaxLogicalWorkers = 256;
 
@@ -18,8 +19,10 @@ struct ModelSettings {
   SHARDVEC_SETTING(Architecture, architecture, Architecture::skipgram, "The architecture",
                    named("model").one_of({"skipgram", "cbow"}));
   SHARDVEC_SETTING(uint32_t, dim, 300, "Dimensions of a vector", range(1, kMaxDim));
-  SHARDVEC_SETTING(uint32_t, window, 5, "The farthest a context word may be from the centre", range(1, 1000));
+  SHARDVEC_SETTING(uint32_t, window, 5, "The farthest a context word may be from the centre", range(1, kMaxWindow));
   SHARDVEC_SETTING(bool, fixed_window, false, "Use the whole window always, not a random part of it");
+  SHARDVEC_SETTING(bool, position_weights, false,
+                   "With --model cbow, weigh each context word by a learnt vector for its offset");
   SHARDVEC_SETTING(uint32_t, negative, 5, "Negative samples; 0 needs --hs", range(0, 1000));
   SHARDVEC_SETTING(double, ns_exponent, 0.75, "Negatives are drawn by count to this power", range(-4, 4));
   SHARDVEC_SETTING(NegativesPer, negatives_per, NegativesPer::window,
@@ -40,6 +43,10 @@ struct ModelSettings {
   SHARDVEC_SETTING(std::optional<double>, min_alpha, {}, "The learning rate at the end",
                    range(0).default_is("alpha / 10,000"));
 
+  SHARDVEC_SETTING(bool, add_context, false, "Add each word's context vector to its own");
+  SHARDVEC_SETTING(bool, center, false,
+                   "Take the direction that all words share out of the vectors, and give them length 1");
+
   SHARDVEC_SECTION("Consistency");
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds every random choice");
   SHARDVEC_SETTING(bool, deterministic, false, "Give the same bytes on any number of threads");
@@ -48,7 +55,11 @@ struct ModelSettings {
                    range(1, kMaxLogicalWorkers));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
   SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, with seeds from --seed up", range(1, 10000));
+  SHARDVEC_SETTING(bool, blend, false, "Make every second run of the ensemble a CBOW with position weights");
 
+  // Of one run of the ensemble.
+  ModelSettings of_member(uint32_t member) const;
+  uint32_t position_rows() const { return position_weights ? 2 * window : 0; }
   double start_rate() const { return alpha.value_or(architecture == Architecture::cbow ? 0.05 : 0.025); }
   double lowest_rate() const { return min_alpha.value_or(start_rate() * 1e-4); }
   // The output table interleaves a word's own row and a tree node's when both objectives are on.

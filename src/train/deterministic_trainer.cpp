@@ -22,8 +22,7 @@ namespace {
 struct Lane {
   Lane(const Task& task, const Model& model, const RunSettings& run, const HotTables& none, size_t held_groups)
       : worker(task, model, run, none, 0),
-        rows{PrivateRows(model[kInputSide], worker.most_rows(kInputSide), held_groups),
-             PrivateRows(model[kOutputSide], worker.most_rows(kOutputSide), held_groups)} {}
+        rows(by_side([&](Side side) { return PrivateRows(model[side], worker.most_rows(side), held_groups); })) {}
 
   Worker worker;
   BySide<PrivateRows> rows;
@@ -47,7 +46,7 @@ class DeterministicTrainer : public Trainer {
   DeterministicTrainer(const Task& task, const Model& model, const RunSettings& run)
       : task_(task),
         model_(model),
-        no_hot_rows_{HotTable(model[kInputSide]), HotTable(model[kOutputSide])},
+        no_hot_rows_(by_side([&](Side side) { return HotTable(model[side]); })),
         shape_(shape_of_rounds(task)),
         lanes_(shape_.workers),
         threads_(run.threads),

@@ -66,15 +66,19 @@ BySide<std::vector<HotTier>> choose_hot_tiers(const Task& task, const RunSetting
   const bool pays =
       run.threads >= kCrowd || (run.threads > 1 && stretch * task.pack.tokens_in_block() >= kLongStretchTokens);
   const uint32_t rows = run.hot_rows.value_or(pays ? kMostHotRows : 0);
-  if (rows == 0) return {};
+  // Every example changes the position weights.
+  std::vector<HotTier> positions;
+  if (run.threads > 1 && run.hot_rows != 0U && task.settings.position_weights)
+    positions = {{task.settings.position_rows(), 1}};
+  if (rows == 0) return {{{}, {}, positions}};
   const Traffic traffic = sample_traffic(task, run.io, rows);
   return {tiers_for(traffic.uses[kInputSide], stretch * traffic.batches_in_block, run),
-          tiers_for(traffic.uses[kOutputSide], stretch * traffic.batches_in_block, run)};
+          tiers_for(traffic.uses[kOutputSide], stretch * traffic.batches_in_block, run), positions};
 }
 
 HotTables hot_tables(const Task& task, const Model& model, const RunSettings& run, double stretch) {
   const auto tiers = choose_hot_tiers(task, run, stretch);
-  return {HotTable(model[kInputSide], tiers[kInputSide]), HotTable(model[kOutputSide], tiers[kOutputSide])};
+  return by_side([&](Side side) { return HotTable(model[side], tiers[side]); });
 }
 
 }  // namespace shardvec

@@ -1,6 +1,7 @@
 #include "train/planner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace shardvec {
 namespace {
@@ -49,10 +50,12 @@ class ExampleWriter {
 
   void count_predictions(uint32_t inputs) { predictions_ += averages_ ? 1 : inputs; }
 
-  Plan finish(std::span<const uint32_t> inputs) {
+  Plan finish(std::span<const uint32_t> inputs, std::span<const uint32_t> offsets) {
     std::fill_n(outputs_ + output_count_, kOutputPadding, output_count_ > 0 ? outputs_[output_count_ - 1] : 0);
-    return {
-        {examples_, example_count_}, {inputs, {outputs_, output_count_ + kOutputPadding}}, predictions_, dot_products_};
+    return {{examples_, example_count_},
+            {inputs, {outputs_, output_count_ + kOutputPadding}, offsets},
+            predictions_,
+            dot_products_};
   }
 
  private:
@@ -101,6 +104,8 @@ Planner::Planner(const Task& task, IoMode io)
   batch_words_ = std::clamp<size_t>(kBatchOutputs / outputs, 1, kBatchWords);
   examples_.resize(batch_words_ * (groups + (task.tree ? 1 : 0)));
   outputs_.resize(batch_words_ * outputs + kOutputPadding);
+  offsets_.resize(settings.position_rows());
+  std::iota(offsets_.begin(), offsets_.end(), 0U);
 }
 
 uint64_t Planner::load(uint64_t position) {
@@ -219,7 +224,7 @@ Plan Planner::plan(size_t end) {
     }
   }
   random_ = random;
-  return writer.finish(words);
+  return writer.finish(words, offsets_);
 }
 
 }  // namespace shardvec

@@ -57,7 +57,7 @@ class Planner {
   size_t batch_words() const { return batch_words_; }
   // The longest that a plan's list of rows can be.
   size_t most_rows(Side side) const {
-    return side == kOutputSide ? outputs_.size() : batch_words_ + size_t{2} * task_.settings.window;
+    return BySide<size_t>{batch_words_ + size_t{2} * task_.settings.window, outputs_.size(), offsets_.size()}[side];
   }
 
   // Plans the next centres: at most batch_words(), and none from `end` on.
@@ -85,6 +85,7 @@ class Planner {
   size_t batch_words_;
   std::vector<Example> examples_;
   std::vector<uint32_t> outputs_;
+  std::vector<uint32_t> offsets_;
 };
 
 }  // namespace shardvec

@@ -9,12 +9,12 @@ namespace shardvec {
 
 PrivateRows::PrivateRows(const Table& shared, size_t most_rows, size_t held_groups)
     : shared_(shared),
-      held_groups_(held_groups),
+      held_groups_(std::min<size_t>(held_groups, divide_up(shared.rows(), kGroupRows))),
       claimed_(divide_up(shared.rows(), kGroupRows)),
       copied_(claimed_.size()),
       first_slot_(claimed_.size()),
-      copies_(held_groups * kGroupRows + std::min(most_rows, shared.rows()), shared.dim()) {
-  for (size_t group = 0; group < held_groups; ++group) first_slot_[group] = static_cast<uint32_t>(group * kGroupRows);
+      copies_(held_groups_ * kGroupRows + std::min(most_rows, shared.rows()), shared.dim()) {
+  for (size_t group = 0; group < held_groups_; ++group) first_slot_[group] = static_cast<uint32_t>(group * kGroupRows);
 }
 
 void PrivateRows::claim(std::span<const uint32_t> rows) {

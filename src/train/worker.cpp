@@ -18,7 +18,7 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, con
     : task_(task),
       kernel_(run.kernel),
       planner_(task, run.io),
-      hot_rows_{HotRows(hot[kInputSide], number), HotRows(hot[kOutputSide], number)},
+      hot_rows_(by_side([&](Side side) { return HotRows(hot[side], number); })),
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides)
     rows_[side].resize(planner_.most_rows(side) * (side == kInputSide ? model.composition.most_parts() : 1));
@@ -60,7 +60,8 @@ void Worker::train(double least_progress) {
                     .rate = task_.schedule.rate_at(std::max(progress_, least_progress)),
                     .average_inputs = settings.architecture == Architecture::cbow,
                     .input_lead = settings.window + 2,
-                    .scratch = scratch_.data()};
+                    .scratch = scratch_.data(),
+                    .positions = rows_[kPositionSide]};
   const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
   const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};

@@ -38,6 +38,30 @@ void normalize_rows(Matrix& matrix, unsigned threads) {
   });
 }
 
+void center_rows(Matrix& matrix, unsigned threads) {
+  // Rare words lie close together, and there are enough of them to drag the mean their way.
+  constexpr size_t kMeanRows = 30'000;
+  normalize_rows(matrix, threads);
+  const auto is_empty = [&](size_t row) {
+    return std::ranges::all_of(matrix.row(row), [](float value) { return value == 0; });
+  };
+  std::vector<double> sum(matrix.dim());
+  double count = 0;
+  for (size_t row = 0; row < std::min(matrix.rows(), kMeanRows); ++row) {
+    std::ranges::transform(sum, matrix.row(row), sum.begin(), std::plus());
+    count += is_empty(row) ? 0 : 1;
+  }
+  parallel_ranges(matrix.rows(), 2048, threads, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      if (is_empty(row)) continue;
+      std::ranges::transform(matrix.row(row), sum, matrix.row(row).begin(), [&](float value, double total) {
+        return static_cast<float>(value - total / std::max(count, 1.0));
+      });
+      normalize(matrix.row(row));
+    }
+  });
+}
+
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows) {
   Matrix taken(rows.size(), matrix.dim());
   for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(matrix.row(rows[i]), taken.row(i).begin());

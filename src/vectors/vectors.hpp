@@ -19,6 +19,8 @@ double cosine(std::span<const float> left, std::span<const float> right);
 // To length 1. A row of zeros stays as it is.
 void normalize(std::span<float> row);
 void normalize_rows(Matrix& matrix, unsigned threads);
+// Normalises, subtracts the mean of the first rows, which should be the most frequent words, and normalises again.
+void center_rows(Matrix& matrix, unsigned threads);
 
 // Copies of those rows, in that order.
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows);

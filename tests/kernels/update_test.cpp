@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "core/matrix.hpp"
 #include "core/random.hpp"
@@ -26,10 +27,12 @@ void for_each_instruction_set(Check check) {
   use_instruction_set(available_instruction_sets().front());
 }
 
-// Rows, and examples over them. The first half of the rows are inputs, and the rest outputs.
+enum class Kind { skipgram, cbow, weighted };
+
+// Rows, and examples over them. A quarter of the rows are inputs, the next outputs, and the rest position weights.
 class Problem {
  public:
-  Problem(size_t dim, uint32_t rows_each) : rows(size_t{2} * rows_each, dim), rows_each_(rows_each), scratch_(2, dim) {
+  Problem(size_t dim, uint32_t rows_each) : rows(size_t{4} * rows_each, dim), rows_each_(rows_each), scratch_(2, dim) {
     for (size_t row = 0; row < rows.rows(); ++row) {
       for (float& value : rows.row(row))
         value = static_cast<float>((random_.uniform() - 0.5) * 4 / std::pow(dim, 0.25));
@@ -52,7 +55,7 @@ class Problem {
   };
 
   // Trains a copy of the rows.
-  Outcome train(Kernel kernel, float rate, bool cbow) {
+  Outcome train(Kernel kernel, float rate, Kind kind) {
     Matrix copy(rows.rows(), rows.dim());
     for_each_value([&](size_t row, size_t d, float value) { copy.row(row)[d] = value; });
     const auto bind = [&](std::vector<uint32_t> numbers, size_t padding) {
@@ -63,7 +66,12 @@ class Problem {
     };
     const std::vector<Row> inputs = bind(inputs_, 0);
     const std::vector<Row> outputs = bind(outputs_, kOutputPadding);
-    Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), rate, cbow, 7, scratch_.data()}), {}};
+    std::vector<uint32_t> offsets(kind == Kind::weighted ? 2 * rows_each_ : 0);
+    std::iota(offsets.begin(), offsets.end(), 2 * rows_each_);
+    const std::vector<Row> positions = bind(offsets, 0);
+    Outcome outcome{
+        kernel({examples_, inputs, outputs, rows.dim(), rate, kind != Kind::skipgram, 7, scratch_.data(), positions}),
+        {}};
     for_each_value([&](size_t row, size_t d, float value) { outcome.changes.push_back(copy.row(row)[d] - value); });
     return outcome;
   }
@@ -100,7 +108,7 @@ double relative_error(const std::vector<float>& found, const std::vector<float>&
 
 TEST_CASE("a step is the loss's gradient, by finite differences") {
   const Kernel kernel = GENERATE(update, update_reference);
-  const bool cbow = GENERATE(false, true);
+  const Kind kind = GENERATE(Kind::skipgram, Kind::cbow, Kind::weighted);
   constexpr float kRate = 1e-3F;
   constexpr float kNudge = 1e-2F;
   constexpr uint32_t kInputs = 3;
@@ -110,30 +118,31 @@ TEST_CASE("a step is the loss's gradient, by finite differences") {
   problem.for_each_value([&](size_t row, size_t d, float value) {
     const auto loss_at = [&](float nudged) {
       problem.rows.row(row)[d] = nudged;
-      return problem.train(kernel, 0, cbow).loss;
+      return problem.train(kernel, 0, kind).loss;
     };
     const double slope = (loss_at(value + kNudge) - loss_at(value - kNudge)) / (2 * kNudge);
     problem.rows.row(row)[d] = value;
     // CBOW gives each input the mean's whole change, not its share.
-    wanted.push_back(static_cast<float>(-kRate * slope * (cbow && row < 7 ? kInputs : 1)));
+    wanted.push_back(static_cast<float>(-kRate * slope * (row >= 14 ? kPositionRate : 1) *
+                                        (kind != Kind::skipgram && row / 7 != 1 ? kInputs : 1)));
   });
-  CHECK(relative_error(problem.train(kernel, kRate, cbow).changes, wanted) < 5e-3);
+  CHECK(relative_error(problem.train(kernel, kRate, kind).changes, wanted) < 5e-3);
 }
 
 TEST_CASE("every instruction set matches the reference at awkward sizes") {
   const size_t dim = GENERATE(1U, 3U, 16U, 17U, 100U, 301U);
-  const bool cbow = GENERATE(false, true);
+  const Kind kind = GENERATE(Kind::skipgram, Kind::cbow, Kind::weighted);
   for (const uint32_t inputs : {1U, 2U, 3U, 4U, 5U, 11U}) {
     for (const uint32_t outputs : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 16U, 70U}) {
-      CAPTURE(dim, cbow, inputs, outputs);
+      CAPTURE(dim, kind, inputs, outputs);
       Problem problem(dim, std::max(inputs + 1, outputs));
       problem.add_example(inputs, outputs, false);
       // One tile is the formula exactly. Across tiles, the difference shrinks with the rate.
-      const bool one_tile = (inputs <= 2 || cbow) && outputs <= 6;
+      const bool one_tile = (inputs <= 2 || kind != Kind::skipgram) && outputs <= 6;
       const float rate = one_tile ? 0.5F : 1e-4F;
-      const Problem::Outcome wanted = problem.train(update_reference, rate, cbow);
+      const Problem::Outcome wanted = problem.train(update_reference, rate, kind);
       for_each_instruction_set([&] {
-        const Problem::Outcome found = problem.train(update, rate, cbow);
+        const Problem::Outcome found = problem.train(update, rate, kind);
         CHECK(found.loss == Approx(wanted.loss).epsilon(one_tile ? 1e-4 : 5e-3).margin(1e-6));
         CHECK(relative_error(found.changes, wanted.changes) < (one_tile ? 1e-4 : 1e-2));
       });
@@ -142,23 +151,24 @@ TEST_CASE("every instruction set matches the reference at awkward sizes") {
 }
 
 TEST_CASE("a row that repeats within an example or a batch gets every change") {
-  const bool cbow = GENERATE(false, true);
+  const Kind kind = GENERATE(Kind::skipgram, Kind::cbow);
   Problem problem(21, 3);
   for (uint32_t inputs = 1; inputs <= 6; ++inputs) problem.add_example(inputs, 6, true);
-  const Problem::Outcome wanted = problem.train(update_reference, 1e-4F, cbow);
+  const Problem::Outcome wanted = problem.train(update_reference, 1e-4F, kind);
   for_each_instruction_set(
-      [&] { CHECK(relative_error(problem.train(update, 1e-4F, cbow).changes, wanted.changes) < 1e-2); });
+      [&] { CHECK(relative_error(problem.train(update, 1e-4F, kind).changes, wanted.changes) < 1e-2); });
 }
 
 TEST_CASE("the loss stays exact for huge dot products, and shows a NaN") {
   Problem problem(4, 6);
   problem.add_example(2, 6, false);
   problem.for_each_value([&](size_t row, size_t d, float value) { problem.rows.row(row)[d] = 30 * value; });
-  const double wanted = problem.train(update_reference, 0, false).loss;
+  const double wanted = problem.train(update_reference, 0, Kind::skipgram).loss;
   REQUIRE(wanted > 1000);
-  for_each_instruction_set([&] { CHECK(problem.train(update, 0, false).loss == Approx(wanted).epsilon(1e-5)); });
+  for_each_instruction_set(
+      [&] { CHECK(problem.train(update, 0, Kind::skipgram).loss == Approx(wanted).epsilon(1e-5)); });
   problem.rows.row(7)[0] = std::numeric_limits<float>::quiet_NaN();
-  for_each_instruction_set([&] { CHECK_FALSE(std::isfinite(problem.train(update, 0, false).loss)); });
+  for_each_instruction_set([&] { CHECK_FALSE(std::isfinite(problem.train(update, 0, Kind::skipgram).loss)); });
 }
 
 TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {

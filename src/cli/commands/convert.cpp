@@ -17,6 +17,8 @@ class ConvertCommand : public Command {
     options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
     options.setting("limit", limit_, "Read only the first N rows").range(1).default_is("all");
     options.setting("normalize", normalize_, "Scale each vector to length 1");
+    options.setting("center", center_,
+                    "Take out the direction that the first 30,000 words share, and scale to length 1");
     options.setting("json", json_, "Print what was written, and every missing word, as JSON");
     options.threads(threads_);
   }
@@ -26,6 +28,11 @@ class ConvertCommand : public Command {
     VectorOutput output(target_, {input_, words_path_}, terminal());
     const std::vector<std::string> words = words_path_.empty() ? std::vector<std::string>() : read_words(words_path_);
     WordSpace space = load_space(input_, {.limit = limit_.value_or(UINT32_MAX), .threads = threads_}, terminal());
+    if (center_) {
+      Vectors whole = std::move(space).release();
+      center_rows(whole.matrix, threads_);
+      space = WordSpace(std::move(whole), input_);
+    }
     auto [vectors, unknown] = words.empty() ? WordSelection{std::move(space).release(), {}}
                                             : select_words(space, words, words_path_, terminal());
     if (normalize_) normalize_rows(vectors.matrix, threads_);
@@ -45,6 +52,7 @@ class ConvertCommand : public Command {
   std::string words_path_;
   std::optional<uint32_t> limit_;
   bool normalize_ = false;
+  bool center_ = false;
   bool json_ = false;
   uint32_t threads_ = 1;
 };

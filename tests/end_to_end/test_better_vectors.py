@@ -1,0 +1,106 @@
+"""Centring, added context vectors, position weights, and ensembles of unlike models."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from topics import SMALL, purity
+from vector_helpers import load, unit
+
+
+@pytest.fixture
+def command(topic_pack):
+    return ("train", topic_pack, "-o", "v.bin", "--epochs", 2, "--deterministic", *SMALL)
+
+
+def centred(matrix):
+    return unit(unit(matrix) - unit(matrix).mean(axis=0))
+
+
+def test_a_finished_checkpoint_is_finished_again_in_other_ways(shardvec, command):
+    command = (*command, "--hs", "--checkpoint", "state", "--save-context", "c.bin")
+    shardvec(*command)
+    inputs, context = load("v.bin")[1], load("c.bin")[1]
+    for flags, wanted in (
+        ("--center", centred(inputs)),
+        ("--add-context", inputs + context),
+        ("--add-context --center", centred(inputs + context)),
+    ):
+        shardvec(*command, *flags.split())
+        assert load("v.bin")[1] == pytest.approx(wanted, abs=1e-6)
+        assert (load("c.bin")[1] == context).all()
+
+
+def test_convert_centres_on_the_first_words_before_it_selects_and_keeps_empty_rows(shardvec):
+    matrix = np.random.default_rng(0).random((30_100, 2)) + 0.1
+    matrix[30_000:] *= -1
+    matrix[5] = 0
+    Path("v.glove").write_text("".join(f"w{row} {x} {y}\n" for row, (x, y) in enumerate(matrix)))
+    Path("words.txt").write_text("w30050\nw5\nw7\n")
+    shardvec("convert", "v.glove", "c.bin", "--center", "--words", "words.txt")
+    mean = unit(np.delete(matrix[:30_000], 5, axis=0)).mean(axis=0)
+    found = load("c.bin")[1]
+    assert found[[0, 2]] == pytest.approx(unit(unit(matrix[[30_050, 7]]) - mean), abs=1e-4) and not found[1].any()
+
+
+def test_centring_does_not_hide_a_collapse(shardvec):
+    flags = ("--tokenizer", "whitespace", "--dim", 100, "--epochs", 1, "--sample", 0, "--min-count", 1, "--center")
+    words = np.random.default_rng(0).integers(300, size=(2000, 10))
+    np.savetxt("noise.txt", words, fmt="w%d")
+    assert "collapsed" in shardvec("train", "noise.txt", "-o", "v.bin", *flags).stderr
+
+
+@pytest.mark.parametrize("flags", ["--threads 1", "--threads 9", "--deterministic", "--threads 4 --replicas 2"])
+def test_position_weights_tell_what_comes_before_from_what_comes_after(shardvec, flags):
+    # Words a and b have the same neighbours, but on opposite sides.
+    random = np.random.default_rng(0)
+    lines = (
+        f"x{x} a{word} y{y}\ny{y} b{word} x{x}\n"
+        for x, y, word in random.integers(200, size=(60_000, 3)) % (200, 200, 20)
+    )
+    Path("order.txt").write_text("".join(lines))
+    command = ("train", "order.txt", "-o", "v.bin", "--tokenizer", "whitespace", "--model", "cbow", "--window", 1)
+
+    def likeness_across(*more):
+        shardvec(*command, *SMALL, "--add-context", *flags.split(), *more)
+        words, matrix = load("v.bin")
+        a, b = (unit(matrix[[word[0] == kind for word in words]]) for kind in "ab")
+        return (a @ b.T).mean() / (a @ a.T).mean()
+
+    assert likeness_across() > 0.9 and likeness_across("--position-weights") < 0.7
+
+
+def test_a_blend_resumes_to_the_same_bytes_and_is_the_sum_of_its_kept_members(shardvec, command):
+    command = (*command, "--ensemble", 3, "--blend", "--center", "--save-members", "kept/runs")
+    shardvec(*command, "--threads", 3, "--replicas", 3)
+    whole = Path("v.bin").read_bytes()
+    members = [load(f"kept/runs/member-{number}.bin")[1] for number in (1, 2, 3)]
+    assert load("v.bin")[1] == pytest.approx(unit(sum(members)), abs=1e-5) and purity("v.bin") > 0.99
+
+    saving = (*command, "--checkpoint", "state", "--threads", 2)
+    for _ in range(2):
+        shardvec(*saving, "--replicas", 2, "--time-limit", "0.000001s", status=75)
+    shardvec(*saving)
+    assert Path("v.bin").read_bytes() == whole
+    assert "left from a larger ensemble" in shardvec(*command, "--ensemble", 2, status=1).stderr
+
+
+def test_a_blend_s_second_member_is_a_positional_cbow(shardvec, command):
+    shardvec(*command, "--ensemble", 2, "--blend", "--save-members", "kept")
+    cbow = "--model cbow --position-weights --add-context --window 8 --negative 11 --seed 2"
+    shardvec(*command, *cbow.split())
+    member, alone = load("kept/member-2.bin")[1], unit(load("v.bin")[1])
+    assert member @ member.T == pytest.approx(alone @ alone.T, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("flags", "remedy"),
+    [
+        ("--position-weights", "add --model cbow"),
+        ("--add-context --hs --negative 0", "raise --negative"),
+        ("--blend", "--ensemble 2"),
+        ("--save-members kept", "add --ensemble"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused(shardvec, command, flags, remedy):
+    assert remedy in shardvec(*command, *flags.split(), status=2).stderr
