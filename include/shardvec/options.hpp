@@ -45,7 +45,8 @@ struct SettingInfo {
   std::vector<std::string> choices;
 };
 
-// What the call of that name takes: "pack", "merge", "join_phrases", "train", "score", "align" or "stability".
+// What the call of that name takes: "pack", "merge", "join_phrases", "train", "score", "align", "stability",
+// "embed", "predict", "associate", "axis" or "drift".
 std::vector<SettingInfo> settings_of(std::string_view call);
 
 struct Progress {

@@ -5,5 +5,6 @@
 
 #include "shardvec/analysis.hpp"
 #include "shardvec/errors.hpp"
+#include "shardvec/findings.hpp"
 #include "shardvec/packing.hpp"
 #include "shardvec/training.hpp"

@@ -30,6 +30,14 @@ struct SingularVectors {
 };
 SingularVectors singular_vectors(const SquareMatrix& square);
 
+// A symmetric square is rotation * these bands * transpose(rotation).
+struct Tridiagonal {
+  SquareMatrix rotation;
+  std::vector<double> diagonal;
+  std::vector<double> below;  // element k joins k - 1 and k; the first is 0
+};
+Tridiagonal tridiagonal_form(const SquareMatrix& symmetric);
+
 // U transpose(V), and far sooner unless the square is all but singular.
 SquareMatrix nearest_orthogonal(const SquareMatrix& square, unsigned threads = 1);
 

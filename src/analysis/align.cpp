@@ -112,6 +112,17 @@ ResultTable table_of(const Alignment& alignment) {
   return table;
 }
 
+Method alignment_method(const Alignment& alignment) {
+  return {fmt::format("One space was rotated onto the other by orthogonal Procrustes ({}), fitted on {} shared words.",
+                      cite("schonemann1966"), format_count(alignment.anchors))};
+}
+
+Method average_method(size_t runs) {
+  return {
+      fmt::format("The vectors of {} runs were scaled to length 1, aligned by orthogonal Procrustes ({}) and averaged.",
+                  runs, cite("schonemann1966"))};
+}
+
 RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& hooks) {
   if (runs.count == 0) fail<UsageError>("there is nothing to average; give one run or more");
   RunAverage average;

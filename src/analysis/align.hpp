@@ -1,6 +1,7 @@
 // Brings spaces with different vocabularies together, by orthogonal Procrustes on the words they share.
 #pragma once
 
+#include "analysis/method.hpp"
 #include "analysis/result_table.hpp"
 #include "settings/options.hpp"
 #include "vectors/word_space.hpp"
@@ -42,6 +43,7 @@ struct Alignment {
 Alignment align(const WordSpace& base, WordSpace other, const AlignSettings& settings, const Hooks& hooks);
 Json json_of(const Alignment& alignment);
 ResultTable table_of(const Alignment& alignment);
+Method alignment_method(const Alignment& alignment);
 
 struct RunAverage {
   struct Run {
@@ -55,5 +57,6 @@ struct RunAverage {
 
 RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& hooks);
 Json json_of(const RunAverage& average);
+Method average_method(size_t runs);
 
 }  // namespace shardvec

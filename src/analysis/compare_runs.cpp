@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/runs.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "vectors/word_files.hpp"
@@ -18,12 +19,9 @@ Json parse_train_report(const Path& path) {
   return sound ? report : Json();
 }
 
-// NAME.json beside NAME.bin, or the report.json in one of a sweep's folders.
 Json report_beside(const Path& vectors) {
-  Path path = Path(vectors).replace_extension(".json");
-  std::error_code ignored;
-  if (!exists(path, ignored) && vectors.stem() == "vectors") path.replace_filename("report.json");
-  return path != vectors && is_regular_file(path, ignored) ? parse_train_report(path) : Json();
+  const Path path = report_path_beside(vectors);
+  return path.empty() ? Json() : parse_train_report(path);
 }
 
 void read_named_files(const StabilitySettings& settings, StabilityExtras& extras, const Hooks& hooks) {

@@ -1,9 +1,12 @@
 #include "analysis/queries.hpp"
 
+#include <algorithm>
 #include <cmath>
 
+#include "analysis/items.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "vectors/item_words.hpp"
 #include "vectors/search.hpp"
 
 namespace shardvec {
@@ -17,6 +20,40 @@ std::vector<Neighbours> search_for(const Matrix& matrix, QueryKind kind, std::sp
   std::vector<Analogy> analogies;
   for (size_t i = 0; i < rows.size(); i += 3) analogies.push_back({rows[i], rows[i + 1], rows[i + 2]});
   return solve_analogies(matrix, among, analogies, settings.top, settings.threads, progress);
+}
+
+// Answers each phrase that has no vector of its own, but all of whose words have one, by their mean.
+std::vector<Answer> answer_phrases(const WordSpace& space, std::span<const std::string> queries,
+                                   const QuerySettings& settings, const Hooks& hooks) {
+  std::vector<Answer> answers;
+  std::vector<std::string> phrases;
+  std::vector<std::vector<std::string>> own_words;
+  size_t longest = 0;
+  for (size_t query = 0; query < queries.size(); ++query) {
+    if (queries[query].find(' ') == std::string::npos || space.find(queries[query])) continue;
+    const std::vector<std::string> words = words_of_item(queries[query], space.index());
+    const auto is_known = [&](const std::string& word) { return space.find_exactly(word).has_value(); };
+    if (words.size() < 2 || !std::ranges::all_of(words, is_known)) continue;
+    answers.push_back({query, {queries[query]}, {}});
+    phrases.push_back(queries[query]);
+    own_words.push_back(words);
+    longest = std::max(longest, words.size());
+  }
+  if (answers.empty()) return answers;
+  hooks.say(Level::warning,
+            "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
+            "--corpus` also uses a phrase's own contexts",
+            space.name(), phrases.size(), phrases.front());
+  const std::vector<Neighbours> found =
+      nearest_rows(space.matrix(), settings.among.value_or(UINT32_MAX), vectors_from_words(space, phrases).matrix,
+                   settings.top + longest, settings.threads, hooks.progress);
+  for (size_t i = 0; i < answers.size(); ++i) {
+    for (const auto [row, score] : found[i]) {
+      const bool is_own = std::ranges::count(own_words[i], space.word(row)) > 0;
+      if (!is_own && answers[i].nearest.size() < settings.top) answers[i].nearest.push_back({space.word(row), score});
+    }
+  }
+  return answers;
 }
 
 }  // namespace
@@ -35,7 +72,17 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
                        const QuerySettings& settings, const Hooks& hooks) {
   require_whole_queries(kind, words.size());
   const size_t width = query_headings(kind).size();
-  Answers answers{kind, {}, space.report_unknown(words, hooks)};
+  std::vector<Answer> phrases;
+  if (kind == QueryKind::neighbours) phrases = answer_phrases(space, words, settings, hooks);
+  std::vector<std::string> plain;
+  for (size_t query = 0, next = 0; query < words.size(); ++query) {
+    if (next < phrases.size() && phrases[next].query == query) {
+      ++next;
+    } else {
+      plain.push_back(words[query]);
+    }
+  }
+  Answers answers{kind, {}, space.report_unknown(plain, hooks)};
   std::vector<uint32_t> rows;
   for (size_t first = 0; first < words.size(); first += width) {
     Answer answer{first / width, {}, {}};
@@ -52,6 +99,8 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
   for (size_t query = 0; query < found.size(); ++query) {
     for (const auto [row, score] : found[query]) answers.answered[query].nearest.push_back({space.word(row), score});
   }
+  answers.answered.insert(answers.answered.end(), phrases.begin(), phrases.end());
+  std::ranges::sort(answers.answered, {}, &Answer::query);
   return answers;
 }
 

@@ -44,7 +44,8 @@ size_t shared_listings(std::vector<uint32_t>& listed) {
   return shared;
 }
 
-// The principal axes of the rows, as columns.
+}  // namespace
+
 SquareMatrix principal_axes(Matrix rows, unsigned threads) {
   for (size_t k = 0; k < rows.dim(); ++k) {
     float sum = 0;
@@ -53,8 +54,6 @@ SquareMatrix principal_axes(Matrix rows, unsigned threads) {
   }
   return singular_vectors(cross_product(rows, rows, threads)).right;
 }
-
-}  // namespace
 
 void RunComparison::add(const WordSpace& run) {
   if (runs_.empty()) {

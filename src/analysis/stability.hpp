@@ -1,6 +1,7 @@
 // How well several runs agree on each word's nearest neighbours.
 #pragma once
 
+#include "analysis/algebra.hpp"
 #include "vectors/word_space.hpp"
 
 namespace shardvec {
@@ -32,6 +33,9 @@ struct MapPoint {
   double x;
   double y;
 };
+
+// The principal axes of the rows, as columns.
+SquareMatrix principal_axes(Matrix rows, unsigned threads);
 
 struct MappedWord {
   std::string word;

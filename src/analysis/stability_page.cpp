@@ -1,10 +1,10 @@
-// One page with no script and nothing to fetch, so that it can be mailed or archived with a paper.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "analysis/chart.hpp"
+#include "analysis/page.hpp"
 #include "analysis/stability_report.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
@@ -13,42 +13,10 @@
 namespace shardvec {
 namespace {
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Stability of word vectors</title>
-<style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 820px; margin: 2em auto;
-  padding: 0 1em; overflow-wrap: anywhere }
-h2 { margin: 1.8em 0 .3em; font-size: 1.2em }
-.lead { font-size: 1.15em }
-.note { color: #55606e; font-size: .92em }
-.key { margin-right: 1.2em; display: inline-block }
-.table { overflow-x: auto }
-table { font-size: 14px; border-collapse: collapse; margin: .6em 0; font-variant-numeric: tabular-nums; overflow-wrap: normal }
-th, td { padding: .2em .9em .2em 0; text-align: left; border-bottom: 1px solid #e3e7ec }
-td { max-width: 14em; overflow-wrap: break-word }
-.number { text-align: right; white-space: nowrap }
-svg { width: 100%; font-size: 12px; fill: #1c2430; break-inside: avoid }
-text { stroke: #fff; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
-.axes { fill: #55606e }
-.grid { stroke: #e3e7ec }
-</style>
-<h1>Stability of word vectors</h1>
-)";
-
-std::string section(std::string_view title, std::string_view note, std::string_view body) {
-  return fmt::format("<h2>{}</h2>\n<p class=\"note\">{}</p>\n{}", title, note, body);
-}
-
 std::string legend(const StabilityReport& report) {
-  std::string out = "<p class=\"note\">";
-  for (size_t run = 0; run < report.runs.size(); ++run) {
-    out += fmt::format(R"(<span class="key"><span style="color:{}">&#9679;</span> {}</span>)", series_colour(run),
-                       escape_html(report.runs[run].file));
-  }
-  return out + "</p>\n";
+  std::vector<std::string> files;
+  for (const ComparedRun& run : report.runs) files.push_back(run.file);
+  return page_legend(files);
 }
 
 std::string frequency_section(const StabilityReport& report) {
@@ -59,8 +27,8 @@ std::string frequency_section(const StabilityReport& report) {
   for (size_t i = 0; i < bands.size(); ++i) {
     chart.bar(static_cast<double>(i), 100 * bands[i].overlap, fmt::format("{:.1f}", 100 * bands[i].overlap));
   }
-  return section("Stability by frequency", "The share of nearest neighbours that two runs have in common.",
-                 chart.svg("Shared neighbours in each frequency band"));
+  return page_section("Stability by frequency", "The share of nearest neighbours that two runs have in common.",
+                      chart.svg("Shared neighbours in each frequency band"));
 }
 
 // A row for each name, with a dot for each run.
@@ -89,10 +57,11 @@ std::string pair_section(const StabilityReport& report) {
     names.push_back(pair.first + ", " + pair.second);
     rows.push_back(pair.cosines);
   }
-  return section("Cosines of pairs",
-                 "The interval is Student's, for the mean over runs, and narrows with more runs. For bootstrap runs, "
-                 "sd estimates the uncertainty that comes from the corpus.",
-                 dot_chart(report, names, rows, "Cosine") + pair_table(report).html());
+  return page_section(
+      "Cosines of pairs",
+      "The interval is Student's, for the mean over runs, and narrows with more runs. For bootstrap runs, "
+      "sd estimates the uncertainty that comes from the corpus.",
+      dot_chart(report, names, rows, "Cosine") + pair_table(report).html());
 }
 
 std::string score_section(const StabilityReport& report) {
@@ -102,9 +71,9 @@ std::string score_section(const StabilityReport& report) {
     names.push_back(std::filesystem::path(set.file).filename().string());
     rows.push_back(set.scores);
   }
-  if (rows.empty()) return section("Scores", "Give --analogies or --similarity to score each run.", "");
-  return section("Scores", "Accuracy on analogies, and Spearman's correlation on similarity sets.",
-                 dot_chart(report, names, rows, "Score") + score_table(report).html());
+  if (rows.empty()) return page_section("Scores", "Give --analogies or --similarity to score each run.", "");
+  return page_section("Scores", "Accuracy on analogies, and Spearman's correlation on similarity sets.",
+                      dot_chart(report, names, rows, "Score") + score_table(report).html());
 }
 
 std::string loss_section(const StabilityReport& report) {
@@ -120,7 +89,7 @@ std::string loss_section(const StabilityReport& report) {
       losses.push_back(curve.back().y);
     }
   }
-  if (losses.empty()) return section("Loss", "Give each run's --train-report to see its loss and settings.", "");
+  if (losses.empty()) return page_section("Loss", "Give each run's --train-report to see its loss and settings.", "");
   Chart chart(Axis::covering(epochs, "Epoch", 1), Axis::covering(losses, "Loss"), 280);
   for (size_t run = 0; run < curves.size(); ++run) {
     chart.line(curves[run], run, 1.5);
@@ -128,7 +97,7 @@ std::string loss_section(const StabilityReport& report) {
       chart.dot(point, 3, run, fmt::format("{}: {:.4f}", report.runs[run].file, point.y));
     }
   }
-  return section("Loss", "The mean of each epoch.", chart.svg("Training loss of each run"));
+  return page_section("Loss", "The mean of each epoch.", chart.svg("Training loss of each run"));
 }
 
 std::string map_section(const StabilityReport& report, std::span<const MappedWord> words) {
@@ -148,10 +117,11 @@ std::string map_section(const StabilityReport& report, std::span<const MappedWor
     }
   }
   for (const MappedWord& word : words) chart.label(word.runs[0], word.word);
-  return section("Map of words",
-                 "The first two principal components of these words in the first run. The small dots are the other "
-                 "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
-                 chart.svg("The words in a plane"));
+  return page_section(
+      "Map of words",
+      "The first two principal components of these words in the first run. The small dots are the other "
+      "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
+      chart.svg("The words in a plane"));
 }
 
 // Paths and logging have no bearing on the result. The options for text are idle when training from a pack, and would
@@ -219,17 +189,18 @@ std::string settings_section(const StabilityReport& report) {
       "common, averaged over all pairs of runs.",
       version(), report.stability.neighbours,
       format_count(std::min<uint64_t>(report.among, report.runs.front().words)));
-  return section("Method and settings", method, each.html() + common.html());
+  return page_section("Method and settings", method, each.html() + common.html());
 }
 
 }  // namespace
 
 std::string stability_page(const StabilityReport& report) {
   const auto [title, words] = notable_words(report);
-  return fmt::format("{}<p class=\"lead\">{}</p>\n", kHead, escape_html(stability_headline(report))) + legend(report) +
-         frequency_section(report) + section(title, "Rank is by frequency in the first run.", words.html()) +
-         pair_section(report) + map_section(report, report.map) + score_section(report) + loss_section(report) +
-         settings_section(report) + "</html>\n";
+  return whole_page("Stability of word vectors", stability_headline(report),
+                    legend(report) + frequency_section(report) +
+                        page_section(title, "Rank is by frequency in the first run.", words.html()) +
+                        pair_section(report) + map_section(report, report.map) + score_section(report) +
+                        loss_section(report) + settings_section(report));
 }
 
 }  // namespace shardvec

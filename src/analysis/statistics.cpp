@@ -57,6 +57,14 @@ double spearman(std::span<const double> left, std::span<const double> right) {
   return pearson(ranks_of(left), ranks_of(right));
 }
 
+std::pair<double, double> correlation_interval(double r, size_t pairs) {
+  constexpr double kNormal95 = 1.959963984540054;
+  if (pairs < 4) return {kUndefined, kUndefined};
+  const double z = std::atanh(std::clamp(r, -1.0, 1.0));
+  const double margin = kNormal95 / std::sqrt(pairs - 3);
+  return {std::tanh(z - margin), std::tanh(z + margin)};
+}
+
 Summary summarize(std::span<const double> values, double lowest, double highest) {
   Summary summary{kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
   if (values.empty()) return summary;

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 namespace shardvec {
 
 double pearson(std::span<const double> left, std::span<const double> right);
 // Tied values get the mean of their ranks.
 double spearman(std::span<const double> left, std::span<const double> right);
+
+// Fisher's 95% interval for a correlation between that many pairs.
+std::pair<double, double> correlation_interval(double r, size_t pairs);
 
 struct Summary {
   double mean;

@@ -3,7 +3,12 @@
 #include <algorithm>
 
 #include "analysis/align.hpp"
+#include "analysis/associate.hpp"
+#include "analysis/axis.hpp"
 #include "analysis/compare_runs.hpp"
+#include "analysis/drift.hpp"
+#include "analysis/embed.hpp"
+#include "analysis/predict.hpp"
 #include "core/json.hpp"
 #include "job/train_settings.hpp"
 
@@ -20,9 +25,10 @@ std::string kind_of(const Option& option) {
 
 template <class Group>
 std::vector<SettingInfo> describe_settings() {
-  Group group;
+  // On the stack, GCC 12 at -O1 takes an empty optional member for an uninitialised one.
+  const auto group = std::make_unique<Group>();
   Options options;
-  options.bind(group);
+  options.bind(*group);
   std::vector<SettingInfo> all;
   for (const Option& option : options.all())
     all.push_back({option.key(), kind_of(option), without_flags(option.help), without_flags(option.default_text),
@@ -76,6 +82,11 @@ std::vector<SettingInfo> settings_of(std::string_view call) {
   if (call == "score") return describe_settings<BenchmarkSettings>();
   if (call == "align") return describe_settings<AlignSettings>();
   if (call == "stability") return describe_settings<StabilitySettings>();
+  if (call == "embed") return describe_settings<EmbedSettings>();
+  if (call == "predict") return describe_settings<PredictSettings>();
+  if (call == "associate") return describe_settings<AssociateSettings>();
+  if (call == "axis") return describe_settings<AxisSettings>();
+  if (call == "drift") return describe_settings<DriftSettings>();
   fail<UsageError>("no call named '{}' takes settings", call);
 }
 

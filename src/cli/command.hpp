@@ -23,7 +23,7 @@ class Command {
   virtual ExitStatus run(const Options& options) = 0;
 };
 
-enum class Group { corpus, training, vectors, compatibility, hidden };
+enum class Group { corpus, training, vectors, findings, compatibility, hidden };
 
 struct CommandInfo {
   std::string_view name;

@@ -36,6 +36,8 @@ std::string_view group_title(Group group) {
       return "Training";
     case Group::vectors:
       return "Vectors";
+    case Group::findings:
+      return "Findings";
     default:
       return "The original tools";
   }

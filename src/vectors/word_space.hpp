@@ -27,6 +27,7 @@ class WordSpace {
   const Vocabulary& words() const { return *words_; }
   const Matrix& matrix() const { return *matrix_; }
   const std::string& name() const { return name_; }
+  const WordIndex& index() const { return index_; }
   std::string word(uint32_t row) const { return std::string(words_->word(row)); }
 
   std::optional<uint32_t> find_exactly(std::string_view word) const { return index_.find(word); }

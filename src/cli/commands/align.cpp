@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
 #include "job/load_vectors.hpp"
+#include "job/records.hpp"
 #include "job/vector_output.hpp"
 
 namespace shardvec::cli {
@@ -14,6 +15,7 @@ class AlignCommand : public Command {
     options.positional("OTHER", &other_paths_, "The space to rotate; with --average, one or more").required();
     options.setting("output", target_.path, "Where the rotated or averaged vectors go").short_name('o');
     options.bind(target_);
+    options.bind(report_);
     options.setting("average", average_, "Average all the runs, on the words that every one has");
     options.bind(settings_);
     options.bind(style_);
@@ -26,15 +28,18 @@ class AlignCommand : public Command {
     const RunSeries runs = runs_in_files(paths, settings_.threads, terminal());
     std::optional<VectorOutput> output;
     if (!target_.path.empty()) output.emplace(target_, paths, terminal());
+    StepReport report(report_, paths);
     if (average_) {
       const RunAverage average = average_runs(runs, settings_.threads, terminal());
       output.value().write(average.vectors, settings_.threads);
+      report.write("align", average_method(runs.count), options);
       if (style_.json) print_json(json_of(average));
       return kDone;
     }
     const WordSpace base = runs.open(0);
     const Alignment alignment = align(base, runs.open(1), settings_, terminal());
     if (output) output->write(alignment.vectors, settings_.threads);
+    report.write("align", alignment_method(alignment), options);
     if (!is_standard_output(target_.path)) style_.show(alignment);
     return kDone;
   }
@@ -53,6 +58,7 @@ class AlignCommand : public Command {
   std::string base_path_;
   std::vector<std::string> other_paths_;
   VectorTarget target_;
+  ReportTarget report_;
   bool average_ = false;
   AlignSettings settings_;
   OutputStyle style_;

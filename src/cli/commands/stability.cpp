@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "job/load_vectors.hpp"
 #include "job/output_guards.hpp"
+#include "job/run_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 class StabilityCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.positional("VECTORS", &paths_, "Two runs or more").required();
+    options.positional("VECTORS", &paths_, "Two runs or more, or a folder of them").required();
     options.setting("per-word", per_word_path_, "Write every measured word's overlap as CSV");
     options.setting("html", html_path_, "Write a self-contained page with charts and settings");
     options.setting("json", json_, "Print JSON");
@@ -20,6 +21,7 @@ class StabilityCommand : public Command {
   }
 
   ExitStatus run(const Options& /*options*/) override {
+    paths_ = expand_run_folders(paths_, terminal());
     settings_.validate(paths_.size());
     if (int{json_} + int{html_path_ == "-"} + int{per_word_path_ == "-"} > 1) {
       fail<UsageError>("only one result can go to standard output; name a file for the other");

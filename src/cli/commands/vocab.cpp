@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json.hpp"
-#include "job/pack_contents.hpp"
+#include "job/phrase_counts.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -16,6 +16,7 @@ class VocabCommand : public Command {
         .default_is("1; 5 with --words");
     options.setting("limit", limit_, "Print only the most frequent words").range(1).excludes("words");
     options.setting("json", json_, "Print JSON");
+    options.threads(threads_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
@@ -25,8 +26,11 @@ class VocabCommand : public Command {
       return kDone;
     }
     const ListCoverage found = check_word_list(pack, list_, min_count_.value_or(ListCoverage::kRareBelow), terminal());
+    const std::vector<PhraseCount> phrases = count_missing_phrases(pack, found, threads_, terminal());
     if (json_) {
-      print_json(found.json());
+      Json json = found.json();
+      json["phrases"] = json_of(phrases);
+      print_json(json);
     } else {
       for (const auto& entry : found.entries)
         print(fmt::format("{} {} {}\n", entry.token, entry.count, found.status(entry)));
@@ -42,6 +46,7 @@ class VocabCommand : public Command {
   std::optional<uint64_t> min_count_;
   std::optional<uint64_t> limit_;
   bool json_ = false;
+  uint32_t threads_ = 1;
 };
 
 const bool vocab_registered = register_command<VocabCommand>({

@@ -1,0 +1,28 @@
+// A vector for each item of a list.
+#pragma once
+
+#include "analysis/finding.hpp"
+#include "analysis/items.hpp"
+#include "vectors/item_files.hpp"
+
+namespace shardvec {
+
+struct EmbedSettings {
+  SHARDVEC_SETTING(std::string, items, "", "The items: one a line, or a table", required());
+  SHARDVEC_GROUP(RowChoice, rows);
+  SHARDVEC_GROUP(ItemSettings, vectors);
+
+  std::vector<std::string> paths() const { return {items, vectors.corpus}; }
+};
+
+// Several runs are aligned and averaged first. A file in the settings takes the place of `items`.
+ItemVectors embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
+                        const Hooks& hooks);
+
+// `item,source,count,d1,...`, a piece at a time. An item without a vector has empty cells.
+void write_item_csv(const ItemVectors& items, const std::function<void(std::string_view)>& write);
+
+// The map takes time, so it is drawn only `for_page`.
+Finding embedding_finding(const ItemVectors& items, const Runs& runs, const EmbedSettings& settings, bool for_page);
+
+}  // namespace shardvec

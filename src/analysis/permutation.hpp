@@ -1,0 +1,21 @@
+// Whether one group of values lies above another, by dividing them afresh between the groups.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace shardvec {
+
+struct GroupDifference {
+  double effect_size;  // the difference of the means, over the sample standard deviation of all the values
+  double p;            // the share of divisions in which the first group is at least as far above
+  double p_two_sided;  // or as far below
+};
+
+// The first `first` values are one group. With no more divisions than `permutations`, it tries every one.
+GroupDifference compare_groups(std::span<const double> values, size_t first, uint32_t permutations, uint64_t seed);
+
+bool tries_every_division(size_t values, size_t first, uint32_t permutations);
+double largest_effect_size(size_t values, size_t first);
+
+}  // namespace shardvec

@@ -1,0 +1,58 @@
+#include "analysis/embed.hpp"
+#include "cli/command.hpp"
+#include "cli/finding_output.hpp"
+#include "job/item_output.hpp"
+#include "job/records.hpp"
+#include "job/run_files.hpp"
+
+namespace shardvec::cli {
+namespace {
+
+class EmbedCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.positional("VECTORS", &paths_, "A vector file, or runs to align and average").required();
+    options.setting("output", target_.path, "Where the rows go: .csv, or any vector format").short_name('o').required();
+    options.bind(target_);
+    options.bind_except(settings_, {"spread"});
+    options.bind(report_);
+    output_.declare(options);
+  }
+
+  ExitStatus run(const Options& options) override {
+    const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
+    output_.open(runs.names, settings_.paths(), target_.path);
+    std::vector<std::string> inputs = settings_.paths();
+    inputs.insert(inputs.end(), runs.names.begin(), runs.names.end());
+    ItemOutput rows(target_, inputs, terminal());
+    StepReport report(report_, runs.names);
+
+    ItemVectors items = embed_items(runs, settings_, {}, terminal());
+    const Finding finding = embedding_finding(items, runs, settings_, output_.wants_page());
+    rows.write(std::move(items), settings_.vectors.runs.threads);
+    report.write("embed", finding.method, options);
+    output_.show(finding);
+    return kDone;
+  }
+
+ private:
+  std::vector<std::string> paths_;
+  VectorTarget target_;
+  EmbedSettings settings_;
+  ReportTarget report_;
+  FindingOutput output_;
+};
+
+const bool embed_registered = register_command<EmbedCommand>({
+    .name = "embed",
+    .group = Group::findings,
+    .summary = "Give a vector to each word, phrase or sentence of a list",
+    .description =
+        "Writes one row for each item, in order and as spelt. An item's vector comes from its words, and "
+        "with --corpus also from the words around it in the pack, with no training. In CSV each row says how "
+        "it was made and how often the item was seen.",
+    .example = "shardvec embed vectors.bin --items stimuli.csv --column brand --corpus corpus.svp -o brands.csv",
+});
+
+}  // namespace
+}  // namespace shardvec::cli

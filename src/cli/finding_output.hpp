@@ -1,0 +1,34 @@
+// What the commands that make a Finding share: its forms, and the files that they go to.
+#pragma once
+
+#include "analysis/finding.hpp"
+#include "cli/output_style.hpp"
+#include "core/atomic_file.hpp"
+
+namespace shardvec::cli {
+
+class FindingOutput {
+ public:
+  // With a name, that option writes the finding's table of every item.
+  void declare(Options& options, const char* table_option = nullptr, const char* table_help = nullptr);
+  // Call it before long work. `other_output` is one that the command writes itself.
+  void open(std::vector<std::string> vectors, std::span<const std::string> inputs,
+            const std::string& other_output = {});
+  bool wants_page() const { return page_.has_value(); }
+  void show(const Finding& finding);
+
+ private:
+  OutputStyle style_;
+  std::string page_path_;
+  std::string table_path_;
+  std::optional<AtomicFile> page_;
+  std::optional<AtomicFile> table_;
+  bool may_print_ = true;
+};
+
+inline constexpr const char* kRunsHelp = "A vector file, several runs, or a folder of runs";
+
+// `--flag a b` becomes `--flag a --flag b`, for as many as `most` values.
+std::vector<std::string> repeat_flag(const std::vector<std::string>& arguments, std::string_view flag, size_t most);
+
+}  // namespace shardvec::cli

@@ -1,0 +1,31 @@
+#include "job/item_output.hpp"
+
+#include "analysis/embed.hpp"
+#include "job/output_guards.hpp"
+
+namespace shardvec {
+
+ItemOutput::ItemOutput(const VectorTarget& target, const std::vector<std::string>& inputs, const Hooks& hooks) {
+  const VectorFormat by_ending = target.path == "-" ? VectorFormat::csv
+                                 : target.format    ? *target.format
+                                                    : vector_format_for(target.path);
+  if (target.format.value_or(by_ending) != VectorFormat::csv) {
+    vectors_.emplace(target, inputs, hooks);
+    return;
+  }
+  refuse_as_output(target.path, inputs);
+  table_.emplace(target.path);
+}
+
+void ItemOutput::write(ItemVectors items, unsigned threads) {
+  if (table_) {
+    write_item_csv(items, [&](std::string_view text) { table_->write(text); });
+    return table_->commit();
+  }
+  Vectors vectors{{}, std::move(items.matrix)};
+  // No format can hold an empty word.
+  for (const ItemEvidence& item : items.evidence) vectors.words.add(item.item.empty() ? "<blank>" : item.item);
+  vectors_.value().write(vectors, threads);
+}
+
+}  // namespace shardvec

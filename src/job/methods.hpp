@@ -1,0 +1,25 @@
+// A paper's methods paragraph, from what the commands recorded.
+#pragma once
+
+#include "analysis/method.hpp"
+#include "core/hooks.hpp"
+#include "core/json.hpp"
+
+namespace shardvec {
+
+struct NamedRecord {
+  std::string name;  // for messages
+  Json record;
+};
+
+// Of reports, of what analyses print with --json, and of the reports beside vector files or in a folder of runs. Where
+// such vectors are repeats of one run, their agreement is measured and added, unless a record gives it.
+std::vector<NamedRecord> gather_records(std::span<const std::string> paths, unsigned threads, const Hooks& hooks);
+
+// Says only what the records do.
+Method describe_methods(std::span<const NamedRecord> records, const Hooks& hooks);
+
+// The corpora, settings and runs of training reports.
+Method describe_training(std::span<const Json> reports);
+
+}  // namespace shardvec

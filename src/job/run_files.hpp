@@ -1,0 +1,19 @@
+// Several runs, as users name them: files, a folder of files, or a sweep's folder.
+#pragma once
+
+#include "analysis/drift.hpp"
+#include "analysis/items.hpp"
+
+namespace shardvec {
+
+// Each folder gives way to its runs, by name. A checkpoint's folder is one run.
+std::vector<std::string> expand_run_folders(std::span<const std::string> paths, const Hooks& hooks);
+
+// Opens no vectors yet. The kind of spread comes from the reports beside them, unless the settings give it.
+Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings, const Hooks& hooks);
+
+// From NAME=VECTORS, in order. A name may come again, and a bare path belongs to the period before it.
+std::vector<Period> open_periods(std::span<const std::string> entries, const RunsSettings& settings,
+                                 const Hooks& hooks);
+
+}  // namespace shardvec

@@ -1,0 +1,107 @@
+"""associate and axis, and the spread of figures over runs."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from finding_helpers import Page, noisy_runs, rows_of, write_lines
+from vector_helpers import numbered, random_matrix, save, unit
+
+MATRIX = random_matrix(120, 12)
+
+
+def associate(shardvec, vectors, targets, attributes, *options):
+    files = [write_lines(f"set{i}.txt", (f"w{row}" for row in rows)) for i, rows in enumerate([*targets, *attributes])]
+    return shardvec.json("associate", *vectors, "--targets", *files[:-2], "--attributes", *files[-2:], *options)
+
+
+def by_formula(values, first):
+    """The effect size, and the exact one-sided and two-sided p."""
+
+    def difference(chosen):
+        return values[list(chosen)].mean() - np.delete(values, chosen).mean()
+
+    every = np.array([difference(chosen) for chosen in combinations(range(len(values)), first)])
+    return every[0] / values.std(ddof=1), (every >= every[0]).mean(), (abs(every) >= abs(every[0]) - 1e-12).mean()
+
+
+def figures(test):
+    return test["effect_size"], test["p"], test["p_two_sided"]
+
+
+def test_weat_agrees_with_numpy(shardvec):
+    vectors = [save("v.bin", numbered(120), MATRIX)]
+    cosines = unit(MATRIX)[:13] @ unit(MATRIX)[20:29].T
+    expected = by_formula(cosines[:, :4].mean(axis=1) - cosines[:, 4:].mean(axis=1), 6)
+    sets = [range(6), range(6, 13)], [range(20, 24), range(24, 29)]
+    found = associate(shardvec, vectors, *sets)
+    assert found["exact"]
+    assert figures(found) == pytest.approx(expected, abs=1e-6)
+    for item, row in zip(found["items"], cosines, strict=True):
+        assert figures(item) == pytest.approx(by_formula(row, 4), abs=1e-6)
+
+    single = associate(shardvec, vectors, sets[0][:1], sets[1])
+    assert (single["effect_size"], single["items"]) == (None, found["items"][:6])
+    drawn = [associate(shardvec, vectors, *sets, "--permutations", 1500, "--seed", seed) for seed in (1, 1, 2)]
+    assert not drawn[0]["exact"]
+    assert drawn[0]["p"] == drawn[1]["p"] != drawn[2]["p"]
+    assert figures(drawn[0]) == pytest.approx(expected, abs=0.04)
+
+
+def test_random_sets_are_significant_one_time_in_twenty(shardvec):
+    vectors = [save("v.bin", numbered(120), MATRIX)]
+    random = np.random.default_rng(0)
+    p = []
+    for _ in range(150):
+        x, y, a, b = random.permutation(120)[:32].reshape(4, 8)
+        p.append(associate(shardvec, vectors, [x, y], [a, b], "--permutations", 199, "--threads", 1)["p"])
+    assert 0.015 <= np.mean(np.array(p) < 0.05) <= 0.085
+    assert np.mean(p) == pytest.approx(0.5, abs=0.06)
+
+
+def test_unknown_and_repeated_items_are_left_out_and_counted(shardvec):
+    vectors = [save("v.bin", numbered(120), MATRIX)]
+    clean = associate(shardvec, vectors, [[0, 1, 2], [3, 4]], [[5, 6], [7, 8]])
+    found = associate(shardvec, vectors, [[0, 1, 999, 2, 1], [3, 4]], [[5, 6], [7, 8]])
+    assert figures(found) == figures(clean)
+    assert found["targets"][0] == {"name": "set0.txt", "items": 3, "missing": ["w999"]}
+    write_lines("none.txt", ["yak"])
+    command = ("associate", "v.bin", "--targets", "set0.txt", "--attributes", "set2.txt")
+    assert "none.txt: none of its items has a vector" in shardvec(*command, "none.txt", status=1).stderr
+    assert "--attributes two" in shardvec(*command, status=2).stderr
+
+
+def test_an_effect_sizes_interval_stays_possible(shardvec):
+    paths, _ = noisy_runs(2, noise=2)
+    options = ("--spread", "bootstrap", "--html", "page.html")
+    found = associate(shardvec, paths, [range(4), range(4, 8)], [range(8, 12), range(12, 16)], *options)
+    assert found["effect_size_spread"]["interval"] == pytest.approx([-(3.5**0.5), 3.5**0.5])
+    assert found["p_spread"]["interval"] == [0, 1]
+    assert "2 bootstrap samples" in Page("page.html").text
+
+
+@pytest.mark.parametrize(("kind", "narrowing"), [("seeds", 2), ("bootstrap", 1)])
+def test_axis_agrees_with_numpy_and_says_which_spread(shardvec, kind, narrowing):
+    _, matrices = noisy_runs(4, noise=0.1, folder="runs")
+    write_lines("poles.csv", ["w0,w1", "w2,w3", "w4,yak"])
+    write_lines("items.txt", ["w9", "<b>yak", "w10"])
+    command = ("axis", "runs", "--poles", "poles.csv", "--items", "items.txt", "--spread", kind)
+    found = shardvec.json(*command, "--html", "page.html")
+    places = np.array([rows[9] @ unit(rows[0] - rows[1] + rows[2] - rows[3]) for rows in map(unit, matrices)])
+    margin = 3.182446 * places.std(ddof=1) / narrowing
+    spread = found["items"][0]["place_spread"]
+    assert spread["values"] == pytest.approx(places, abs=1e-6)
+    assert spread["interval"] == pytest.approx([places.mean() - margin, places.mean() + margin], abs=1e-6)
+    assert spread["kind"] == found["spread"] == kind
+    assert [pole["used"] for pole in found["poles"]] == [True, True, False]
+    rows = rows_of(shardvec(*command, "--csv").stdout)
+    assert [(row["item"], row["place"] != "") for row in rows] == [("w9", True), ("<b>yak", False), ("w10", True)]
+    assert Page("page.html").tags.count("circle") == 2
+    assert "b" not in Page("page.html").tags
+
+
+def test_axis_warns_of_a_reversed_pair_and_refuses_a_run_given_twice(shardvec):
+    save("v.bin", numbered(6), [[1, 1], [-1, 1], [1, 2], [-1, 2], [1, 3], [-1, 3]])
+    options = ("--poles", write_lines("poles.txt", ["w0 w1", "w2 w3", "w5 w4"]), "--items", write_lines("i", ["w0"]))
+    assert "'w5' and 'w4' point against" in shardvec("axis", "v.bin", *options).stderr
+    assert "given twice" in shardvec("axis", "v.bin", "./v.bin", *options, status=2).stderr
