@@ -18,8 +18,6 @@ class Command {
   virtual void declare(Options& options) = 0;
   // For commands whose arguments are not in our style: returns them as DeclaredCommand::parse reads them.
   virtual std::vector<std::string> translate(std::vector<std::string> arguments) const { return arguments; }
-  // Throws if the options cannot go together. It touches no file, so that `sweep` can try a grid before any run.
-  virtual void check_settings() const {}
   virtual ExitStatus run(const Options& options) = 0;
 };
 

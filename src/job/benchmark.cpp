@@ -19,7 +19,7 @@ void with_trainers(const TrainingJob& job, const ModelSettings& settings, const 
   for_each_replica(job.topology(), run, {}, [&](const Replica& replica) {
     const PinnedThreads pinned(replica.topology, replica.run.threads, run.pinning);
     const Task task(job.pack(), job.lexicon(), settings, positions);
-    const Model model = job.starting_model(0, replica.topology, replica.run.threads);
+    const Model model = job.starting_model(settings, replica.topology, replica.run.threads);
     TrainState state{.epochs = std::vector<Tally>(settings.epochs)};
     work(*make_trainer(task, model, replica.run, replica.transport), state, replica.leads_process);
   });

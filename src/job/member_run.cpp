@@ -17,7 +17,7 @@ void check_resumable(const Checkpoint& checkpoint, const TrainingJob& job, const
 
 void MemberRun::start() {
   const unsigned threads = replica.run.threads;
-  model = job.starting_model(record.member, replica.topology, threads);
+  model = job.starting_model(job.settings_of(record.member), replica.topology, threads);
   if (record.state.position > 0) {
     Checkpoint(folder->file()).load_into(model, threads);
   } else if (folder != nullptr && std::filesystem::exists(folder->member_file(record.member))) {

@@ -187,6 +187,10 @@ Method describe_training(std::span<const Json> reports) {
     manner.push_back(fmt::format("made by averaging {} models aligned by orthogonal Procrustes ({})", members,
                                  cite("schonemann1966")));
   }
+  settings.tell_if(
+      "blend", true,
+      fmt::format("with every second model a continuous bag-of-words with position weights ({})", cite("mikolov2018")),
+      manner);
   const std::string seeds = settings.tell("seed", "and");
   if (const Phrases rest = settings.tell_the_rest(); !rest.empty()) {
     method.add(fmt::format("Other settings that differed from the defaults were: {}.", fmt::join(rest, "; ")));

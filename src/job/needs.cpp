@@ -1,11 +1,13 @@
 #include "job/needs.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "job/benchmark.hpp"
+#include "vectors/fields.hpp"
 
 namespace shardvec {
 namespace {
@@ -18,6 +20,18 @@ std::string slurm_memory(uint64_t bytes) {
 std::string slurm_time(double seconds) {
   const auto minutes = static_cast<uint64_t>(std::ceil(1.5 * seconds / 60)) + 5;
   return fmt::format("{:02}:{:02}:00", minutes / 60, minutes % 60);
+}
+
+// Of one run, by a short trial; in a blend, the mean of the two kinds.
+double member_seconds(const TrainingJob& job) {
+  constexpr double kTrialSeconds = 2;
+  const ModelSettings& settings = job.request().model;
+  const uint32_t kinds = settings.blend ? 2 : 1;
+  double seconds = 0;
+  for (uint32_t member = 0; member < kinds; ++member)
+    seconds += static_cast<double>(job.lexicon().tokens * settings.epochs) /
+               time_training(job, settings.of_member(member), job.run(), kTrialSeconds / kinds).words_per_second;
+  return seconds / kinds;
 }
 
 }  // namespace
@@ -58,8 +72,27 @@ void require_memory(const TrainingJob& job) {
       limits.memory_from, format_bytes(limits.memory_bytes));
 }
 
+uint32_t members_within_budget(const Pack& pack, const TrainRequest& request, const JobHooks& hooks) {
+  // The rest is for averaging and writing, and for a trial that was lucky.
+  constexpr double kTrainingShare = 0.85;
+  constexpr double kMostMembers = 1000;
+  if (!request.checkpoint.empty() && Checkpoint::is_checkpoint(request.checkpoint)) {
+    if (const auto saved = parse_number<uint32_t>(Checkpoint(request.checkpoint).setting("--ensemble")); saved > 1)
+      return *saved;
+  }
+  const JobHooks quiet{{}, nullptr, hooks.transport};
+  const TrainingJob job(pack, request, quiet);
+  require_memory(job);
+  const double seconds = std::ranges::max(hooks.transport->gather(member_seconds(job)));
+  const double left = std::ranges::min(hooks.transport->gather(request.time_budget - request.clock.seconds()));
+  const double each_rank = std::floor(kTrainingShare * left / seconds);
+  const uint32_t members =
+      static_cast<uint32_t>(std::clamp(each_rank * hooks.transport->ranks(), 2.0, kMostMembers)) / 2 * 2;
+  hooks.say(Level::info, "--time-budget allows an ensemble of {}, at about {} a run", members, format_seconds(seconds));
+  return members;
+}
+
 Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
-  constexpr double kTrialSeconds = 2;
   const bool fits = memory_needed(job) <= job_limits().memory_bytes;
   if (!fits) {
     job.hooks().say(Level::warning,
@@ -67,9 +100,7 @@ Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
                     "predict the time",
                     job_limits().memory_from, format_bytes(job_limits().memory_bytes));
   }
-  const double seconds = fits ? static_cast<double>(job.words_to_train()) /
-                                    time_training(job, job.request().model, job.run(), kTrialSeconds).words_per_second
-                              : 0;
+  const double seconds = fits ? member_seconds(job) * job.request().model.ensemble : 0;
   return {{"vocabulary", job.lexicon().words.size()},
           {"words_to_train", job.words_to_train()},
           {"memory_bytes", memory_needed(job)},

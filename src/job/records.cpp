@@ -15,9 +15,7 @@ Json default_learning_settings() {
   Options options;
   options.bind(model);
   options.bind(request, {"keep-words", "init", "continue-from", "time-budget"});
-  Json defaults = options.values();
-  for (const char* finish : {"center", "add_context"}) defaults[finish] = false;
-  return defaults;
+  return options.values();
 }
 
 }  // namespace

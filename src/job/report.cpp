@@ -24,6 +24,10 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
   const RunRecord& record = result.record;
   const PackTotals& totals = job.pack().totals();
   const Tally total = record.state.total();
+  ModelSettings model = request.model;
+  Options settled;
+  settled.bind(model);
+  settings.update(settled.values());
   settings["alpha"] = request.model.start_rate();
   settings["min_alpha"] = request.model.lowest_rate();
   settings["hot_rows"] = result.hot_rows;

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "core/hooks.hpp"
+#include "job/presets.hpp"
 #include "model/checkpoint.hpp"
 #include "train/trainer.hpp"
 #include "vectors/vectors.hpp"
@@ -11,6 +12,11 @@
 namespace shardvec {
 
 struct TrainRequest {
+  SHARDVEC_SECTION("Preset");
+  SHARDVEC_SETTING(Preset, preset, Preset::classic,
+                   "word2vec's settings, the like quality in half the time, or better and steadier vectors; other "
+                   "options overrule it",
+                   one_of({"classic", "fast", "best"}));
   SHARDVEC_GROUP(ModelSettings, model);
 
   SHARDVEC_SECTION("Words and starting vectors");

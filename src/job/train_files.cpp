@@ -24,16 +24,34 @@ Json settings_in_effect(std::span<const std::string> inputs, const Options& opti
   return values;
 }
 
-TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const JobHooks& hooks) {
-  TrainRequest request = settings.checked_request(hooks.transport->ranks());
-  settings.text.threads = request.run.threads;
-  settings.outputs.settle_format(hooks);
+void refuse_overwriting(std::span<const std::string> inputs, const TrainSettings& settings,
+                        const TrainRequest& request) {
   std::vector<std::string> files = {request.keep_words, request.init, request.continue_from};
   if (is_one_pack(inputs)) files.push_back(inputs.front());
   if (!request.checkpoint.empty()) files.push_back(Checkpoint::file_in(request.checkpoint));
   for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
     refuse_as_output(output, files);
     if (!is_one_pack(inputs)) refuse_overwriting_text(output, inputs, settings.text);
+  }
+}
+
+TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
+                               const JobHooks& hooks) {
+  TrainRequest request = settings.checked_request(options, hooks.transport->ranks());
+  settings.text.threads = request.run.threads;
+  settings.outputs.settle_format(hooks);
+  refuse_overwriting(inputs, settings, request);
+  return request;
+}
+
+// What the preset comes to once the corpus is known.
+TrainRequest settled_request(std::span<const std::string> inputs, const Pack& pack, const TrainSettings& settings,
+                             const Options& options, const JobHooks& hooks) {
+  TrainRequest request = settings.checked_request(options, hooks.transport->ranks(), pack.totals().tokens);
+  if (request.preset == Preset::best && request.time_budget > 0 && settings.request.model.ensemble == 1 &&
+      !options.given("ensemble")) {
+    request.model.ensemble = members_within_budget(pack, request, hooks);
+    refuse_overwriting(inputs, settings, request);
   }
   return request;
 }
@@ -42,7 +60,7 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
 
 Trained train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                     const JobHooks& hooks, const std::function<void()>& before_training) {
-  const TrainRequest request = check_before_work(inputs, settings, hooks);
+  TrainRequest request = check_before_work(inputs, settings, options, hooks);
   const Json values = settings_in_effect(inputs, options, hooks);
   const bool leads = hooks.transport->is_leader();
   // The outputs may go inside it. A failure is explained when the job opens it.
@@ -52,6 +70,7 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
   TrainOutputs outputs(names);
 
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
+  request = settled_request(inputs, pack, settings, options, hooks);
   before_training();
   JobHooks keeping = hooks;
   TrainingJob job(pack, request, keeping);
@@ -70,7 +89,7 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
 
 Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                       const JobHooks& hooks) {
-  const TrainRequest request = check_before_work(inputs, settings, hooks);
+  TrainRequest request = check_before_work(inputs, settings, options, hooks);
   settings_in_effect(inputs, options, hooks);
   for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
     if (output.has_parent_path() && output.parent_path() != settings.outputs.member_path(0).parent_path() &&
@@ -78,6 +97,7 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
       hooks.say(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
   }
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
+  request = settled_request(inputs, pack, settings, options, hooks);
   const TrainingJob job(pack, request, hooks);
   if (!hooks.transport->is_leader()) return {};
   return predict_needs(job,

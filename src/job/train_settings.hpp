@@ -15,12 +15,14 @@ struct TrainSettings {
   PackSettings text;
   SHARDVEC_DECLARE(options.bind_except(text, {"min-count", "threads"}));
 
-  // Throws a UsageError if they cannot go together. It touches no file.
-  TrainRequest checked_request(unsigned ranks) const {
+  // With the preset's values for a corpus of so many tokens. Throws a UsageError if they cannot go together. It
+  // touches no file.
+  TrainRequest checked_request(const Options& options, unsigned ranks = 1, uint64_t tokens = 0) const {
     TrainRequest checked = request;
+    checked.model = with_preset(request.preset, request.model, options, tokens);
     checked.wants_context = request.wants_context || !outputs.context.empty();
     checked.validate(ranks);
-    if (!outputs.members.empty() && request.model.ensemble == 1)
+    if (!outputs.members.empty() && checked.model.ensemble == 1)
       throw UsageError("--save-members keeps the runs of an ensemble; add --ensemble N");
     return checked;
   }

@@ -25,12 +25,21 @@ void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const s
       file, missing.size(), wanted.size(), missing.front());
 }
 
+// An exact run goes on as it began, also on a processor that offers something better.
+std::string instruction_set_for(const TrainRequest& request) {
+  if (!request.run.instruction_set.empty() || !request.model.deterministic || request.checkpoint.empty() ||
+      !Checkpoint::is_checkpoint(request.checkpoint))
+    return request.run.instruction_set;
+  const std::string saved = Checkpoint(request.checkpoint).setting("--instruction-set");
+  return std::ranges::count(available_instruction_sets(), saved) > 0 ? saved : "";
+}
+
 }  // namespace
 
 TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
     : pack_(pack), request_(request), hooks_(hooks), run_(request.run), topology_(Topology::of_this_job()) {
   request.validate(hooks.transport->ranks());
-  if (!request.run.instruction_set.empty()) use_instruction_set(request.run.instruction_set);
+  use_instruction_set(instruction_set_for(request));
   if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
@@ -83,8 +92,8 @@ void TrainingJob::settle_identity() {
   identity_.emplace_back("the vocabulary's checksum", checksum_text(words));
 }
 
-Model TrainingJob::starting_model(uint32_t member, const Topology& topology, unsigned threads) const {
-  Model model = shardvec::starting_model(settings_of(member), lexicon_.words.size(), topology, threads);
+Model TrainingJob::starting_model(const ModelSettings& settings, const Topology& topology, unsigned threads) const {
+  Model model = shardvec::starting_model(settings, lexicon_.words.size(), topology, threads);
   if (earlier_) earlier_->copy_into(model, lexicon_, request_.model);
   return model;
 }

@@ -24,7 +24,7 @@ class TrainingJob {
 
   // Of one run of an ensemble.
   ModelSettings settings_of(uint32_t member) const { return request_.model.of_member(member); }
-  Model starting_model(uint32_t member, const Topology& topology, unsigned threads) const;
+  Model starting_model(const ModelSettings& settings, const Topology& topology, unsigned threads) const;
   uint64_t earlier_model_bytes() const { return earlier_ ? earlier_->bytes() : 0; }
   // For when no more models will be started.
   void release_earlier_model() { earlier_.reset(); }

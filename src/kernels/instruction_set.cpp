@@ -5,6 +5,8 @@
 #include <fmt/ranges.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace shardvec {
@@ -25,36 +27,51 @@ std::string name_of(int64_t target) {
   }
 }
 
-const std::vector<int64_t>& available_targets() {
-  static const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  return targets;
+struct Variant {
+  std::string name;
+  int64_t target;
+  bool has_bfloat16 = false;
+};
+
+// Intel's processors take longer over one bfloat16 dot product than over the two multiply-adds that it replaces.
+const std::vector<Variant>& variants() {
+  static const std::vector<Variant> all = [] {
+    std::vector<Variant> found;
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) found.push_back({name_of(target), target});
+#if defined(__x86_64__)
+    if (found.front().target == HWY_AVX3 && __builtin_cpu_supports("avx512bf16"))
+      found.insert(found.begin() + (__builtin_cpu_is("amd") ? 0 : 1), {"avx512-bf16", HWY_AVX3, true});
+#endif
+    return found;
+  }();
+  return all;
 }
 
-int64_t chosen_target = 0;
+size_t chosen = 0;
 
 }  // namespace
 
 const std::vector<std::string>& available_instruction_sets() {
   static const std::vector<std::string> names = [] {
     std::vector<std::string> found;
-    for (const int64_t target : available_targets()) found.push_back(name_of(target));
+    for (const Variant& variant : variants()) found.push_back(variant.name);
     return found;
   }();
   return names;
 }
 
-std::string current_instruction_set() {
-  return name_of(chosen_target != 0 ? chosen_target : available_targets().front());
-}
+std::string current_instruction_set() { return variants()[chosen].name; }
+
+bool uses_bfloat16() { return variants()[chosen].has_bfloat16; }
 
 void use_instruction_set(std::string_view name) {
-  for (const int64_t target : available_targets()) {
-    if (name_of(target) != name) continue;
-    chosen_target = target;
-    hwy::GetChosenTarget().Update(target);
-    return;
-  }
-  fail<UsageError>("this processor cannot run '{}'; it offers {}", name, fmt::join(available_instruction_sets(), ", "));
+  const auto found = name.empty() ? variants().begin() : std::ranges::find(variants(), name, &Variant::name);
+  if (found == variants().end())
+    fail<UsageError>("this processor cannot run '{}'; it offers {}", name,
+                     fmt::join(available_instruction_sets(), ", "));
+  if (found->name == current_instruction_set()) return;
+  chosen = static_cast<size_t>(found - variants().begin());
+  hwy::GetChosenTarget().Update(found->target);
 }
 
 }  // namespace shardvec

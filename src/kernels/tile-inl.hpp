@@ -50,22 +50,26 @@ HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
 }
 
 template <size_t kInputs, size_t kOutputs>
+HWY_INLINE void add_dots(const Tile& tile, size_t at, FloatVector* dots) {
+  FloatVector inputs[kInputs];
+  SHARDVEC_UNROLLED
+  for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(tile.inputs[i] + at));
+  SHARDVEC_UNROLLED
+  for (size_t o = 0; o < kOutputs; ++o) {
+    const FloatVector output = in_register(load(tile.outputs[o] + at));
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i) dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
+  }
+}
+
+template <size_t kInputs, size_t kOutputs>
 HWY_INLINE void find_dots(Tile& tile) {
   FloatVector dots[kInputs * kOutputs];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
   size_t at = 0;
   do {
-    FloatVector inputs[kInputs];
-    SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(tile.inputs[i] + at));
-    SHARDVEC_UNROLLED
-    for (size_t o = 0; o < kOutputs; ++o) {
-      const FloatVector output = in_register(load(tile.outputs[o] + at));
-      SHARDVEC_UNROLLED
-      for (size_t i = 0; i < kInputs; ++i)
-        dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
-    }
+    add_dots<kInputs, kOutputs>(tile, at, dots);
     at += kLanes;
   } while (at < tile.width);
   store_sums<0, kInputs * kOutputs>(dots, tile.steps.data());
@@ -85,25 +89,40 @@ HWY_INLINE void find_steps(Logistic& logistic, Tile& tile) {
   }
 }
 
-template <size_t kOutputs>
-HWY_INLINE void prefetch_tile(Row input, const Row* outputs, size_t offset) {
-  prefetch(input + offset);
-  SHARDVEC_UNROLLED
-  for (size_t o = 0; o < kOutputs; ++o) prefetch(outputs[o] + offset);
-}
+// A tile's addresses as locals, because a vector store might alias anything else.
+template <size_t kInputs, size_t kOutputs>
+struct TileRows {
+  HWY_INLINE explicit TileRows(const Tile& tile)
+      : width(tile.width), upcoming_input(tile.upcoming_input), upcoming_outputs(tile.outputs + kOutputLead) {
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = tile.inputs[i];
+    SHARDVEC_UNROLLED
+    for (size_t o = 0; o < kOutputs; ++o) outputs[o] = tile.outputs[o];
+  }
+
+  HWY_INLINE void prefetch_upcoming(size_t at) const {
+    if (upcoming_input == nullptr || (kLanes != kLineFloats && at % kLineFloats != 0)) return;
+    prefetch(upcoming_input + at);
+    SHARDVEC_UNROLLED
+    for (size_t o = 0; o < kOutputs; ++o) prefetch(upcoming_outputs[o] + at);
+  }
+
+  // They are loaded again, so that a word which comes twice in the tile gets both changes.
+  HWY_INLINE void add_to_inputs(const FloatVector* changes, size_t at) const {
+    SHARDVEC_UNROLLED
+    for (size_t i = 0; i < kInputs; ++i) store(hn::Add(load(inputs[i] + at), changes[i]), inputs[i] + at);
+  }
+
+  size_t width;
+  Row upcoming_input;
+  const Row* upcoming_outputs;
+  std::array<Row, kInputs> inputs;
+  std::array<Row, kOutputs> outputs;
+};
 
 template <size_t kInputs, size_t kOutputs>
 HWY_INLINE void move_rows(const Tile& tile) {
-  // Locals, because a vector store might alias anything else.
-  const size_t width = tile.width;
-  const Row upcoming_input = tile.upcoming_input;
-  const Row* const upcoming_outputs = tile.outputs + kOutputLead;
-  std::array<Row, kInputs> input_rows;
-  std::array<Row, kOutputs> output_rows;
-  SHARDVEC_UNROLLED
-  for (size_t i = 0; i < kInputs; ++i) input_rows[i] = tile.inputs[i];
-  SHARDVEC_UNROLLED
-  for (size_t o = 0; o < kOutputs; ++o) output_rows[o] = tile.outputs[o];
+  const TileRows<kInputs, kOutputs> rows(tile);
   // Steps beyond the spare registers are broadcast from memory each time.
   constexpr size_t kHeld = std::min(kInputs * kOutputs, kRegisters - 2 * kInputs - 3);
   FloatVector held[kHeld];
@@ -112,16 +131,14 @@ HWY_INLINE void move_rows(const Tile& tile) {
 
   size_t at = 0;
   do {
-    if (upcoming_input != nullptr && (kLanes == kLineFloats || at % kLineFloats == 0)) {
-      prefetch_tile<kOutputs>(upcoming_input, upcoming_outputs, at);
-    }
+    rows.prefetch_upcoming(at);
     FloatVector inputs[kInputs];
     FloatVector changes[kInputs];
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(input_rows[i] + at));
+    for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(rows.inputs[i] + at));
     SHARDVEC_UNROLLED
     for (size_t o = 0; o < kOutputs; ++o) {
-      const FloatVector output = in_register(load(output_rows[o] + at));
+      const FloatVector output = in_register(load(rows.outputs[o] + at));
       FloatVector moved = output;
       SHARDVEC_UNROLLED
       for (size_t i = 0; i < kInputs; ++i) {
@@ -130,13 +147,11 @@ HWY_INLINE void move_rows(const Tile& tile) {
         changes[i] = o == 0 ? hn::Mul(step, output) : hn::MulAdd(step, output, changes[i]);
         moved = hn::MulAdd(step, inputs[i], moved);
       }
-      store(moved, output_rows[o] + at);
+      store(moved, rows.outputs[o] + at);
     }
-    // Loaded again, so that a word which comes twice in the tile gets both changes.
-    SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kInputs; ++i) store(hn::Add(load(input_rows[i] + at), changes[i]), input_rows[i] + at);
+    rows.add_to_inputs(changes, at);
     at += kLanes;
-  } while (at < width);
+  } while (at < rows.width);
 }
 
 template <size_t kInputs, size_t kOutputs>

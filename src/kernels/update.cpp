@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/matrix.hpp"
+#include "kernels/instruction_set.hpp"
 #include "processor.hpp"
 #include "targets.hpp"
 
@@ -15,36 +16,18 @@
 #include <hwy/highway.h>
 
 #include "context-inl.hpp"
-#include "tile-inl.hpp"
+#include "paired_tile-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
 // The next of the fewest near-equal parts: a full tile and a sliver would waste more than two halves.
-template <size_t kLargest>
+template <size_t kLargest, size_t kMultiple = 1>
 HWY_INLINE size_t next_part(size_t left) {
-  return std::min(left > kLargest ? (left + 1) / 2 : left, kLargest);
+  return std::min(left > kLargest ? round_up((left + 1) / 2, kMultiple) : left, kLargest);
 }
 
-// An example's inputs, numbered from 0 without the centre.
-class Context {
- public:
-  HWY_INLINE Context(const Batch& batch, const Example& example)
-      : rows_(&batch.inputs[example.first_input]), centre_(example.centre - example.first_input) {
-    const uint32_t span = example.last_input - example.first_input;
-    size_ = span - (centre_ < span ? 1 : 0);
-  }
-
-  HWY_INLINE size_t size() const { return size_; }
-  HWY_INLINE Row operator[](size_t index) const { return rows_[index + (index >= centre_ ? 1 : 0)]; }
-
- private:
-  const Row* rows_;
-  uint32_t centre_;  // wraps round to a large number if the centre comes before the inputs
-  uint32_t size_;
-};
-
-template <size_t kMostInputs>
+template <size_t kMostInputs, bool kPaired = false>
 class Tiler {
  public:
   HWY_INLINE explicit Tiler(const Batch& batch) : batch_(batch), logistic_(batch.rate) {
@@ -54,13 +37,13 @@ class Tiler {
   // `inputs` is anything with size() and [].
   template <class Inputs>
   HWY_INLINE void train(const Example& example, const Inputs& inputs) {
-    const Row upcoming = batch_.inputs[std::min<size_t>(example.centre + batch_.input_lead, batch_.inputs.size() - 1)];
+    const Row upcoming = upcoming_input(example);
     const Row* outputs = &batch_.outputs[example.first_output];
     uint64_t labels = example.labels;
     for (size_t outputs_left = example.output_count; outputs_left > 0;) {
       const size_t output_count = next_part<kTileOutputs>(outputs_left);
       for (size_t done = 0; done < inputs.size();) {
-        const size_t input_count = next_part<kMostInputs>(inputs.size() - done);
+        const size_t input_count = next_part < kMostInputs, kPaired ? 2 : 1 > (inputs.size() - done);
         // Filling every slot costs less than mispredicting how many are needed.
         for (size_t slot = 0; slot < kMostInputs; ++slot)
           tile_.inputs[slot] = inputs[std::min(done + slot, inputs.size() - 1)];
@@ -76,13 +59,31 @@ class Tiler {
     }
   }
 
+  // CBOW, with kTileOutputs outputs and at most kFusedRows inputs.
+  template <size_t... kIndex>
+  HWY_INLINE void train_mean(const Example& example, const Context& context, std::index_sequence<kIndex...> /*sizes*/) {
+    static constexpr std::array kSizes = {train_fused<kIndex + 1>...};
+    tile_.inputs[0] = batch_.scratch;
+    tile_.outputs = &batch_.outputs[example.first_output];
+    tile_.labels = static_cast<uint32_t>(example.labels) & ((1U << kTileOutputs) - 1);
+    tile_.upcoming_input = upcoming_input(example);
+    kSizes[context.size() - 1](logistic_, tile_, context);
+  }
+
   HWY_INLINE double loss() const { return logistic_.loss(); }
 
  private:
   using Shape = void (*)(Logistic&, Tile&);
 
+  HWY_INLINE Row upcoming_input(const Example& example) const {
+    return batch_.inputs[std::min<size_t>(example.centre + batch_.input_lead, batch_.inputs.size() - 1)];
+  }
+
   template <size_t... kIndex>
   static constexpr std::array<Shape, sizeof...(kIndex)> all_shapes(std::index_sequence<kIndex...> /*indices*/) {
+#if HWY_TARGET == HWY_AVX3
+    if constexpr (kPaired) return {train_paired_tile<kIndex % kMostInputs + 1, kIndex / kMostInputs + 1>...};
+#endif
     return {train_tile<kIndex % kMostInputs + 1, kIndex / kMostInputs + 1>...};
   }
 
@@ -93,9 +94,21 @@ class Tiler {
   Tile tile_{};
 };
 
+HWY_INLINE void decay_centre(const Batch& batch, const Example& example) {
+  if (batch.decays.empty()) return;
+  const FloatVector kept = splat(std::max(1 - batch.rate * batch.decays[example.centre], 0.0F));
+  for (const Row row : {batch.inputs[example.centre], batch.outputs[example.first_output]}) {
+    for (size_t at = 0, dim = batch.dim; at < dim; at += kLanes) store(hn::Mul(load(row + at), kept), row + at);
+  }
+}
+
+template <bool kPaired>
 double update_skipgram(const Batch& batch) {
-  Tiler<kTileInputs> tiler(batch);
-  for (const Example& example : batch.examples) tiler.train(example, Context(batch, example));
+  Tiler<kTileInputs, kPaired> tiler(batch);
+  for (const Example& example : batch.examples) {
+    decay_centre(batch, example);
+    tiler.train(example, Context(batch, example));
+  }
   return tiler.loss();
 }
 
@@ -107,7 +120,12 @@ double update_cbow(const Batch& batch, std::index_sequence<kIndex...> /*indices*
   const size_t width = round_up(batch.dim, kLanes);
   ContextPart part{{}, nullptr, width, batch.scratch, batch.scratch + width};
   for (const Example& example : batch.examples) {
+    decay_centre(batch, example);
     const Context context(batch, example);
+    if (!kWeighs && example.output_count == kTileOutputs && context.size() <= kFusedRows) {
+      tiler.train_mean(example, context, std::make_index_sequence<kFusedRows>());
+      continue;
+    }
     const auto take_part = [&](size_t done) HWY_ATTR {
       for (size_t slot = 0; slot < kContextRows; ++slot)
         part.rows[slot] = context[std::min(done + slot, context.size() - 1)];
@@ -127,7 +145,8 @@ double update_cbow(const Batch& batch, std::index_sequence<kIndex...> /*indices*
 
 double update_batch(const Batch& batch) {
   constexpr std::make_index_sequence<kContextRows> kSizes;
-  if (!batch.average_inputs) return update_skipgram(batch);
+  if (!batch.average_inputs)
+    return uses_bfloat16() ? update_skipgram<HWY_TARGET == HWY_AVX3>(batch) : update_skipgram<false>(batch);
   return batch.positions.empty() ? update_cbow<false>(batch, kSizes) : update_cbow<true>(batch, kSizes);
 }
 

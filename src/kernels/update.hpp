@@ -43,6 +43,8 @@ struct Batch {
   // CBOW, if there are any: each input is first multiplied, value by value, by the row for its offset from the centre.
   // The offsets run from -size / 2 up, without 0.
   std::span<const Row> positions = {};
+  // One for each input, if there are any. An example first shrinks its centre and its first output by rate times this.
+  std::span<const float> decays = {};
 };
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.

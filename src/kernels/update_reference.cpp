@@ -38,6 +38,11 @@ struct Input {
 // With x = input . output, the loss is log(1 + e^x) - label x. So each of the two rows moves by
 // rate (label - sigmoid(x)) times the other, as it was before the example. An input and its weights likewise.
 double update_example(const Batch& batch, const Example& example) {
+  if (!batch.decays.empty()) {
+    const double lost = std::min(batch.rate * batch.decays[example.centre], 1.0F);
+    for (const Row row : {batch.inputs[example.centre], batch.outputs[example.first_output]})
+      add(row, -lost, read(row, batch.dim));
+  }
   std::vector<Input> context;
   std::vector<Values> inputs;
   for (uint32_t position = example.first_input; position < example.last_input; ++position) {

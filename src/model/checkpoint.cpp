@@ -143,7 +143,7 @@ Checkpoint::Part Checkpoint::part(std::string_view table) const {
   return found == parts_.end() ? Part() : *found;
 }
 
-bool Checkpoint::has_context_vectors() const { return value_in(record_.identity, "--negative") != "0"; }
+std::string Checkpoint::setting(std::string_view name) const { return value_in(record_.identity, name); }
 
 void Checkpoint::require_identity(const Identity& identity) const {
   std::vector<std::string> names;

@@ -76,7 +76,7 @@ Model starting_model(const ModelSettings& settings, Composition composition, con
                Table(settings.position_rows(), settings.dim)},
               std::move(composition)};
   for (const Table& table : model.tables) place_pages(table.buffer(), topology);
-  const float scale = 0x1p-32F / static_cast<float>(settings.dim);
+  const float scale = 0x1p-31F * static_cast<float>(settings.start_range) / static_cast<float>(settings.dim);
   parallel_ranges(model[kInputSide].rows(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
     std::vector<float> values(round_up(settings.dim, 2));
     for (size_t row = begin; row < end; ++row) {

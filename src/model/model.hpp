@@ -78,8 +78,8 @@ struct Model {
 
 uint64_t model_bytes(const ModelSettings& settings, const Composition& composition);
 
-// Inputs uniform in +-0.5/dim, outputs zero and position weights one. The values depend on the seed and not on the
-// threads.
+// Inputs uniform in +-start_range/dim, outputs zero and position weights one. The values depend on the seed and not on
+// the threads.
 Model starting_model(const ModelSettings& settings, Composition composition, const Topology& topology,
                      unsigned threads);
 

@@ -17,6 +17,7 @@ ModelSettings ModelSettings::of_member(uint32_t member) const {
   own.window = std::min(window + (3 * window + 4) / 5, kMaxWindow);
   own.negative = 2 * negative + 1;
   own.alpha = 2 * start_rate();
+  own.decay = decay / 2;
   return own;
 }
 
@@ -32,6 +33,8 @@ void ModelSettings::validate() const {
   if ((add_context || blend) && negative == 0)
     fail<UsageError>("--{} needs the context vectors of negative sampling; raise --negative",
                      blend ? "blend" : "add-context");
+  if (decay > 0 && !can_decay())
+    fail<UsageError>("--decay needs negatives that a window shares; drop --hs and --negatives-per");
   if (blend && (ensemble < 2 || architecture != Architecture::skipgram))
     fail<UsageError>("--blend alternates skip-gram with CBOW; give --ensemble 2 or more, and no --model cbow");
 }

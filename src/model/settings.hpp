@@ -42,6 +42,9 @@ struct ModelSettings {
   SHARDVEC_SETTING(std::optional<double>, alpha, {}, "The starting learning rate", default_is("0.025; 0.05 for CBOW"));
   SHARDVEC_SETTING(std::optional<double>, min_alpha, {}, "The learning rate at the end",
                    range(0).default_is("alpha / 10,000"));
+  SHARDVEC_SETTING(double, start_range, 0.5, "Vectors start at random within this / dim of 0", range(0.01, 100));
+  SHARDVEC_SETTING(double, decay, 0, "Shrink the vectors as they train, and most where a word's evidence is least",
+                   range(0, 20));
 
   SHARDVEC_SETTING(bool, add_context, false, "Add each word's context vector to its own");
   SHARDVEC_SETTING(bool, center, false,
@@ -59,6 +62,8 @@ struct ModelSettings {
 
   // Of one run of the ensemble.
   ModelSettings of_member(uint32_t member) const;
+  // Decay is applied once for each example, which must then be a whole window.
+  bool can_decay() const { return !hierarchical_softmax && negatives_per == NegativesPer::window; }
   uint32_t position_rows() const { return position_weights ? 2 * window : 0; }
   double start_rate() const { return alpha.value_or(architecture == Architecture::cbow ? 0.05 : 0.025); }
   double lowest_rate() const { return min_alpha.value_or(start_rate() * 1e-4); }

@@ -1,6 +1,7 @@
 #include "train/planner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace shardvec {
@@ -89,6 +90,10 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
   if (settings.hierarchical_softmax) tree.emplace(counts_in_corpus(lexicon));
   if (settings.bootstrap) bootstrap.emplace(pack.totals().documents, settings.seed);
+  for (uint32_t word = 0; word < lexicon.words.size() && settings.decay > 0; ++word) {
+    const double kept = static_cast<double>(lexicon.words.count(word)) * subsampler.kept_share(word);
+    decays.push_back(static_cast<float>(settings.decay / std::sqrt(std::max(kept, 1.0))));
+  }
 }
 
 Planner::Planner(const Task& task, IoMode io)

@@ -28,6 +28,8 @@ struct Task {
   std::optional<AliasTable> negatives;
   std::optional<HuffmanTree> tree;
   std::optional<Bootstrap> bootstrap;
+  // By word, if there is any decay.
+  std::vector<float> decays;
 };
 
 // Valid until the planner is next used.

@@ -26,7 +26,7 @@ struct RunSettings {
                    takes("TOKENS").range(1).default_is("by the corpus and the ranks"));
   SHARDVEC_SETTING(KernelChoice, kernel, KernelChoice::tuned,
                    "The SIMD kernel, or the plain and slow one that checks it", one_of({"tuned", "reference"}));
-  SHARDVEC_SETTING(std::string, instruction_set, "", "avx512, avx2, sse4, neon or portable",
+  SHARDVEC_SETTING(std::string, instruction_set, "", "avx512-bf16, avx512, avx2, sse4, neon or portable",
                    takes("NAME").default_is("the best available"));
 };
 

@@ -43,6 +43,10 @@ const Plan& Worker::plan(size_t end) {
       static_cast<double>(planner_.done()) / static_cast<double>(std::max<size_t>(planner_.size(), 1));
   progress_ = (static_cast<double>(position_) + within) / static_cast<double>(task_.schedule.positions());
   plan_ = planner_.plan(end);
+  if (!task_.decays.empty()) {
+    decays_.clear();
+    for (const uint32_t word : plan_.rows[kInputSide]) decays_.push_back(task_.decays[word]);
+  }
   if (composed_) plan_.rows[kInputSide] = composed_->expand(plan_.rows[kInputSide]);
   return plan_;
 }
@@ -61,7 +65,8 @@ void Worker::train(double least_progress) {
                     .average_inputs = settings.architecture == Architecture::cbow,
                     .input_lead = settings.window + 2,
                     .scratch = scratch_.data(),
-                    .positions = rows_[kPositionSide]};
+                    .positions = rows_[kPositionSide],
+                    .decays = decays_};
   const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
   const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};

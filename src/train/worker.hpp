@@ -60,6 +60,7 @@ class alignas(2 * kCacheLine) Worker {
   BySide<HotRows> hot_rows_;
   uint32_t batches_held_ = 0;
   BySide<std::vector<Row>> rows_;
+  std::vector<float> decays_;
   Matrix scratch_;
   Plan plan_;
   uint64_t position_ = 0;

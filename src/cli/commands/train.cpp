@@ -17,8 +17,6 @@ class TrainCommand : public Command {
     options.bind(settings_);
   }
 
-  void check_settings() const override { settings_.checked_request(1); }
-
   ExitStatus run(const Options& options) override {
     refuse_json_beside(settings_.outputs.vectors, options);
     JobHooks hooks{terminal(), nullptr, &program_transport()};

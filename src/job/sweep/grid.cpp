@@ -109,7 +109,7 @@ TrainRequest checked_request_of(const GridPoint& point) {
   }
   try {
     train.options.check_given();
-    return train.settings.checked_request(1);
+    return train.settings.checked_request(train.options);
   } catch (const UsageError& error) {
     fail<UsageError>("{}{}{}", point.name, point.name.empty() ? "" : ": ", error.what());
   }
