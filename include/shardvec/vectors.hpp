@@ -29,13 +29,15 @@ struct Neighbour {
 // copy of the object lives.
 class WordVectors {
  public:
-  // Any format that shardvec writes, or fastText's .vec, compressed or not, or a checkpoint.
+  // Any format that shardvec writes, or fastText's .vec or .bin, compressed or not, or a checkpoint.
   static WordVectors load(const std::filesystem::path& path);
   static WordVectors read(const std::filesystem::path& path, const Monitor& monitor);
   // Copies both. The words must differ, and have a row each.
   static WordVectors from_rows(std::span<const std::string> words, MatrixView rows);
   // In the format that the ending names.
   void save(const std::filesystem::path& path) const;
+  // In one of `convert`'s formats, by name. Only "fasttext" keeps subwords.
+  void save_as(const std::filesystem::path& path, std::string_view format) const;
 
   std::size_t size() const;
   std::size_t dim() const;
@@ -50,7 +52,11 @@ class WordVectors {
   // Of the training that made this object, as JSON; otherwise empty.
   const std::string& report() const;
 
-  // These throw UnknownWord.
+  bool has_subwords() const;
+  // A word's row, or else the mean of its n-grams; contains() tells which. Empty if it has neither.
+  std::vector<float> vector_or_composed(std::string_view word) const;
+
+  // These throw UnknownWord. With subwords, all but the first two compose what they lack.
   std::size_t row(std::string_view word) const;
   std::span<const float> vector(std::string_view word) const;
   double cosine(std::string_view left, std::string_view right) const;

@@ -46,7 +46,7 @@ std::optional<Matrix> orthogonal_by_iteration(const SquareMatrix& square, unsign
 
 }  // namespace
 
-SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned threads) {
+SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned threads, size_t rows) {
   // Threads share out the result's rows, not the input's, so each element is summed in one order. A batch is summed
   // as floats, in chunks that stay in cache, and the batches as doubles.
   constexpr size_t kBatch = 8192;
@@ -54,8 +54,9 @@ SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned thr
   constexpr size_t kStrip = 24;
   const size_t stride = left.stride();
   SquareMatrix result(left.dim());
-  for (size_t batch = 0; batch < left.rows(); batch += kBatch) {
-    const size_t batch_end = std::min(batch + kBatch, left.rows());
+  rows = std::min(rows, left.rows());
+  for (size_t batch = 0; batch < rows; batch += kBatch) {
+    const size_t batch_end = std::min(batch + kBatch, rows);
     parallel_ranges(result.size, kStrip, threads, [&](size_t begin, size_t end) {
       Matrix strip(end - begin, result.size);
       for (size_t chunk = batch; chunk < batch_end; chunk += kChunk) {

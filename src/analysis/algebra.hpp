@@ -17,8 +17,8 @@ struct SquareMatrix {
   std::vector<double> values;
 };
 
-// transpose(left) * right, for two matrices of one shape.
-SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned threads);
+// transpose(left) * right, for two matrices of one shape, or for their first rows.
+SquareMatrix cross_product(const Matrix& left, const Matrix& right, unsigned threads, size_t rows = SIZE_MAX);
 
 // matrix = matrix * square, in place.
 void multiply_rows(Matrix& matrix, const SquareMatrix& square, unsigned threads);

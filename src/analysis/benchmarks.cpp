@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/json.hpp"
@@ -33,7 +34,8 @@ std::vector<std::string> BenchmarkSettings::paths() const {
 
 bool Scores::any_attempted() const {
   return std::ranges::any_of(analogies, [](const AnalogyScores& set) { return set.total.attempted > 0; }) ||
-         std::ranges::any_of(pairs, [](const PairScore& set) { return set.attempted > 0; });
+         std::ranges::any_of(pairs, [](const PairScore& set) { return set.attempted > 0; }) ||
+         std::ranges::any_of(with_composed, &Scores::any_attempted);
 }
 
 Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : settings_(std::move(settings)) {
@@ -55,6 +57,39 @@ uint32_t Benchmarks::rows_needed() const {
 
 Scores Benchmarks::score(const WordSpace& space, unsigned threads, const Hooks& hooks) const {
   if (rows_needed() == 0) return {};
+  if (!space.subwords()) return score_known(space, settings_, threads, hooks);
+  Scores scores = score_known(space, settings_, threads, {hooks.progress});
+  scores.with_composed = {score_known(with_composed_words(space), {.restrict = UINT32_MAX}, threads, hooks)};
+  return scores;
+}
+
+// The words within the limits, and then every other word of the sets.
+WordSpace Benchmarks::with_composed_words(const WordSpace& space) const {
+  std::set<std::string> wanted;
+  for (const AnalogySet& set : analogy_sets_) {
+    for (const auto& question : set.questions) wanted.insert(question.words.begin(), question.words.end());
+  }
+  for (const PairSet& set : pair_sets_) {
+    for (const WordPair& pair : set.pairs) wanted.insert({pair.first, pair.second});
+  }
+  const uint32_t kept = std::min(space.words().size(), rows_needed());
+  Vectors all{{}, Matrix(kept + wanted.size(), space.matrix().dim())};
+  for (uint32_t row = 0; row < kept; ++row) all.words.add(space.words().word(row));
+  std::copy_n(space.matrix().data(), kept * all.matrix.stride(), all.matrix.data());
+  std::set<std::string> added;
+  for (const std::string& word : wanted) {
+    std::optional<Subwords::Composed> found = space.vector_of(word);
+    if (!found || space.find(word).value_or(kept) < kept || !added.insert(found->word).second) continue;
+    normalize(found->values);
+    std::ranges::copy(found->values, all.matrix.row(all.words.size()).begin());
+    all.words.add(found->word);
+  }
+  all.matrix.keep_first(all.words.size());
+  return {std::move(all), space.name()};
+}
+
+Scores Benchmarks::score_known(const WordSpace& space, const BenchmarkSettings& limits, unsigned threads,
+                               const Hooks& hooks) const {
   const Evaluator evaluator(space, settings_.case_sensitive ? as_written : upper_case);
   const auto warn_if_unscored = [&](const auto& score) {
     if (score.attempted > 0) return;
@@ -63,11 +98,11 @@ Scores Benchmarks::score(const WordSpace& space, unsigned threads, const Hooks& 
   };
   Scores scores;
   for (const AnalogySet& set : analogy_sets_) {
-    scores.analogies.push_back(evaluator.score(set, settings_.restrict, threads, hooks.progress));
+    scores.analogies.push_back(evaluator.score(set, limits.restrict, threads, hooks.progress));
     warn_if_unscored(scores.analogies.back().total);
   }
   for (const PairSet& set : pair_sets_) {
-    scores.pairs.push_back(evaluator.score(set, settings_.restrict_pairs.value_or(settings_.restrict)));
+    scores.pairs.push_back(evaluator.score(set, limits.restrict_pairs.value_or(limits.restrict)));
     warn_if_unscored(scores.pairs.back());
   }
   return scores;
@@ -91,6 +126,7 @@ Json json_of(const Scores& scores) {
                              {"coverage", share(set.attempted, set.pairs)},
                              {"skipped_lines", set.skipped_lines}});
   }
+  for (const Scores& composed : scores.with_composed) json["with_composed"] = json_of(composed);
   return json;
 }
 
@@ -110,6 +146,12 @@ ResultTable table_of(const Scores& scores, SectionRows sections) {
   for (const PairScore& set : scores.pairs) {
     add(set.name, "spearman", set.spearman, set.attempted, set.pairs);
     add(set.name, "pearson", set.pearson, set.attempted, set.pairs);
+  }
+  for (const Scores& composed : scores.with_composed) {
+    for (const AnalogyScores& set : composed.analogies)
+      add(set.total.name, "accuracy with composed", accuracy(set.total), set.total.attempted, set.total.questions);
+    for (const PairScore& set : composed.pairs)
+      add(set.name, "spearman with composed", set.spearman, set.attempted, set.pairs);
   }
   return table;
 }

@@ -25,6 +25,8 @@ struct BenchmarkSettings {
 struct Scores {
   std::vector<AnalogyScores> analogies;
   std::vector<PairScore> pairs;
+  // With subwords, one more: the scores once the sets' unknown words are composed.
+  std::vector<Scores> with_composed = {};
 
   bool any_attempted() const;
 };
@@ -42,6 +44,10 @@ class Benchmarks {
   Scores score(const WordSpace& space, unsigned threads, const Hooks& hooks) const;
 
  private:
+  Scores score_known(const WordSpace& space, const BenchmarkSettings& limits, unsigned threads,
+                     const Hooks& hooks) const;
+  WordSpace with_composed_words(const WordSpace& space) const;
+
   BenchmarkSettings settings_;
   std::vector<AnalogySet> analogy_sets_;
   std::vector<PairSet> pair_sets_;

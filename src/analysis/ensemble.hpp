@@ -7,6 +7,7 @@ namespace shardvec {
 
 // Normalises `run` in place, rotates it onto `sum` by orthogonal Procrustes unless that is all zero, and adds it.
 // After the last run, normalize_rows(sum) gives the average.
-void add_aligned(Matrix& sum, Matrix& run, unsigned threads);
+// Rows after the first `words` are n-grams, which are only rotated and added.
+void add_aligned(Matrix& sum, Matrix& run, unsigned threads, size_t words = SIZE_MAX);
 
 }  // namespace shardvec

@@ -51,6 +51,8 @@ void warn_of_evidence(std::span<const ItemEvidence> evidence, const ItemSettings
                 [](const ItemEvidence& item, size_t) { return !item.has_vector(); });
   warn_of_items(evidence, "made from only some of their words", "", hooks,
                 [](const ItemEvidence& item, size_t) { return item.known_words > 0 && item.known_words < item.words; });
+  warn_of_items(evidence, "with a word that is composed from its spelling alone", "", hooks,
+                [](const ItemEvidence& item, size_t) { return item.is_composed; });
   warn_of_items(evidence, fmt::format("seen fewer than {} times, whose vectors are unsure", settings.rare_below), "",
                 hooks, [](const ItemEvidence& item, size_t) { return item.is_rare; });
 }
@@ -62,6 +64,7 @@ std::string ItemEvidence::source() const {
   std::string text = known_words == 0 ? "" : words == 1 ? "word" : "words";
   if (has_contexts) text += text.empty() ? "contexts" : "+contexts";
   if (known_words > 0 && known_words < words) text += ":partial";
+  if (is_composed) text += ":composed";
   return is_rare ? text + ":rare" : text;
 }
 
@@ -86,6 +89,12 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
     evidence.words = static_cast<uint32_t>(words.size());
     for (const std::string& word : words) {
       const std::optional<uint32_t> row = space.find_exactly(word);
+      if (std::optional<Subwords::Composed> composed = row ? std::nullopt : space.compose(word)) {
+        normalize(composed->values);
+        add_to_row(sum, composed->values);
+        ++evidence.known_words;
+        evidence.is_composed = true;
+      }
       if (!row || is_zero_row(space.matrix().row(*row))) continue;
       add_to_row(sum, space.matrix().row(*row));
       ++evidence.known_words;

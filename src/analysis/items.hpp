@@ -23,7 +23,7 @@ struct ItemSettings {
 // What an item's vector rests on.
 struct ItemEvidence {
   bool has_vector() const { return known_words > 0 || has_contexts; }
-  // "word", "words" or "contexts", or two with + between, then any of ":partial" and ":rare"; or "none".
+  // "word", "words" or "contexts", or two with + between, then any of ":partial", ":composed" and ":rare"; or "none".
   std::string source() const;
   // item, source and count.
   Json json() const;
@@ -34,6 +34,7 @@ struct ItemEvidence {
   uint32_t words = 0;
   uint32_t known_words = 0;
   bool has_contexts = false;
+  bool is_composed = false;
   bool is_rare = false;
   std::optional<uint64_t> count = {};
 };

@@ -22,13 +22,27 @@ std::vector<Neighbours> search_for(const Matrix& matrix, QueryKind kind, std::sp
   return solve_analogies(matrix, among, analogies, settings.top, settings.threads, progress);
 }
 
+// Gives each answer the words nearest to its target, apart from its own.
+void find_nearest(const WordSpace& space, const Matrix& targets, std::span<const std::vector<std::string>> own_words,
+                  const QuerySettings& settings, const Hooks& hooks, std::span<Answer> answers) {
+  if (answers.empty()) return;
+  const size_t longest = std::ranges::max(own_words, {}, &std::vector<std::string>::size).size();
+  const std::vector<Neighbours> found = nearest_rows(space.matrix(), settings.among.value_or(UINT32_MAX), targets,
+                                                     settings.top + longest, settings.threads, hooks.progress);
+  for (size_t i = 0; i < answers.size(); ++i) {
+    for (const auto [row, score] : found[i]) {
+      const bool is_own = std::ranges::count(own_words[i], space.word(row)) > 0;
+      if (!is_own && answers[i].nearest.size() < settings.top) answers[i].nearest.push_back({space.word(row), score});
+    }
+  }
+}
+
 // Answers each phrase that has no vector of its own, but all of whose words have one, by their mean.
 std::vector<Answer> answer_phrases(const WordSpace& space, std::span<const std::string> queries,
                                    const QuerySettings& settings, const Hooks& hooks) {
   std::vector<Answer> answers;
   std::vector<std::string> phrases;
   std::vector<std::vector<std::string>> own_words;
-  size_t longest = 0;
   for (size_t query = 0; query < queries.size(); ++query) {
     if (queries[query].find(' ') == std::string::npos || space.find(queries[query])) continue;
     const std::vector<std::string> words = words_of_item(queries[query], space.index());
@@ -37,22 +51,41 @@ std::vector<Answer> answer_phrases(const WordSpace& space, std::span<const std::
     answers.push_back({query, {queries[query]}, {}});
     phrases.push_back(queries[query]);
     own_words.push_back(words);
-    longest = std::max(longest, words.size());
   }
   if (answers.empty()) return answers;
   hooks.say(Level::warning,
             "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
             "--corpus` also uses a phrase's own contexts",
             space.name(), phrases.size(), phrases.front());
-  const std::vector<Neighbours> found =
-      nearest_rows(space.matrix(), settings.among.value_or(UINT32_MAX), vectors_from_words(space, phrases).matrix,
-                   settings.top + longest, settings.threads, hooks.progress);
-  for (size_t i = 0; i < answers.size(); ++i) {
-    for (const auto [row, score] : found[i]) {
-      const bool is_own = std::ranges::count(own_words[i], space.word(row)) > 0;
-      if (!is_own && answers[i].nearest.size() < settings.top) answers[i].nearest.push_back({space.word(row), score});
+  find_nearest(space, vectors_from_words(space, phrases).matrix, own_words, settings, hooks, answers);
+  return answers;
+}
+
+// Answers the queries that have a composed word, and no word without a vector.
+std::vector<Answer> answer_composed(const WordSpace& space, size_t width, std::span<const std::string> words,
+                                    const QuerySettings& settings, const Hooks& hooks) {
+  std::vector<Answer> answers;
+  Matrix targets(words.size() / width, space.matrix().dim());
+  for (size_t first = 0; first < words.size(); first += width) {
+    const std::span<const std::string> query = words.subspan(first, width);
+    if (space.composed_among(query).empty() ||
+        !std::ranges::all_of(query, [&](const std::string& word) { return space.vector_of(word).has_value(); }))
+      continue;
+    const std::span<float> target = targets.row(answers.size());
+    Answer& answer = answers.emplace_back(Answer{first / width, {}, {}});
+    for (const std::string& word : query) {
+      Subwords::Composed found = space.vector_of(word).value();
+      normalize(found.values);
+      // An analogy asks for b - a + c.
+      add_scaled(target, found.values.data(), width > 1 && answer.words.empty() ? -1.0F : 1.0F);
+      answer.words.push_back(found.word);
     }
+    normalize(target);
   }
+  targets.keep_first(answers.size());
+  std::vector<std::vector<std::string>> own_words;
+  for (const Answer& answer : answers) own_words.push_back(answer.words);
+  find_nearest(space, targets, own_words, settings, hooks, answers);
   return answers;
 }
 
@@ -82,7 +115,7 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
       plain.push_back(words[query]);
     }
   }
-  Answers answers{kind, {}, space.report_unknown(plain, hooks)};
+  Answers answers{kind, {}, space.report_unknown(plain, hooks), space.composed_among(plain)};
   std::vector<uint32_t> rows;
   for (size_t first = 0; first < words.size(); first += width) {
     Answer answer{first / width, {}, {}};
@@ -100,6 +133,8 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
     for (const auto [row, score] : found[query]) answers.answered[query].nearest.push_back({space.word(row), score});
   }
   answers.answered.insert(answers.answered.end(), phrases.begin(), phrases.end());
+  if (!answers.composed.empty())
+    std::ranges::move(answer_composed(space, width, words, settings, hooks), std::back_inserter(answers.answered));
   std::ranges::sort(answers.answered, {}, &Answer::query);
   return answers;
 }
@@ -113,7 +148,7 @@ Json json_of(const Answers& answers) {
     Json& nearest = result["neighbours"] = Json::array();
     for (const NearWord& near : answer.nearest) nearest.push_back({{"word", near.word}, {"cosine", near.cosine}});
   }
-  return {{"results", std::move(results)}, {"unknown", json_of(answers.unknown)}};
+  return {{"results", std::move(results)}, {"unknown", json_of(answers.unknown)}, {"composed", answers.composed}};
 }
 
 ResultTable table_of(const Answers& answers) {
@@ -132,7 +167,7 @@ ResultTable table_of(const Answers& answers) {
 }
 
 Cosines pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
-  Cosines cosines{{}, 0, space.report_unknown(words, hooks)};
+  Cosines cosines{{}, 0, space.report_unknown(words, hooks), space.composed_among(words)};
   for (size_t i = 0; i + 1 < words.size(); i += 2) {
     cosines.pairs.push_back({words[i], words[i + 1], space.cosine(words[i], words[i + 1])});
     if (!std::isnan(cosines.pairs.back().cosine)) ++cosines.known;
@@ -145,7 +180,7 @@ Json json_of(const Cosines& cosines) {
   for (const auto& [first, second, value] : cosines.pairs) {
     pairs.push_back({{"word1", first}, {"word2", second}, {"cosine", value}});
   }
-  return {{"pairs", std::move(pairs)}, {"unknown", json_of(cosines.unknown)}};
+  return {{"pairs", std::move(pairs)}, {"unknown", json_of(cosines.unknown)}, {"composed", cosines.composed}};
 }
 
 ResultTable table_of(const Cosines& cosines) {

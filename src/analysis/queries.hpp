@@ -35,6 +35,7 @@ struct Answers {
   QueryKind kind;
   std::vector<Answer> answered;  // a query with an unknown word has none
   std::vector<MissingWord> unknown;
+  std::vector<std::string> composed = {};
 };
 
 // Throws a UsageError unless the words make whole queries.
@@ -55,6 +56,7 @@ struct Cosines {
   std::vector<Pair> pairs;
   size_t known = 0;
   std::vector<MissingWord> unknown;
+  std::vector<std::string> composed = {};
 };
 
 Cosines pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks);

@@ -35,6 +35,34 @@ struct WordVectors::State {
     return *row;
   }
 
+  std::vector<float> vector_or_composed(std::string_view word) const {
+    if (const std::optional<uint32_t> row = index.find(word))
+      return {vectors.matrix.row(*row).begin(), vectors.matrix.row(*row).end()};
+    const auto composed = vectors.subwords ? vectors.subwords->compose(std::array{std::string(word)}) : std::nullopt;
+    return composed ? composed->values : std::vector<float>();
+  }
+
+  std::vector<float> direction_of(std::string_view word) const {
+    std::vector<float> values = vector_or_composed(word);
+    if (values.empty()) row_of(word);
+    normalize(values);
+    return values;
+  }
+
+  // For one word, or the three of an analogy, of which some may be composed.
+  std::vector<Neighbour> answer_composed(std::span<const std::string> query, size_t count) const {
+    Matrix target(1, vectors.matrix.dim());
+    for (size_t at = 0; at < query.size(); ++at)
+      add_scaled(target.row(0), direction_of(query[at]).data(), query.size() > 1 && at == 0 ? -1.0F : 1.0F);
+    normalize(target.row(0));
+    std::vector<Neighbour> found = answer([](auto&&... all) { return nearest_rows(all...); }, target, 1,
+                                          std::min<size_t>(count, vectors.words.size()) + query.size())
+                                       .front();
+    std::erase_if(found, [&](const Neighbour& near) { return std::ranges::count(query, near.word) > 0; });
+    found.resize(std::min(found.size(), count));
+    return found;
+  }
+
   // Made on the first search, since it doubles the memory.
   const Matrix& unit_rows() const {
     std::call_once(normalized, [&] {
@@ -72,11 +100,13 @@ WordVectors Internals::wrap(Vectors vectors, Matrix context, std::string report)
 }
 
 WordSpace Internals::space(const WordVectors& vectors, std::string name) {
-  return {vectors.state_->vectors.words, vectors.state_->vectors.matrix, std::move(name)};
+  return {vectors.state_->vectors.words, vectors.state_->vectors.matrix, std::move(name),
+          vectors.state_->vectors.subwords};
 }
 
 WordSpace Internals::unit_space(const WordVectors& vectors, std::string name) {
-  return {vectors.state_->vectors.words, vectors.state_->unit_rows(), std::move(name)};
+  return {vectors.state_->vectors.words, vectors.state_->unit_rows(), std::move(name),
+          vectors.state_->vectors.subwords};
 }
 
 WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -84,8 +114,13 @@ WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(
 WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
 
 WordVectors WordVectors::read(const Path& path, const Monitor& monitor) {
-  return for_caller(
-      [&] { return Internals::wrap(load_space(path, {.threads = job_limits().cpus}, hooks_for(monitor)).release()); });
+  return for_caller([&] {
+    WordSpace space = load_space(path, {.threads = job_limits().cpus}, hooks_for(monitor));
+    const std::shared_ptr<Subwords> subwords = space.subwords();
+    Vectors vectors = std::move(space).release();
+    vectors.subwords = subwords;
+    return Internals::wrap(std::move(vectors));
+  });
 }
 
 WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixView rows) {
@@ -106,6 +141,17 @@ void WordVectors::save(const Path& path) const {
   for_caller([&] { VectorOutput({.path = path}, {}, {}).write(state_->vectors, job_limits().cpus); });
 }
 
+void WordVectors::save_as(const Path& path, std::string_view format) const {
+  for_caller([&] {
+    const auto target = with_settings<VectorTarget>({{"format", std::string(format)}}, {.path = path});
+    VectorOutput(target, {}, {}).write(state_->vectors, job_limits().cpus);
+  });
+}
+
+bool WordVectors::has_subwords() const { return state_->vectors.subwords != nullptr; }
+std::vector<float> WordVectors::vector_or_composed(std::string_view word) const {
+  return state_->vector_or_composed(word);
+}
 size_t WordVectors::size() const { return state_->vectors.words.size(); }
 size_t WordVectors::dim() const { return state_->vectors.matrix.dim(); }
 bool WordVectors::contains(std::string_view word) const { return state_->index.find(word).has_value(); }
@@ -122,7 +168,8 @@ std::string_view WordVectors::word(size_t row) const {
 }
 
 double WordVectors::cosine(std::string_view left, std::string_view right) const {
-  return shardvec::cosine(vector(left), vector(right));
+  if (contains(left) && contains(right)) return shardvec::cosine(vector(left), vector(right));
+  return dot(state_->direction_of(left), state_->direction_of(right));
 }
 
 std::vector<Neighbour> WordVectors::similar(std::string_view word, size_t count) const {
@@ -138,15 +185,25 @@ std::vector<Neighbour> WordVectors::analogy(std::string_view a, std::string_view
 std::vector<std::vector<Neighbour>> WordVectors::similar_to_each(std::span<const std::string> words,
                                                                  size_t count) const {
   std::vector<uint32_t> rows;
-  for (const std::string& word : words) rows.push_back(state_->row_of(word));
-  return state_->answer([](auto&&... all) { return neighbours_of(all...); }, rows, rows.size(), count);
+  for (const std::string& word : words) rows.push_back(state_->index.find(word).value_or(0));
+  auto answers = state_->answer([](auto&&... all) { return neighbours_of(all...); }, rows, rows.size(), count);
+  for (size_t query = 0; query < words.size(); ++query) {
+    if (!contains(words[query])) answers[query] = state_->answer_composed(words.subspan(query, 1), count);
+  }
+  return answers;
 }
 
 std::vector<std::vector<Neighbour>> WordVectors::analogies(std::span<const std::array<std::string, 3>> questions,
                                                            size_t count) const {
   std::vector<Analogy> rows;
-  for (const auto& [a, b, c] : questions) rows.push_back({state_->row_of(a), state_->row_of(b), state_->row_of(c)});
-  return state_->answer([](auto&&... all) { return solve_analogies(all...); }, rows, rows.size(), count);
+  const auto row_or_any = [&](const std::string& word) { return state_->index.find(word).value_or(0); };
+  for (const auto& [a, b, c] : questions) rows.push_back({row_or_any(a), row_or_any(b), row_or_any(c)});
+  auto answers = state_->answer([](auto&&... all) { return solve_analogies(all...); }, rows, rows.size(), count);
+  for (size_t query = 0; query < questions.size(); ++query) {
+    if (!std::ranges::all_of(questions[query], [&](const std::string& word) { return contains(word); }))
+      answers[query] = state_->answer_composed(questions[query], count);
+  }
+  return answers;
 }
 
 std::vector<std::vector<Neighbour>> WordVectors::nearest(MatrixView queries, size_t count) const {

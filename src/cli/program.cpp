@@ -87,7 +87,8 @@ ExitStatus run_program(int argc, char** argv, Transport& transport) {
   install_signal_handlers();
   const std::string program = Path(argv[0]).filename();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const bool trains = program == "word2vec" || (argc > 1 && (arguments[0] == "train" || arguments[0] == "word2vec"));
+  const auto names_trainer = [](const std::string& name) { return name == "word2vec" || name == "fasttext"; };
+  const bool trains = names_trainer(program) || (argc > 1 && (arguments[0] == "train" || names_trainer(arguments[0])));
   if (!transport.is_leader() && !trains) return kDone;
   try {
     const ExitStatus status = dispatch(program, arguments);

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -39,5 +41,15 @@ PageBuffer::~PageBuffer() {
 }
 
 void PageBuffer::discard_front(size_t bytes) const { ::madvise(data(), bytes / kHugePage * kHugePage, MADV_DONTNEED); }
+
+Matrix Matrix::take_front(size_t rows) {
+  constexpr size_t kStep = 4096;
+  Matrix front(rows, dim_);
+  for (size_t index = 0; index < rows; ++index) {
+    std::ranges::copy(row(index), front.row(index).begin());
+    if (index % kStep == 0) buffer_.discard_front(index * stride() * sizeof(float));
+  }
+  return front;
+}
 
 }  // namespace shardvec

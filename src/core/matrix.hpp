@@ -49,11 +49,18 @@ class Matrix {
   const float* data() const { return reinterpret_cast<const float*>(buffer_.data()); }
   std::span<float> row(size_t index) { return {data() + index * stride(), dim_}; }
   std::span<const float> row(size_t index) const { return {data() + index * stride(), dim_}; }
+  void keep_first(size_t rows) { rows_ = rows; }
+  // Moves the first rows out, and gives up their memory as it goes. The others keep their numbers.
+  Matrix take_front(size_t rows);
 
  private:
   PageBuffer buffer_;
   size_t rows_ = 0;
   size_t dim_ = 0;
 };
+
+inline void add_scaled(std::span<float> sum, const float* values, float weight) {
+  for (float& value : sum) value += weight * *values++;
+}
 
 }  // namespace shardvec

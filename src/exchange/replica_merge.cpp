@@ -234,7 +234,8 @@ void ReplicaMerge::merge_stretch(size_t index, std::span<const Offsets> offers, 
       copies.push_back(peer.row);
     }
     std::copy_n(agreed, stride_, before);
-    merge_evenly(agreed, copies, stride_, scratch(ranks_ + 1));
+    // Folding forgets too much of the first of many copies, but with two it keeps more of what they agree on.
+    (ranks_ == 2 ? merge_copies : merge_evenly)(agreed, copies, stride_, scratch(ranks_ + 1));
     std::copy_n(agreed, stride_, replica);
     const char* for_idle_peers = nullptr;
     for (Peer& peer : peers) {

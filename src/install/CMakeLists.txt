@@ -37,7 +37,7 @@ add_dependencies(shardvec_product ${programs} shardvec_library)
 # Links under the original tools' names stay off PATH until a user asks for them.
 set(links_folder ${CMAKE_INSTALL_LIBEXECDIR}/shardvec)
 file(RELATIVE_PATH links_to_programs ${CMAKE_INSTALL_FULL_LIBEXECDIR}/shardvec ${CMAKE_INSTALL_FULL_BINDIR})
-foreach(name word2vec word2phrase)
+foreach(name word2vec word2phrase fasttext)
   file(CREATE_LINK ${links_to_programs}/shardvec ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${links_folder})
 endforeach()

@@ -8,7 +8,7 @@ declare -A APT_PACKAGES=(
            libboost-dev zlib1g-dev catch2"
   [demo]="dict-gcide"
   [test]="python3-pytest python3-numpy python3-gensim python3-sklearn libopenmpi-dev openmpi-bin zstd xz-utils bzip2
-          dpkg-dev file"
+          dpkg-dev file fasttext"
   [lint]="clang-format clang-tidy libomp-dev shellcheck mypy git"
   [sanitize]="clang libclang-rt-dev libomp-dev llvm"
   [ci]="slurmctld slurmd slurm-client munge r-base-core chromium environment-modules groff-base"

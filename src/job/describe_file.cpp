@@ -59,6 +59,7 @@ Json describe_vectors(const Path& path, unsigned threads) {
           {"format", vector_format_names()[static_cast<size_t>(notes.format)]},
           {"vocabulary", vectors.words.size()},
           {"dim", vectors.matrix.dim()},
+          {"subwords", vectors.subwords != nullptr},
           {"bytes", no_size ? Json() : Json(bytes)},
           {"repeated_words", notes.repeated_words},
           {"repaired_words", notes.repaired_words}};

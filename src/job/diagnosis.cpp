@@ -39,7 +39,8 @@ void warn_if_collapsed(const TrainingJob& job, double cosine) {
 }  // namespace
 
 double frequent_words_cosine(const TrainingJob& job, const Matrix& vectors) {
-  const std::span<const uint64_t> counts = job.lexicon().words.counts().first(std::min(kWordsExamined, vectors.rows()));
+  const std::span<const uint64_t> counts = job.lexicon().words.counts().first(
+      std::min<size_t>({kWordsExamined, job.lexicon().words.size(), vectors.rows()}));
   const size_t trained = counts.size() - static_cast<size_t>(std::ranges::count(counts, 0U));
   return trained < 2 ? 0 : mean_cosine(vectors, trained);
 }

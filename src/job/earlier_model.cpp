@@ -1,5 +1,7 @@
 #include "job/earlier_model.hpp"
 
+#include <algorithm>
+
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "job/load_vectors.hpp"
@@ -20,7 +22,11 @@ EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsi
 }
 
 uint64_t EarlierModel::bytes() const {
-  return (vectors_.matrix.rows() + context_.rows()) * vectors_.matrix.stride() * sizeof(float);
+  const uint64_t ngrams = vectors_.subwords
+                              ? std::ranges::count_if(vectors_.subwords->row_of_bucket,
+                                                      [](uint32_t row) { return row != Subwords::kNoRow; })
+                              : 0;
+  return (vectors_.matrix.rows() + context_.rows() + ngrams) * vectors_.matrix.stride() * sizeof(float);
 }
 
 uint64_t EarlierModel::checksum() const {
@@ -38,12 +44,21 @@ uint32_t EarlierModel::shared_words(const Lexicon& lexicon) const {
   return shared;
 }
 
-void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const ModelSettings& settings) const {
+void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const SubwordLayout& layout,
+                             const ModelSettings& settings) const {
+  const Table& inputs = model[kInputSide];
+  if (const Subwords* subwords = vectors_.subwords.get(); subwords != nullptr && subwords->rule == layout.rule()) {
+    for (size_t ngram = 0; ngram < layout.ngram_rows().size(); ++ngram) {
+      const uint32_t earlier = subwords->row_of_bucket[layout.ngram_buckets()[ngram]];
+      if (earlier != Subwords::kNoRow)
+        std::ranges::copy(subwords->rows.row(earlier), inputs.row(layout.ngram_rows()[ngram]));
+    }
+  }
   const WordIndex index(words());
   for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
     if (!earlier) continue;
-    std::ranges::copy(vectors_.matrix.row(*earlier), model[kInputSide].row(row));
+    model.set_vector(row, vectors_.matrix.row(*earlier));
     if (context_.rows() > 0)
       std::ranges::copy(context_.row(*earlier), model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
   }

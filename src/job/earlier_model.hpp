@@ -1,9 +1,8 @@
 // A model that a run starts from: a vector file, or a checkpoint, which has the context vectors too.
 #pragma once
 
-#include "model/model.hpp"
+#include "job/subword_layout.hpp"
 #include "train/lexicon.hpp"
-#include "vectors/vectors.hpp"
 
 namespace shardvec {
 
@@ -17,8 +16,9 @@ class EarlierModel {
   uint64_t checksum() const;
   // Refuses a lexicon with which it shares none.
   uint32_t shared_words(const Lexicon& lexicon) const;
-  // Overwrites the rows of the shared words.
-  void copy_into(const Model& model, const Lexicon& lexicon, const ModelSettings& settings) const;
+  // Overwrites the rows of the shared words, and of the shared n-grams if both models cut words alike.
+  void copy_into(const Model& model, const Lexicon& lexicon, const SubwordLayout& layout,
+                 const ModelSettings& settings) const;
 
  private:
   std::string name_;

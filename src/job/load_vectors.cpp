@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "corpus_tools/input.hpp"
+#include "job/subword_layout.hpp"
 #include "machine/limits.hpp"
 #include "model/checkpoint.hpp"
 #include "vectors/word_files.hpp"
@@ -23,11 +24,17 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings)
     fail<OutOfMemory>("{}: its vectors need {}, and the job has {}; ask for more memory", checkpoint.name(),
                       format_bytes(bytes), format_bytes(settings.memory_bytes));
   }
-  Vectors vectors{checkpoint.words(), checkpoint.load(std::array{kInputSide}, settings.threads).take_vectors()};
+  Vocabulary words = checkpoint.words();
+  Model model = checkpoint.load(std::array{kInputSide}, settings.threads);
+  const SubwordLayout layout(words, checkpoint.settings());
+  if (layout.composition() != model.composition) fail_damaged(checkpoint.name(), "its n-grams and its words disagree");
+  Vectors vectors = layout.split(std::move(words), model.take_vectors(layout.ngram_rows()));
   if (settings.limit >= vectors.words.size()) return vectors;
   std::vector<uint32_t> first_rows(settings.limit);
   std::iota(first_rows.begin(), first_rows.end(), 0U);
-  return take_rows(vectors, first_rows);
+  Vectors first = take_rows(vectors, first_rows);
+  first.subwords = vectors.subwords;
+  return first;
 }
 
 // Of the files in an archive.

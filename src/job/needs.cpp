@@ -7,7 +7,6 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "job/benchmark.hpp"
-#include "vectors/fields.hpp"
 
 namespace shardvec {
 namespace {
@@ -39,8 +38,10 @@ double member_seconds(const TrainingJob& job) {
 uint64_t checkpoint_bytes(const TrainingJob& job) {
   const ModelSettings& settings = job.request().model;
   const uint64_t words = job.lexicon().words.size();
-  const uint64_t sum = settings.ensemble > 1 ? words * Table::row_bytes_for(settings.dim) : 0;
-  return model_bytes(settings, job.lexicon().words.size()) + sum + job.lexicon().words.letter_bytes() + 8 * words;
+  const Composition& composition = job.layout().composition();
+  const uint64_t sum = settings.ensemble > 1 ? composition.rows() * Table::row_bytes_for(settings.dim) : 0;
+  return model_bytes(settings, composition) + composition.bytes() + sum + job.lexicon().words.letter_bytes() +
+         8 * words;
 }
 
 uint64_t checkpoint_folder_bytes(const TrainingJob& job) {
@@ -55,9 +56,16 @@ uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
   RunSettings own = job.run();
   own.threads = static_cast<uint32_t>(divide_up(own.threads, replicas));
   const uint64_t replica_bytes =
-      checkpoint_bytes(job) + trainer_bytes(job.request().model, own, words, transport.ranks() * replicas);
+      checkpoint_bytes(job) +
+      trainer_bytes(job.request().model, own, job.layout().composition(), transport.ranks() * replicas);
+  // Composed words are summed into rows of their own, which then cannot take the output table's place.
+  const ModelSettings& model = job.request().model;
+  const uint64_t composing = !model.subwords
+                                 ? 0
+                                 : job.layout().composition().bytes() + uint64_t{4} * model.buckets +
+                                       (job.request().wants_context ? words * Table::row_bytes_for(model.dim) : 0);
   return transport.ranks_on_node() *
-         (kProgramBytes + 24 * words + job.earlier_model_bytes() + replicas * replica_bytes);
+         (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
 }
 
 void require_memory(const TrainingJob& job) {
@@ -77,8 +85,7 @@ uint32_t members_within_budget(const Pack& pack, const TrainRequest& request, co
   constexpr double kTrainingShare = 0.85;
   constexpr double kMostMembers = 1000;
   if (!request.checkpoint.empty() && Checkpoint::is_checkpoint(request.checkpoint)) {
-    if (const auto saved = parse_number<uint32_t>(Checkpoint(request.checkpoint).setting("--ensemble")); saved > 1)
-      return *saved;
+    if (const auto saved = Checkpoint(request.checkpoint).settings().ensemble; saved > 1) return saved;
   }
   const JobHooks quiet{{}, nullptr, hooks.transport};
   const TrainingJob job(pack, request, quiet);

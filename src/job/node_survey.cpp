@@ -47,7 +47,8 @@ Findings trials_for(const TrainingJob& job) {
   if (run.threads > 1) {
     const Task task(job.pack(), job.lexicon(), job.request().model);
     findings.alternative = findings.scaling.back().plain;
-    findings.alternative->run.hot_rows = choose_hot_tiers(task, run)[kOutputSide].empty() ? 128 : 0;
+    findings.alternative->run.hot_rows =
+        choose_hot_tiers(task, job.layout().composition(), run)[kOutputSide].empty() ? 128 : 0;
   }
   return findings;
 }

@@ -102,19 +102,15 @@ void OriginalWord2vec::run(const JobHooks& hooks) {
   }
   TrainOutputs outputs(names);
 
-  const Pack pack = training_pack({&train, 1},
-                                  {.read = {.format = InputFormat::lines},
-                                   .tokenizer = {.kind = TokenizerKind::whitespace},
-                                   .threads = request.run.threads},
-                                  output, hooks);
+  const Pack pack = training_pack({&train, 1}, whitespace_lines(request.run.threads), output, hooks);
   TrainingJob job(pack, request, hooks);
   Vocabulary words = with_end_of_line(job.lexicon().words, pack.totals().sentences);
   if (counts) write_counts(*counts, words);
   if (output.empty()) return;
   names.class_count = std::min(classes, words.size());
-  outputs.require_room(words, request.model.dim);
-  Matrix vectors = with_end_of_line(job.lexicon().words, run_training(job).vectors);
-  outputs.write({std::move(words), std::move(vectors)}, {}, request.run.threads);
+  outputs.require_room(words, request.model);
+  Matrix vectors = with_end_of_line(job.lexicon().words, run_training(job).vectors.matrix);
+  outputs.write({std::move(words), std::move(vectors)}, {}, request.model, request.run.threads);
 }
 
 }  // namespace shardvec

@@ -51,7 +51,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                  {"resumes", record.resumes},
                  {"ranks", ranks},
                  {"peak_memory_bytes", peak_resident_bytes()},
-                 {"model_bytes", model_bytes(request.model, job.lexicon().words.size())},
+                 {"model_bytes", model_bytes(request.model, job.layout().composition())},
                  {"settings", std::move(settings)},
                  {"corpus",
                   {{"file", job.pack().name()},
@@ -62,6 +62,7 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                    {"vocabulary", totals.words},
                    {"recipe", recipe_json(job.pack())}}},
                  {"hardware", hardware_report(job.topology(), request.run.threads)}};
+  if (request.model.subwords) report["ngrams"] = job.layout().ngram_rows().size();
   report["hardware"]["pinned"] = result.pinned;
   report["hardware"]["huge_page_bytes"] = result.huge_page_bytes;
   if (result.bytes_exchanged > 0 && result.tokens_since_resume > 0) {

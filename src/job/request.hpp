@@ -58,8 +58,8 @@ struct JobHooks : Hooks {
 };
 
 struct TrainResult {
-  // Rows are the lexicon's. Only the leading rank's result has an ensemble's average.
-  Matrix vectors = {};
+  // Only the leading rank's result has an ensemble's average.
+  Vectors vectors = {};
   Matrix context = {};  // if it was wanted
   RunRecord record = {};
   // Among frequent words, before centring would hide a collapse; for an ensemble, the highest of the leader's runs.

@@ -77,10 +77,10 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
   keeping.keep_member = [&](uint32_t member, const Matrix& aligned) {
     outputs.write_member(member, job.lexicon().words, aligned, request.run.threads);
   };
-  outputs.require_room(job.lexicon().words, request.model.dim, request.model.ensemble);
+  outputs.require_room(job.lexicon().words, request.model);
   TrainResult result = run_training(job);
-  Trained trained{{job.lexicon().words, std::move(result.vectors)}, std::move(result.context), {}};
-  outputs.write(trained.vectors, trained.context, request.run.threads);
+  Trained trained{std::move(result.vectors), std::move(result.context), {}};
+  outputs.write(trained.vectors, trained.context, request.model, request.run.threads, hooks);
   trained.report = training_report(job, result, values);
   outputs.write_report(trained.report);
   if (!settings.outputs.vectors.empty()) hooks.say(Level::info, "wrote {}", settings.outputs.vectors);
@@ -100,8 +100,7 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
   request = settled_request(inputs, pack, settings, options, hooks);
   const TrainingJob job(pack, request, hooks);
   if (!hooks.transport->is_leader()) return {};
-  return predict_needs(job,
-                       settings.outputs.vector_bytes(job.lexicon().words, request.model.dim, request.model.ensemble));
+  return predict_needs(job, settings.outputs.vector_bytes(job.lexicon().words, request.model));
 }
 
 Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,

@@ -26,4 +26,9 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
 Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
                    const JobHooks& hooks);
 
+// How word2vec.c and fastText read their text.
+inline PackSettings whitespace_lines(unsigned threads) {
+  return {.read = {.format = InputFormat::lines}, .tokenizer = {.kind = TokenizerKind::whitespace}, .threads = threads};
+}
+
 }  // namespace shardvec

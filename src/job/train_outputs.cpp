@@ -9,8 +9,9 @@
 namespace shardvec {
 namespace {
 
-uint64_t bytes_as(VectorFormat format, const Vocabulary& words, size_t dim) {
-  return estimate_vector_bytes(format, words.size(), dim, words.letter_bytes());
+uint64_t bytes_as(VectorFormat format, const Vocabulary& words, const ModelSettings& model) {
+  return estimate_vector_bytes(format, words.size(), model.dim, words.letter_bytes(),
+                               model.subwords ? model.buckets : 0);
 }
 
 }  // namespace
@@ -37,9 +38,9 @@ std::vector<Path> OutputNames::paths(uint32_t ensemble) const {
   return all;
 }
 
-uint64_t OutputNames::vector_bytes(const Vocabulary& words, size_t dim, uint32_t ensemble) const {
-  return bytes_as(*format, words, dim) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, dim)) +
-         (members.empty() ? 0 : ensemble * bytes_as(VectorFormat::binary, words, dim));
+uint64_t OutputNames::vector_bytes(const Vocabulary& words, const ModelSettings& model) const {
+  return bytes_as(*format, words, model) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, model)) +
+         (members.empty() ? 0 : model.ensemble * bytes_as(VectorFormat::binary, words, model));
 }
 
 TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
@@ -61,25 +62,31 @@ void TrainOutputs::write_member(uint32_t member, const Vocabulary& words, const 
     VectorWriter(names_.member_path(member), VectorFormat::binary).write(words, vectors, threads);
 }
 
-void TrainOutputs::require_room(const Vocabulary& words, size_t dim, uint32_t ensemble) const {
+void TrainOutputs::require_room(const Vocabulary& words, const ModelSettings& model) const {
   if (!names_.members.empty()) {
     // Those of an earlier, larger ensemble would pass for this one's.
-    if (std::filesystem::exists(names_.member_path(ensemble)))
+    if (std::filesystem::exists(names_.member_path(model.ensemble)))
       fail("{}: it is left from a larger ensemble; remove it, or choose another --save-members",
-           names_.member_path(ensemble).string());
+           names_.member_path(model.ensemble).string());
     uint32_t missing = 0;
-    for (uint32_t member = 0; member < ensemble; ++member)
+    for (uint32_t member = 0; member < model.ensemble; ++member)
       missing += std::filesystem::exists(names_.member_path(member)) ? 0 : 1;
-    AtomicFile(names_.member_path(0)).require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, dim));
+    AtomicFile(names_.member_path(0))
+        .require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, model));
   }
-  if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, dim));
-  if (context_) context_->require_room(bytes_as(context_->format(), words, dim));
+  if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, model));
+  if (context_) context_->require_room(bytes_as(context_->format(), words, model));
   if (classes_ && names_.class_count > words.size())
     fail<UsageError>("--classes is {}, but there are only {} words; lower it", names_.class_count, words.size());
 }
 
-void TrainOutputs::write(const Vectors& vectors, const Matrix& context, unsigned threads) {
-  if (vectors_) vectors_->write(vectors.words, vectors.matrix, threads);
+void TrainOutputs::write(const Vectors& vectors, const Matrix& context, const ModelSettings& model, unsigned threads,
+                         const Hooks& hooks) {
+  const TrainingFacts facts = {
+      model.window, model.epochs, model.min_count, model.negative, model.architecture == Architecture::cbow,
+      model.sample, &context};
+  if (vectors_)
+    vectors_->write(vectors.words, vectors.matrix, threads, {{}, hooks.notify}, vectors.subwords.get(), facts);
   if (counts_) write_counts(*counts_, vectors.words);
   if (classes_) write_classes(*classes_, vectors.words, kmeans_classes(vectors.matrix, names_.class_count, threads));
   if (context_) context_->write(vectors.words, context, threads);

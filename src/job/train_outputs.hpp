@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/hooks.hpp"
-#include "settings/options.hpp"
+#include "model/settings.hpp"
 #include "vectors/vector_writer.hpp"
 
 namespace shardvec {
@@ -28,7 +28,7 @@ struct OutputNames {
   // Every file that would be written.
   std::vector<Path> paths(uint32_t ensemble) const;
   Path member_path(uint32_t member) const;
-  uint64_t vector_bytes(const Vocabulary& words, size_t dim, uint32_t ensemble) const;
+  uint64_t vector_bytes(const Vocabulary& words, const ModelSettings& model) const;
 };
 
 // Borrows the names. An empty one means no such file.
@@ -36,9 +36,10 @@ class TrainOutputs {
  public:
   explicit TrainOutputs(const OutputNames& names);
 
-  void require_room(const Vocabulary& words, size_t dim, uint32_t ensemble = 1) const;
+  void require_room(const Vocabulary& words, const ModelSettings& model) const;
   void write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors, unsigned threads) const;
-  void write(const Vectors& vectors, const Matrix& context, unsigned threads);
+  void write(const Vectors& vectors, const Matrix& context, const ModelSettings& model, unsigned threads,
+             const Hooks& hooks = {});
   // Last, so that it marks a finished run.
   void write_report(const Json& report);
 

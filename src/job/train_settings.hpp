@@ -20,7 +20,9 @@ struct TrainSettings {
   TrainRequest checked_request(const Options& options, unsigned ranks = 1, uint64_t tokens = 0) const {
     TrainRequest checked = request;
     checked.model = with_preset(request.preset, request.model, options, tokens);
-    checked.wants_context = request.wants_context || !outputs.context.empty();
+    checked.wants_context =
+        request.wants_context || !outputs.context.empty() ||
+        (outputs.format == VectorFormat::fasttext && checked.model.ensemble == 1 && checked.model.negative > 0);
     checked.validate(ranks);
     if (!outputs.members.empty() && checked.model.ensemble == 1)
       throw UsageError("--save-members keeps the runs of an ensemble; add --ensemble N");

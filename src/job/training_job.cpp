@@ -44,6 +44,7 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
   choose_lexicon();
+  layout_ = SubwordLayout(lexicon_.words, request.model);
   settle_identity();
   run_.replicas = choose_replicas(*this);
   if (earlier_) {
@@ -93,8 +94,8 @@ void TrainingJob::settle_identity() {
 }
 
 Model TrainingJob::starting_model(const ModelSettings& settings, const Topology& topology, unsigned threads) const {
-  Model model = shardvec::starting_model(settings, lexicon_.words.size(), topology, threads);
-  if (earlier_) earlier_->copy_into(model, lexicon_, request_.model);
+  Model model = shardvec::starting_model(settings, layout_.composition(), topology, threads);
+  if (earlier_) earlier_->copy_into(model, lexicon_, layout_, request_.model);
   return model;
 }
 

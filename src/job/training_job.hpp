@@ -17,6 +17,7 @@ class TrainingJob {
   const RunSettings& run() const { return run_; }
   const JobHooks& hooks() const { return hooks_; }
   const Lexicon& lexicon() const { return lexicon_; }
+  const SubwordLayout& layout() const { return layout_; }
   const Topology& topology() const { return topology_; }
   const Identity& identity() const { return identity_; }
   // Over all epochs and all runs of an ensemble.
@@ -41,6 +42,7 @@ class TrainingJob {
   Topology topology_;
   std::optional<EarlierModel> earlier_;
   Lexicon lexicon_;
+  SubwordLayout layout_;
   Identity identity_;
 };
 

@@ -32,9 +32,11 @@ class TrainingRun {
       first += train_members(first);
       result_.record = record_;
     }
-    if (members() > 1) {
-      normalize_rows(sum_, threads());
-      result_.vectors = std::move(sum_);
+    if (members() > 1) normalize_rows(sum_, threads(), words());
+    if (replica_.leads_process) {
+      const Vectors& vectors = result_.vectors = job_.layout().split(job_.lexicon().words, std::move(sum_));
+      if (vectors.subwords && (members() > 1 || request_.model.center))
+        vectors.subwords->match_unit_rows(vectors.words, request_.model.center);
     }
     for (const double bytes : transport_.gather(static_cast<double>(transport_.bytes_sent())))
       result_.bytes_exchanged += static_cast<uint64_t>(bytes);
@@ -43,6 +45,7 @@ class TrainingRun {
 
  private:
   unsigned threads() const { return replica_.run.threads; }
+  uint32_t words() const { return job_.lexicon().words.size(); }
   uint32_t members() const { return request_.model.ensemble; }
 
   void resume() {
@@ -99,9 +102,9 @@ class TrainingRun {
     const ModelSettings settings = job_.settings_of(record_.member);
     if (settings.add_context) model.add_context(threads());
     if (request_.wants_context) result_.context = model.take_context();
-    Matrix vectors = model.take_vectors();
+    Matrix vectors = model.take_vectors(job_.layout().ngram_rows());
     result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, vectors));
-    if (settings.center) center_rows(vectors, threads());
+    if (settings.center) center_rows(vectors, threads(), words());
     return vectors;
   }
 
@@ -109,15 +112,15 @@ class TrainingRun {
   void collect_vectors(MemberRun& member) {
     Matrix vectors = member.model.dim() > 0 ? finish(member.model) : Matrix();
     if (members() == 1) {
-      result_.vectors = std::move(vectors);
+      sum_ = std::move(vectors);
       return;
     }
-    const size_t words = job_.lexicon().words.size();
+    const size_t rows = job_.layout().composition().rows();
     for (uint32_t rank = 0; rank < member.width; ++rank) {
-      if (rank > 0) transport_.send_to_leader(rank, vectors.data(), words * Table::row_bytes_for(request_.model.dim));
+      if (rank > 0) transport_.send_to_leader(rank, vectors.data(), rows * Table::row_bytes_for(request_.model.dim));
       if (!transport_.is_leader()) continue;
-      if (sum_.rows() == 0) sum_ = Matrix(words, vectors.dim());
-      add_aligned(sum_, vectors, threads());
+      if (sum_.rows() == 0) sum_ = Matrix(rows, vectors.dim());
+      add_aligned(sum_, vectors, threads(), words());
       if (job_.hooks().keep_member) job_.hooks().keep_member(member.first + rank, vectors);
     }
   }

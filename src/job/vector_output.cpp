@@ -20,7 +20,7 @@ VectorOutput::VectorOutput(const VectorTarget& target, const std::vector<std::st
 }
 
 void VectorOutput::write(const Vectors& vectors, unsigned threads) {
-  writer_.write(vectors.words, vectors.matrix, threads, hooks_);
+  writer_.write(vectors.words, vectors.matrix, threads, hooks_, vectors.subwords.get());
   const std::vector<Path> paths = vector_file_paths(path_, writer_.format());
   hooks_.say(Level::info, "wrote {} words of {} dimensions to {}{}", format_count(vectors.words.size()),
              vectors.matrix.dim(), path_, paths.size() > 1 ? " and " + paths[1].string() : "");

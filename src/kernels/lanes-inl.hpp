@@ -14,6 +14,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/matrix.hpp"
 #include "kernels/update.hpp"
 
 #define SHARDVEC_UNROLLED _Pragma("GCC unroll 32")
@@ -29,6 +30,7 @@ using Words = hn::RebindToUnsigned<Floats>;
 using FloatVector = hn::Vec<Floats>;
 using WordVector = hn::Vec<Words>;
 constexpr size_t kLanes = hn::MaxLanes(Floats());
+constexpr size_t kLineFloats = kCacheLine / sizeof(float);
 
 HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE WordVector splat_bits(uint32_t value) { return hn::Set(Words(), value); }

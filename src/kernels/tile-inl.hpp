@@ -15,7 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
 constexpr size_t kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM ? 32 : 16;
-constexpr size_t kLineFloats = kCacheLine / sizeof(float);
 constexpr size_t kTileOutputs = 6;
 // A tile's dot products, its inputs and one output must fit in the registers.
 constexpr size_t kTileInputs = (kRegisters - 1) / (kTileOutputs + 1);

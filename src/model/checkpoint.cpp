@@ -134,7 +134,8 @@ Checkpoint::Checkpoint(const Path& path) : file_(File::open(resolve(path))), con
   const uint64_t outputs = part(kSideNames[kOutputSide]).rows;
   const uint64_t sums = part(kSumName).rows;
   reader.require(section == sections.size() && reader.remaining() == 0 && words_ > 0 &&
-                     (outputs == words_ || outputs == uint64_t{2} * words_) && (sums == 0 || sums == words_),
+                     (outputs == words_ || outputs == uint64_t{2} * words_) &&
+                     (sums == 0 || sums == part(kSideNames[kInputSide]).rows),
                  "the tables disagree");
 }
 
@@ -144,6 +145,20 @@ Checkpoint::Part Checkpoint::part(std::string_view table) const {
 }
 
 std::string Checkpoint::setting(std::string_view name) const { return value_in(record_.identity, name); }
+
+ModelSettings Checkpoint::settings() const {
+  ModelSettings model;
+  Options options;
+  options.bind(model);
+  try {
+    for (Option& option : options.all()) {
+      if (const std::string value = setting(option.label()); value != "unset") option.store(value);
+    }
+  } catch (const UsageError&) {
+    fail_damaged(name(), "a setting is impossible");
+  }
+  return model;
+}
 
 void Checkpoint::require_identity(const Identity& identity) const {
   std::vector<std::string> names;

@@ -34,8 +34,9 @@ class Checkpoint {
   size_t dim() const { return dim_; }
   uint32_t word_count() const { return words_; }
   uint64_t table_bytes(Side side) const { return part(kSideNames[side]).rows * Table::row_bytes_for(dim_); }
-  // By its flag.
+  // By its flag, and those that define the model.
   std::string setting(std::string_view name) const;
+  ModelSettings settings() const;
   // Whether output rows are the words' own, as negative sampling trains them, and not only a tree's.
   bool has_context_vectors() const { return setting("--negative") != "0"; }
 

@@ -28,7 +28,8 @@ class Composition {
   uint32_t words() const { return words_; }
   uint32_t rows() const { return rows_; }
   size_t most_parts() const { return most_parts_; }
-  // Unless it is plain.
+  uint64_t bytes() const { return parts_.size() * sizeof(Part) + starts_.size() * sizeof(size_t); }
+  // Unless it is plain. The first is the word's own.
   std::span<const Part> parts(uint32_t word) const {
     return std::span(parts_).subspan(starts_[word], starts_[word + 1] - starts_[word]);
   }

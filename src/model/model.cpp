@@ -36,6 +36,19 @@ bool Model::is_finite(unsigned threads) const {
   return finite;
 }
 
+void Model::set_vector(uint32_t word, std::span<const float> values) const {
+  const Table& inputs = tables[kInputSide];
+  if (composition.is_plain()) {
+    std::ranges::copy(values, inputs.row(word));
+    return;
+  }
+  const Composition::Part own = composition.parts(word).front();
+  const std::span<float> row(inputs.row(own.row), dim());
+  std::ranges::transform(values, row.begin(), [&](float value) { return value / own.weight; });
+  for (const auto [other, weight] : composition.parts(word).subspan(1))
+    add_scaled(row, inputs.row(other), -weight / own.weight);
+}
+
 void Model::add_context(unsigned threads) const {
   const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
   parallel_ranges(composition.words(), kRowsPerJob, threads, [&](size_t begin, size_t end) {
@@ -53,13 +66,17 @@ Matrix Model::take_context() {
   return std::exchange(tables[kOutputSide], {}).into_matrix(rows_per_word);
 }
 
-Matrix Model::take_vectors() {
+Matrix Model::take_vectors(std::span<const uint32_t> more_rows) {
   Table inputs = std::move(tables[kInputSide]);
   tables = {};
   if (composition.is_plain()) return std::move(inputs).into_matrix();
-  Matrix vectors(composition.words(), inputs.dim());
+  Matrix vectors(composition.words() + more_rows.size(), inputs.dim());
   for (uint32_t word = 0; word < composition.words(); ++word) {
     for (const auto [row, weight] : composition.parts(word)) add_scaled(vectors.row(word), inputs.row(row), weight);
+  }
+  for (size_t index = 0; index < more_rows.size(); ++index) {
+    std::copy_n(inputs.row(more_rows[index]), inputs.dim(), vectors.row(composition.words() + index).data());
+    if (index % kRowsPerJob == 0) inputs.buffer().discard_front(more_rows[index] * inputs.row_bytes());
   }
   return vectors;
 }

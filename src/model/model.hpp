@@ -41,10 +41,6 @@ class Table {
   PageBuffer buffer_;
 };
 
-inline void add_scaled(std::span<float> sum, const float* values, float weight) {
-  for (float& value : sum) value += weight * *values++;
-}
-
 // The model's tables. Trainers, the exchange and checkpoints go through this list, and checkpoints store the names.
 // The last has a row for each offset from -window to window but 0, or no rows.
 enum Side : size_t { kInputSide, kOutputSide, kPositionSide };
@@ -69,11 +65,14 @@ struct Model {
   }
   bool is_finite(unsigned threads) const;
 
+  // Changes the word's own row so that its input is this.
+  void set_vector(uint32_t word, std::span<const float> values) const;
   // Adds each word's context vector to its input row, after which the model cannot be trained.
   void add_context(unsigned threads) const;
   // A row for each word. Both give up tables to make room: the first the output table, and the second all.
   Matrix take_context();
-  Matrix take_vectors();
+  // After the words come these rows of the input table, which must rise.
+  Matrix take_vectors(std::span<const uint32_t> more_rows = {});
 };
 
 uint64_t model_bytes(const ModelSettings& settings, const Composition& composition);

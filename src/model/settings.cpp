@@ -33,6 +33,7 @@ void ModelSettings::validate() const {
   if ((add_context || blend) && negative == 0)
     fail<UsageError>("--{} needs the context vectors of negative sampling; raise --negative",
                      blend ? "blend" : "add-context");
+  if (minn > maxn) fail<UsageError>("--minn is {}, but --maxn is only {}; raise --maxn", minn, maxn);
   if (decay > 0 && !can_decay())
     fail<UsageError>("--decay needs negatives that a window shares; drop --hs and --negatives-per");
   if (blend && (ensemble < 2 || architecture != Architecture::skipgram))

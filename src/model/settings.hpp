@@ -12,6 +12,7 @@ inline constexpr uint32_t kMaxDim = 65536;
 inline constexpr uint32_t kMaxWindow = 1000;
 inline constexpr uint32_t kMaxEpochs = 100000;
 inline constexpr uint32_t kMaxLogicalWorkers = 256;
+inline constexpr const char* kForNgrams = "which turns n-grams on";
 
 // A checkpoint that lacks a setting was trained with its default, so a default never changes.
 struct ModelSettings {
@@ -49,6 +50,19 @@ struct ModelSettings {
   SHARDVEC_SETTING(bool, add_context, false, "Add each word's context vector to its own");
   SHARDVEC_SETTING(bool, center, false,
                    "Take the direction that all words share out of the vectors, and give them length 1");
+
+  SHARDVEC_SECTION("Subwords");
+  SHARDVEC_SETTING(bool, subwords, false, "Make each word of its character n-grams too, as fastText does");
+  SHARDVEC_SETTING(uint32_t, minn, 3, "The fewest characters in an n-gram",
+                   range(1, 100).needs("subwords", kForNgrams));
+  SHARDVEC_SETTING(uint32_t, maxn, 6, "The most", range(1, 100).needs("subwords", kForNgrams));
+  SHARDVEC_SETTING(uint32_t, buckets, 2'000'000, "The n-grams are hashed into this many; only those in use take memory",
+                   range(1, 100'000'000).needs("subwords", kForNgrams));
+  SHARDVEC_SETTING(double, own_weight, 0.75, "The least share of a word's own row in its vector; fastText's is 0",
+                   range(0, 0.99).needs("subwords", kForNgrams));
+  SHARDVEC_SETTING(uint64_t, whole_above, 1000,
+                   "A word that is seen more often needs no n-grams, and trains faster without",
+                   needs("subwords", kForNgrams));
 
   SHARDVEC_SECTION("Consistency");
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds every random choice");

@@ -20,6 +20,7 @@ class ComposedInputs {
   const Composition& composition_;
   std::span<const uint32_t> words_;
   std::vector<uint32_t> rows_;
+  std::vector<float> weights_;
   std::vector<size_t> first_rows_;
   std::vector<Row> inputs_;
   Matrix trained_;

@@ -45,6 +45,7 @@ std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, cons
 void add_ranks_tallies(Transport& transport, std::span<const Tally> mine, std::span<Tally> totals);
 
 // What a trainer needs besides the model: an upper estimate.
-uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, uint64_t words, unsigned ranks);
+uint64_t trainer_bytes(const ModelSettings& settings, const RunSettings& run, const Composition& composition,
+                       unsigned ranks);
 
 }  // namespace shardvec

@@ -50,7 +50,7 @@ bool looks_like_formula(std::string_view word) {
 }  // namespace
 
 const std::vector<std::string>& vector_format_names() {
-  static const std::vector<std::string> names = {"binary", "text", "glove", "npy", "csv", "projector"};
+  static const std::vector<std::string> names = {"binary", "text", "glove", "npy", "csv", "projector", "fasttext"};
   return names;
 }
 
@@ -104,9 +104,12 @@ std::vector<Path> vector_file_paths(const Path& path, VectorFormat format) {
   return {path, word_list_path(path, format)};
 }
 
-uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim, uint64_t letter_bytes) {
+uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim, uint64_t letter_bytes,
+                               uint64_t buckets) {
   constexpr uint64_t kHeader = 128;
   constexpr uint64_t kValueAsText = 13;
+  if (format == VectorFormat::fasttext)
+    return kHeader + letter_bytes + rows * 10 + (2 * rows + buckets) * dim * sizeof(float);
   const bool raw = format == VectorFormat::binary || format == VectorFormat::npy;
   return kHeader + letter_bytes + rows * (raw ? 2 + dim * sizeof(float) : 3 + dim * kValueAsText);
 }

@@ -8,7 +8,7 @@
 
 namespace shardvec {
 
-enum class VectorFormat { binary, text, glove, npy, csv, projector };
+enum class VectorFormat { binary, text, glove, npy, csv, projector, fasttext };
 
 // In the enumerators' order.
 const std::vector<std::string>& vector_format_names();
@@ -28,7 +28,8 @@ std::vector<std::string> with_word_lists(std::span<const std::string> inputs);
 std::vector<Path> vector_file_paths(const Path& path, VectorFormat format);
 
 // Of all the format's files. Exact to a few bytes for binary and npy, and a little high for typical values as text.
-uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim, uint64_t letter_bytes);
+uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim, uint64_t letter_bytes,
+                               uint64_t buckets = 0);
 
 // Quoted, and behind an apostrophe if a spreadsheet would take it for a formula.
 std::string csv_field(std::string_view word);

@@ -38,7 +38,6 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
     fail("{}: is UTF-16 text; save it as UTF-8", name);
   if (start.starts_with("PAR1")) fail("{}: is a Parquet file; save the table as CSV", name);
-  if (start.starts_with("\xBA\x16\x4F\x2F")) fail("{}: is a whole fastText model; use its .vec file", name);
   if (start.starts_with('\x80')) fail("{}: is a Python pickle; in gensim, export it with save_word2vec_format", name);
   if (start.starts_with("\x89SVPAK")) {
     fail("{}: is a pack, which holds no vectors and opens only as a plain file; give it uncompressed to `train`", name);

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "fasttext_model.hpp"
 #include "fields.hpp"
 #include "spelling.hpp"
 #include "vector_layout.hpp"
@@ -36,11 +37,41 @@ class StringSource : public ByteSource {
   std::string name_;
 };
 
+// Returns how many.
+uint64_t drop_repeats(Vectors& vectors) {
+  const WordIndex index(vectors.words);
+  Vocabulary kept;
+  for (uint32_t from = 0; from < vectors.words.size(); ++from) {
+    if (index.find(vectors.words.word(from)) != from) continue;
+    if (kept.size() != from) std::ranges::copy(vectors.matrix.row(from), vectors.matrix.row(kept.size()).begin());
+    kept.add(vectors.words.word(from), vectors.words.count(from));
+  }
+  const uint64_t dropped = vectors.words.size() - kept.size();
+  vectors.matrix.keep_first(kept.size());
+  vectors.words = std::move(kept);
+  return dropped;
+}
+
 class VectorReader {
  public:
   VectorReader(ByteSource& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
+    refill();
+    Vectors vectors = unread_.starts_with(kFastTextMagic) ? read_model() : read_rows();
+    Respelling respelt = respell_for_format(vectors.words, layout_.format);
+    if (respelt.count > 0) vectors.words = std::move(respelt.words);
+    notes = {.format = layout_.format, .repeated_words = drop_repeats(vectors), .repaired_words = respelt.count};
+    return vectors;
+  }
+
+ private:
+  Vectors read_model() {
+    layout_.format = VectorFormat::fasttext;
+    return read_fasttext(unread_, source_, settings_);
+  }
+
+  Vectors read_rows() {
     find_layout();
     wanted_ = std::min(settings_.limit, layout_.rows.value_or(UINT32_MAX));
     if (layout_.rows) reserve(wanted_);
@@ -52,15 +83,11 @@ class VectorReader {
       while (words_.size() < wanted_ && skip("\r\n")) read_text_rows();
     }
     check_row_count();
-    Respelling respelt = respell_for_format(words_, layout_.format);
-    if (respelt.count > 0) words_ = std::move(respelt.words);
-    notes = {.format = layout_.format, .repaired_words = respelt.count};
-    return without_repeats(notes);
+    Matrix matrix(words_.size(), layout_.dim, std::move(rows_));
+    return {std::move(words_), std::move(matrix)};
   }
 
- private:
   void find_layout() {
-    refill();
     has_mac_lines_ = has_mac_line_ends(unread_);
     if (has_mac_lines_) std::ranges::replace(buffer_, '\r', '\n');
     // The header and the first rows, or as much of a binary file as holds that many newlines.
@@ -223,19 +250,6 @@ class VectorReader {
     if (wanted_ == *layout_.rows && skip(" \t\r\n")) {
       fail("{}: goes on after row {}, which {} says is the last; {}", source_.name(), wanted_, promise_, kRemedy);
     }
-  }
-
-  Vectors without_repeats(ReadNotes& notes) {
-    const WordIndex index(words_);
-    Vocabulary kept;
-    for (uint32_t from = 0; from < words_.size(); ++from) {
-      if (index.find(words_.word(from)) != from) continue;
-      if (kept.size() != from) std::ranges::copy(row(from), row(kept.size()).begin());
-      kept.add(words_.word(from));
-    }
-    notes.repeated_words = words_.size() - kept.size();
-    Matrix matrix(kept.size(), layout_.dim, std::move(rows_));
-    return {std::move(kept), std::move(matrix)};
   }
 
   ByteSource& source_;

@@ -60,6 +60,7 @@ void append_row(std::string& out, VectorFormat format, std::string_view word, st
       append_values(out.append(word).append(" "), values, ' ');
       break;
     case VectorFormat::npy:
+    case VectorFormat::fasttext:
       out.append(as_bytes(values));
       break;
     case VectorFormat::csv:
@@ -98,7 +99,8 @@ VectorWriter::VectorWriter(const Path& path, VectorFormat format) : format_(form
   if (paths.size() > 1) word_list_.emplace(paths[1]);
 }
 
-void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks) {
+void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks,
+                         const Subwords* subwords, const TrainingFacts& facts) {
   const std::string& name = file_.file().name();
   const Respelling respelt = respell_for_format(given, format_);
   const Vocabulary& words = respelt.count > 0 ? respelt.words : given;
@@ -117,6 +119,14 @@ void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned
     }
   });
 
+  if (format_ == VectorFormat::fasttext) {
+    write_fasttext(file_, words, matrix, subwords, facts, hooks);
+    file_.commit();
+    return;
+  }
+  if (subwords != nullptr)
+    hooks.say(Level::info, "{}: it holds whole words only; --format fasttext also keeps the n-grams, for unknown words",
+              name);
   file_.write(header_of(format_, words.size(), matrix.dim()));
   std::vector<std::string> pieces(std::clamp(threads, 1U, 64U));
   const size_t piece_rows = std::max<size_t>(1, kBatchValues / pieces.size() / matrix.dim());

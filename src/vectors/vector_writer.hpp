@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "core/atomic_file.hpp"
-#include "vectors/vector_format.hpp"
-#include "vectors/vectors.hpp"
+#include "vectors/fasttext_model.hpp"
 
 namespace shardvec {
 
@@ -16,8 +15,9 @@ class VectorWriter {
   VectorFormat format() const { return format_; }
   void require_room(uint64_t bytes) const { file_.require_room(bytes); }
   // Writes one row for each word, and commits. Call it once. Refuses NaN and infinity before it writes anything.
-  // A word that the format cannot hold is respelt, with a warning.
-  void write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks = {});
+  // A word that the format cannot hold is respelt, with a warning. Only fastText's holds the last two.
+  void write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks = {},
+             const Subwords* subwords = nullptr, const TrainingFacts& facts = {});
 
  private:
   VectorFormat format_;

@@ -32,26 +32,25 @@ void normalize(std::span<float> row) {
   for (float& value : row) value = static_cast<float>(value * scale);
 }
 
-void normalize_rows(Matrix& matrix, unsigned threads) {
-  parallel_ranges(matrix.rows(), 2048, threads, [&](size_t begin, size_t end) {
+void normalize_rows(Matrix& matrix, unsigned threads, size_t rows) {
+  parallel_ranges(std::min(rows, matrix.rows()), 2048, threads, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) normalize(matrix.row(row));
   });
 }
 
-void center_rows(Matrix& matrix, unsigned threads) {
-  // Rare words lie close together, and there are enough of them to drag the mean their way.
-  constexpr size_t kMeanRows = 30'000;
-  normalize_rows(matrix, threads);
+void center_rows(Matrix& matrix, unsigned threads, size_t rows) {
+  rows = std::min(rows, matrix.rows());
+  normalize_rows(matrix, threads, rows);
   const auto is_empty = [&](size_t row) {
     return std::ranges::all_of(matrix.row(row), [](float value) { return value == 0; });
   };
   std::vector<double> sum(matrix.dim());
   double count = 0;
-  for (size_t row = 0; row < std::min(matrix.rows(), kMeanRows); ++row) {
+  for (size_t row = 0; row < std::min<size_t>(rows, kCentringWords); ++row) {
     std::ranges::transform(sum, matrix.row(row), sum.begin(), std::plus());
     count += is_empty(row) ? 0 : 1;
   }
-  parallel_ranges(matrix.rows(), 2048, threads, [&](size_t begin, size_t end) {
+  parallel_ranges(rows, 2048, threads, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       if (is_empty(row)) continue;
       std::ranges::transform(matrix.row(row), sum, matrix.row(row).begin(), [&](float value, double total) {

@@ -1,15 +1,20 @@
 // Words with one row of the matrix each, and the arithmetic on rows that the whole module shares.
 #pragma once
 
-#include "core/matrix.hpp"
-#include "core/vocabulary.hpp"
+#include <memory>
+
+#include "vectors/subwords.hpp"
 
 namespace shardvec {
 
 struct Vectors {
   Vocabulary words;
   Matrix matrix;
+  std::shared_ptr<Subwords> subwords = {};  // if the model has them
 };
+
+// Rare words lie close together, and there are enough of them to drag a mean their way.
+inline constexpr uint32_t kCentringWords = 30'000;
 
 // Summed in double precision, in a fixed order.
 double dot(std::span<const float> left, std::span<const float> right);
@@ -18,9 +23,10 @@ double cosine(std::span<const float> left, std::span<const float> right);
 
 // To length 1. A row of zeros stays as it is.
 void normalize(std::span<float> row);
-void normalize_rows(Matrix& matrix, unsigned threads);
+// Both leave any rows after the first `rows` alone.
+void normalize_rows(Matrix& matrix, unsigned threads, size_t rows = SIZE_MAX);
 // Normalises, subtracts the mean of the first rows, which should be the most frequent words, and normalises again.
-void center_rows(Matrix& matrix, unsigned threads);
+void center_rows(Matrix& matrix, unsigned threads, size_t rows = SIZE_MAX);
 
 // Copies of those rows, in that order.
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows);

@@ -41,7 +41,8 @@ Json json_of(const std::vector<MissingWord>& unknown) {
 }
 
 WordSpace::WordSpace(Vectors vectors, std::string name)
-    : owned_(std::make_unique<Vectors>(std::move(vectors))),
+    : subwords_(std::move(vectors.subwords)),
+      owned_(std::make_unique<Vectors>(std::move(vectors))),
       words_(&owned_->words),
       matrix_(&owned_->matrix),
       index_(*words_),
@@ -55,10 +56,30 @@ std::optional<uint32_t> WordSpace::find(std::string_view typed) const {
   return std::nullopt;
 }
 
+std::optional<Subwords::Composed> WordSpace::compose(std::string_view typed) const {
+  if (!subwords_ || typed.find(' ') != kNowhere) return std::nullopt;
+  return subwords_->compose(spellings_to_try(typed));
+}
+
+std::optional<Subwords::Composed> WordSpace::vector_of(std::string_view typed) const {
+  const std::optional<uint32_t> row = find(typed);
+  if (!row) return compose(typed);
+  return Subwords::Composed{word(*row), {matrix_->row(*row).begin(), matrix_->row(*row).end()}};
+}
+
+std::vector<std::string> WordSpace::composed_among(std::span<const std::string> typed) const {
+  std::unordered_set<std::string_view> seen;
+  std::vector<std::string> composed;
+  for (const std::string& word : typed) {
+    if (subwords_ && !find(word) && seen.insert(word).second && compose(word)) composed.push_back(word);
+  }
+  return composed;
+}
+
 double WordSpace::cosine(std::string_view first, std::string_view second) const {
-  const std::optional<uint32_t> left = find(first);
-  const std::optional<uint32_t> right = find(second);
-  return left && right ? shardvec::cosine(matrix_->row(*left), matrix_->row(*right)) : std::nan("");
+  const auto left = vector_of(first);
+  const auto right = vector_of(second);
+  return left && right ? shardvec::cosine(left->values, right->values) : std::nan("");
 }
 
 std::vector<uint32_t> WordSpace::find_distinct(std::span<const std::string> typed) const {
@@ -104,6 +125,7 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
       respelt.push_back(fmt::format("'{}' as '{}'", word, words_->word(*row)));
       continue;
     }
+    if (compose(word)) continue;
     unknown.push_back({word, std::nullopt});
     if (unknown.size() > kUnknownWordsExplained) continue;
     const std::vector<std::string> near = suggest(word);
@@ -115,6 +137,11 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
     const size_t shown = std::min(respelt.size(), kUnknownWordsExplained);
     hooks.say(Level::info, "{} has {}{}", name_, fmt::join(std::span(respelt).first(shown), ", "),
               shown < respelt.size() ? fmt::format(", and {} more in another spelling", respelt.size() - shown) : "");
+  }
+  if (const std::vector<std::string> composed = composed_among(typed); !composed.empty()) {
+    hooks.say(Level::warning, "words that {} lacks, composed from their spelling alone: {} ('{}')", name_,
+              format_count(composed.size()),
+              fmt::join(std::span(composed).first(std::min(composed.size(), kUnknownWordsExplained)), "', '"));
   }
   if (unknown.size() > kUnknownWordsExplained) {
     hooks.say(Level::warning, "{} words in all are not in {}; --json lists them", format_count(unknown.size()), name_);
@@ -131,21 +158,36 @@ Vectors WordSpace::copy() const {
 Vectors WordSpace::release() && { return owned_ ? std::move(*owned_) : copy(); }
 
 WordSpace WordSpace::with_unit_rows(unsigned threads) && {
+  const std::shared_ptr<Subwords> subwords = subwords_;
   WordSpace unit = owned_ ? std::move(*this) : WordSpace(copy(), name_);
+  unit.subwords_ = subwords;
   normalize_rows(unit.owned_->matrix, threads);
   return unit;
 }
 
 WordSelection select_words(const WordSpace& space, std::span<const std::string> list, std::string_view list_name,
                            const Hooks& hooks) {
-  const std::vector<uint32_t> rows = space.find_distinct(list);
-  std::vector<MissingWord> unknown = space.report_unknown(list, hooks);
-  if (rows.empty()) fail("{}: none of its words is in {}; write one word a line", list_name, space.name());
-  const size_t known =
-      std::ranges::count_if(list, [&](const std::string& word) { return space.find(word).has_value(); });
-  hooks.say(Level::info, "{}: {} found, {} missing, {} repeated", list_name, format_count(rows.size()),
-            format_count(unknown.size()), format_count(known - rows.size()));
-  return {take_rows(space.words(), space.matrix(), rows), std::move(unknown)};
+  WordSelection selection{
+      {{}, Matrix(list.size(), space.matrix().dim())}, space.report_unknown(list, hooks), space.composed_among(list)};
+  Vectors& chosen = selection.vectors;
+  std::unordered_set<std::string> taken;
+  size_t repeated = 0;
+  for (const std::string& word : list) {
+    const std::optional<Subwords::Composed> found = space.vector_of(word);
+    if (!found) continue;
+    if (!taken.insert(found->word).second) {
+      ++repeated;
+      continue;
+    }
+    const std::optional<uint32_t> row = space.find_exactly(found->word);
+    std::ranges::copy(found->values, chosen.matrix.row(chosen.words.size()).begin());
+    chosen.words.add(found->word, row ? space.words().count(*row) : 0);
+  }
+  if (chosen.words.empty()) fail("{}: none of its words is in {}; write one word a line", list_name, space.name());
+  chosen.matrix.keep_first(chosen.words.size());
+  hooks.say(Level::info, "{}: {} found, {} missing, {} repeated", list_name, format_count(chosen.words.size()),
+            format_count(selection.unknown.size()), format_count(repeated));
+  return selection;
 }
 
 }  // namespace shardvec

@@ -20,8 +20,8 @@ Json json_of(const std::vector<MissingWord>& unknown);
 class WordSpace {
  public:
   // Borrows the words and rows, and never changes them. The name is for messages and results.
-  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name)
-      : words_(&words), matrix_(&matrix), index_(words), name_(std::move(name)) {}
+  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name, std::shared_ptr<Subwords> subwords = {})
+      : subwords_(std::move(subwords)), words_(&words), matrix_(&matrix), index_(words), name_(std::move(name)) {}
   WordSpace(Vectors vectors, std::string name);
 
   const Vocabulary& words() const { return *words_; }
@@ -32,14 +32,22 @@ class WordSpace {
 
   std::optional<uint32_t> find_exactly(std::string_view word) const { return index_.find(word); }
   std::optional<uint32_t> find(std::string_view typed) const;
-  // NaN if either word is unknown.
+  const std::shared_ptr<Subwords>& subwords() const { return subwords_; }
+  // From its n-grams alone. Nothing for a phrase, or if the vectors have none of them.
+  std::optional<Subwords::Composed> compose(std::string_view typed) const;
+  // Its row, or else what `compose` gives.
+  std::optional<Subwords::Composed> vector_of(std::string_view typed) const;
+  // Those that `find` misses and `compose` makes, each once.
+  std::vector<std::string> composed_among(std::span<const std::string> typed) const;
+  // NaN if either word has no vector.
   double cosine(std::string_view first, std::string_view second) const;
   // The rows of the known words, in order, each once.
   std::vector<uint32_t> find_distinct(std::span<const std::string> typed) const;
-  // Those that `find` misses, each once, with a warning. Also says if it found any under another spelling.
+  // Those without a vector, each once, with a warning. Also says if it respelt or composed any.
   std::vector<MissingWord> report_unknown(std::span<const std::string> typed, const Hooks& hooks) const;
 
-  // Both reuse vectors that are owned, and copy those that are borrowed.
+  // Both reuse vectors that are owned, and copy those that are borrowed. The first leaves out the subwords,
+  // which would not follow what is done to the rows.
   Vectors release() &&;
   WordSpace with_unit_rows(unsigned threads) &&;
 
@@ -47,6 +55,7 @@ class WordSpace {
   Vectors copy() const;
   std::vector<std::string> suggest(const std::string& typed) const;
 
+  std::shared_ptr<Subwords> subwords_;
   std::unique_ptr<Vectors> owned_;
   const Vocabulary* words_;
   const Matrix* matrix_;
@@ -63,6 +72,7 @@ struct RunSeries {
 struct WordSelection {
   Vectors vectors;
   std::vector<MissingWord> unknown;
+  std::vector<std::string> composed = {};
 };
 
 // Copies of the listed words' rows, in the list's order. Refuses a list with no known word.

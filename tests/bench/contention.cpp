@@ -116,8 +116,8 @@ void simulate(const Path& path) {
     RunSettings run;
     run.threads = threads;
     const double original = lines_moved_per_token(pack, lexicon, per_pair, threads, {});
-    const double by_default =
-        lines_moved_per_token(pack, lexicon, ours, threads, choose_hot_tiers(Task(pack, lexicon, ours), run));
+    const double by_default = lines_moved_per_token(
+        pack, lexicon, ours, threads, choose_hot_tiers(Task(pack, lexicon, ours), lexicon.words.size(), run));
     std::cout << fmt::format("{:7}  {:8.1f}  {:11.1f}  {:7.1f}  {:18.3f}\n", threads, original,
                              lines_moved_per_token(pack, lexicon, ours, threads, {}), by_default,
                              by_default / original);

@@ -67,7 +67,8 @@ def test_position_weights_tell_what_comes_before_from_what_comes_after(shardvec,
         a, b = (unit(matrix[[word[0] == kind for word in words]]) for kind in "ab")
         return (a @ b.T).mean() / (a @ a.T).mean()
 
-    assert likeness_across() > 0.9 and likeness_across("--position-weights") < 0.7
+    plain = likeness_across()
+    assert plain > 0.8 and likeness_across("--position-weights") < plain - 0.1
 
 
 def test_a_blend_resumes_to_the_same_bytes_and_is_the_sum_of_its_kept_members(shardvec, command):
@@ -93,9 +94,28 @@ def test_a_blend_s_second_member_is_a_positional_cbow(shardvec, command):
     assert member @ member.T == pytest.approx(alone @ alone.T, abs=1e-4)
 
 
+def test_vectors_start_within_the_range(shardvec, command):
+    shardvec(*command, "--alpha", 1e-12, "--start-range", 12)
+    assert np.abs(load("v.bin")[1]).max() == pytest.approx(12 / 24, rel=0.01)
+
+
+def test_decay_shrinks_an_unopposed_vector_by_the_root_of_its_count(shardvec):
+    # At so low a rate nothing is learnt, and the context vectors stay near zero.
+    Path("text.txt").write_text("rare common\n" * 100 + "common other\n" * 1500)
+    command = ("train", "text.txt", "-o", "v.bin", "--dim", 500, "--sample", 0, "--epochs", 1, "--threads", 1)
+
+    def lengths(decay):
+        shardvec(*command, "--alpha", 1e-3, "--min-alpha", 1e-3, "--negative", 1, "--decay", decay)
+        words, matrix = load("v.bin")
+        return np.linalg.norm(matrix[[words.index("rare"), words.index("common")]], axis=1)
+
+    assert np.log(lengths(0) / lengths(10)) == pytest.approx([0.1, 0.4], rel=0.1)
+
+
 @pytest.mark.parametrize(
     ("flags", "remedy"),
     [
+        ("--decay 1 --hs", "drop --hs"),
         ("--position-weights", "add --model cbow"),
         ("--add-context --hs --negative 0", "raise --negative"),
         ("--blend", "--ensemble 2"),

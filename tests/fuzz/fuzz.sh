@@ -35,7 +35,7 @@ train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
 
 seed_checkpoint() {
   local option
-  for option in model=skipgram hs ensemble=2; do
+  for option in model=skipgram hs ensemble=2 subwords; do
     # The limit has passed before training starts, so the run stops at its first chance.
     awk 'BEGIN { for (line = 0; line < 100000; line++) print "the cat sat on the mat" }' |
       train -o unused.bin --epochs 2 --checkpoint saved --time-limit 0.0001s "--$option" || (($? == 75))
@@ -47,6 +47,7 @@ seed_checkpoint() {
 seed_vector_file() {
   text | train -o vectors.bin
   for ending in vec glove; do shardvec convert vectors.bin "vectors.$ending"; done
+  text | train -o model.bin --format fasttext --subwords --minn 1 --buckets 20
 }
 
 seed_word_sets() {

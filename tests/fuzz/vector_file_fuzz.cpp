@@ -12,6 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const Vectors vectors = read_vectors({reinterpret_cast<const char*>(data), size}, "fuzz",
                                          {.memory_bytes = 1 << 26, .word_list = word_list});
     if (vectors.words.empty() || vectors.words.size() != vectors.matrix.rows()) std::abort();
+    if (vectors.subwords) vectors.subwords->compose(std::array<std::string, 2>{"unknown", "\xff\x80"});
     const WordIndex index(vectors.words);
     for (uint32_t row = 0; row < vectors.words.size(); ++row) {
       const std::string_view word = vectors.words.word(row);

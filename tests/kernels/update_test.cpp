@@ -27,6 +27,9 @@ void for_each_instruction_set(Check check) {
   use_instruction_set(available_instruction_sets().front());
 }
 
+// bfloat16 keeps eight bits of each factor.
+double tolerance(double in_floats) { return uses_bfloat16() ? std::max(in_floats, 2e-2) : in_floats; }
+
 enum class Kind { skipgram, cbow, weighted };
 
 // Rows, and examples over them. A quarter of the rows are inputs, the next outputs, and the rest position weights.
@@ -49,13 +52,15 @@ class Problem {
       outputs_.push_back(rows_each_ + (repeats ? random_.below(rows_each_) : index));
   }
 
+  uint32_t first_centre() const { return inputs_[examples_.front().centre]; }
+
   struct Outcome {
     double loss;
     std::vector<float> changes;
   };
 
   // Trains a copy of the rows.
-  Outcome train(Kernel kernel, float rate, Kind kind) {
+  Outcome train(Kernel kernel, float rate, Kind kind, float decay = 0) {
     Matrix copy(rows.rows(), rows.dim());
     for_each_value([&](size_t row, size_t d, float value) { copy.row(row)[d] = value; });
     const auto bind = [&](std::vector<uint32_t> numbers, size_t padding) {
@@ -69,9 +74,10 @@ class Problem {
     std::vector<uint32_t> offsets(kind == Kind::weighted ? 2 * rows_each_ : 0);
     std::iota(offsets.begin(), offsets.end(), 2 * rows_each_);
     const std::vector<Row> positions = bind(offsets, 0);
-    Outcome outcome{
-        kernel({examples_, inputs, outputs, rows.dim(), rate, kind != Kind::skipgram, 7, scratch_.data(), positions}),
-        {}};
+    const std::vector<float> decays(decay > 0 ? inputs.size() : 0, decay);
+    Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), rate, kind != Kind::skipgram, 7, scratch_.data(),
+                            positions, decays}),
+                    {}};
     for_each_value([&](size_t row, size_t d, float value) { outcome.changes.push_back(copy.row(row)[d] - value); });
     return outcome;
   }
@@ -108,6 +114,9 @@ double relative_error(const std::vector<float>& found, const std::vector<float>&
 
 TEST_CASE("a step is the loss's gradient, by finite differences") {
   const Kernel kernel = GENERATE(update, update_reference);
+  // Differences of a rounded loss are too coarse.
+  const std::vector<std::string>& names = available_instruction_sets();
+  use_instruction_set(*std::ranges::find_if(names, [](const std::string& name) { return !name.ends_with("bf16"); }));
   const Kind kind = GENERATE(Kind::skipgram, Kind::cbow, Kind::weighted);
   constexpr float kRate = 1e-3F;
   constexpr float kNudge = 1e-2F;
@@ -127,12 +136,13 @@ TEST_CASE("a step is the loss's gradient, by finite differences") {
                                         (kind != Kind::skipgram && row / 7 != 1 ? kInputs : 1)));
   });
   CHECK(relative_error(problem.train(kernel, kRate, kind).changes, wanted) < 5e-3);
+  use_instruction_set("");
 }
 
 TEST_CASE("every instruction set matches the reference at awkward sizes") {
   const size_t dim = GENERATE(1U, 3U, 16U, 17U, 100U, 301U);
   const Kind kind = GENERATE(Kind::skipgram, Kind::cbow, Kind::weighted);
-  for (const uint32_t inputs : {1U, 2U, 3U, 4U, 5U, 11U}) {
+  for (const uint32_t inputs : {1U, 2U, 3U, 4U, 5U, 10U, 11U}) {
     for (const uint32_t outputs : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 16U, 70U}) {
       CAPTURE(dim, kind, inputs, outputs);
       Problem problem(dim, std::max(inputs + 1, outputs));
@@ -143,11 +153,26 @@ TEST_CASE("every instruction set matches the reference at awkward sizes") {
       const Problem::Outcome wanted = problem.train(update_reference, rate, kind);
       for_each_instruction_set([&] {
         const Problem::Outcome found = problem.train(update, rate, kind);
-        CHECK(found.loss == Approx(wanted.loss).epsilon(one_tile ? 1e-4 : 5e-3).margin(1e-6));
-        CHECK(relative_error(found.changes, wanted.changes) < (one_tile ? 1e-4 : 1e-2));
+        CHECK(found.loss == Approx(wanted.loss).epsilon(tolerance(one_tile ? 1e-4 : 5e-3)).margin(1e-6));
+        CHECK(relative_error(found.changes, wanted.changes) < tolerance(one_tile ? 1e-4 : 1e-2));
       });
     }
   }
+}
+
+TEST_CASE("decay is the gradient of a penalty on the squares of the centre's two rows") {
+  const Kernel kernel = GENERATE(update, update_reference);
+  const Kind kind = GENERATE(Kind::skipgram, Kind::cbow);
+  constexpr float kRate = 1e-5F;
+  constexpr float kDecay = 1e4F;
+  Problem problem(21, 7);
+  problem.add_example(3, 6, false);
+  std::vector<float> wanted;
+  problem.for_each_value([&](size_t row, size_t, float value) {
+    wanted.push_back(row == problem.first_centre() || row == 7 ? -kRate * kDecay * value : 0);
+  });
+  for_each_instruction_set(
+      [&] { CHECK(relative_error(problem.train(kernel, kRate, kind, kDecay).changes, wanted) < 1e-3); });
 }
 
 TEST_CASE("a row that repeats within an example or a batch gets every change") {
@@ -156,7 +181,7 @@ TEST_CASE("a row that repeats within an example or a batch gets every change") {
   for (uint32_t inputs = 1; inputs <= 6; ++inputs) problem.add_example(inputs, 6, true);
   const Problem::Outcome wanted = problem.train(update_reference, 1e-4F, kind);
   for_each_instruction_set(
-      [&] { CHECK(relative_error(problem.train(update, 1e-4F, kind).changes, wanted.changes) < 1e-2); });
+      [&] { CHECK(relative_error(problem.train(update, 1e-4F, kind).changes, wanted.changes) < tolerance(1e-2)); });
 }
 
 TEST_CASE("the loss stays exact for huge dot products, and shows a NaN") {
@@ -166,7 +191,7 @@ TEST_CASE("the loss stays exact for huge dot products, and shows a NaN") {
   const double wanted = problem.train(update_reference, 0, Kind::skipgram).loss;
   REQUIRE(wanted > 1000);
   for_each_instruction_set(
-      [&] { CHECK(problem.train(update, 0, Kind::skipgram).loss == Approx(wanted).epsilon(1e-5)); });
+      [&] { CHECK(problem.train(update, 0, Kind::skipgram).loss == Approx(wanted).epsilon(tolerance(1e-5))); });
   problem.rows.row(7)[0] = std::numeric_limits<float>::quiet_NaN();
   for_each_instruction_set([&] { CHECK_FALSE(std::isfinite(problem.train(update, 0, Kind::skipgram).loss)); });
 }

@@ -17,16 +17,18 @@ Row bound(const HotRows& hot, uint32_t number) {
   return row;
 }
 
-std::vector<HotTier> tiers_of(std::string_view text, uint32_t threads, std::optional<uint32_t> rows = {}) {
+std::vector<HotTier> tiers_of(std::string_view text, uint32_t threads, std::optional<uint32_t> rows = {},
+                              uint32_t epochs = kMaxEpochs) {
   const TempFolder folder;
   const Pack pack(write_pack(folder / "text.svp", text));
   const Lexicon lexicon = choose_words(pack, {.min_count = 1});
   ModelSettings settings;
   settings.sample = 0;
+  settings.epochs = epochs;
   RunSettings run;
   run.threads = threads;
   run.hot_rows = rows;
-  return choose_hot_tiers(Task(pack, lexicon, settings), run)[kOutputSide];
+  return choose_hot_tiers(Task(pack, lexicon, settings), lexicon.words.size(), run)[kOutputSide];
 }
 
 }  // namespace
@@ -96,6 +98,11 @@ TEST_CASE("hot rows follow the traffic, and more threads hold them for fewer bat
   CHECK(many.front().batches == 1);
   CHECK(many.back().batches > 1);
   CHECK(many.back().end > 128);
+
+  // Rows would be merged too few times in so short a run.
+  const std::vector<HotTier> brief = tiers_of(skewed, 128, {}, 200);
+  CHECK(brief.back().batches == 1);
+  CHECK(brief.back().end < many.back().end);
 
   std::string flat;
   for (int word = 0; word < 100'000; ++word) flat += fmt::format("w{}{}", word, word % 10 == 9 ? '\n' : ' ');

@@ -1,0 +1,74 @@
+#include "job/original_fasttext.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "job/output_guards.hpp"
+#include "job/train_files.hpp"
+#include "job/training_run.hpp"
+
+namespace shardvec {
+
+OriginalFastText::OriginalFastText() {
+  request.model.dim = 100;
+  request.model.alpha = 0.05;
+  request.model.ns_exponent = 0.5;
+  request.model.start_range = 1;
+  request.model.own_weight = 0;
+  request.model.whole_above = UINT64_MAX;
+  request.model.seed = 0;
+  request.run.threads = 12;
+}
+
+void OriginalFastText::declare_shared(Options& options) {
+  options.bind(request,
+               {"dim", "window", "epochs", "negative", "min-count", "alpha", "sample", "threads", "seed", "init"});
+  for (const auto& [ours, theirs] :
+       std::initializer_list<std::pair<const char*, const char*>>{{"window", "ws"},
+                                                                  {"epochs", "epoch"},
+                                                                  {"negative", "neg"},
+                                                                  {"min-count", "minCount"},
+                                                                  {"alpha", "lr"},
+                                                                  {"threads", "thread"},
+                                                                  {"init", "pretrainedVectors"}})
+    options.at(ours).named(theirs);
+  options.at("sample").short_name('t');
+  options.at("thread").default_is("12, cut to the CPUs the job may use");
+  options.at("lr").default_is("0.05");
+}
+
+void OriginalFastText::run(Architecture architecture, const JobHooks& hooks) {
+  if (input.empty() || output.empty()) fail<UsageError>("training needs -input FILE and -output PREFIX");
+  ModelSettings& model = request.model;
+  model.architecture = architecture;
+  model.subwords = maxn > 0 && bucket > 0;
+  if (model.subwords) std::tie(model.minn, model.maxn, model.buckets) = std::tuple(std::max(minn, 1U), maxn, bucket);
+  model.hierarchical_softmax = loss == Loss::tree;
+  if (model.hierarchical_softmax) model.negative = 0;
+  if (save_output && model.negative == 0) fail<UsageError>("-saveOutput needs negative sampling; drop -loss hs");
+  request.wants_context = model.negative > 0;
+  request.run.threads = std::min(request.run.threads, job_limits().cpus);
+  request.validate(hooks.transport->ranks());
+
+  OutputNames whole{.format = VectorFormat::fasttext};
+  OutputNames words{.format = VectorFormat::text};
+  OutputNames context{.format = VectorFormat::text};
+  if (hooks.transport->is_leader()) {
+    whole.vectors = output + ".bin";
+    words.vectors = output + ".vec";
+    if (save_output) context.vectors = output + ".output";
+  }
+  for (const OutputNames* names : {&whole, &words, &context})
+    refuse_as_output(names->vectors, std::vector{input, request.init});
+  std::array<TrainOutputs, 3> outputs = {TrainOutputs(whole), TrainOutputs(words), TrainOutputs(context)};
+
+  const Pack pack = training_pack({&input, 1}, whitespace_lines(request.run.threads), output, hooks);
+  TrainingJob job(pack, request, hooks);
+  for (const TrainOutputs& files : outputs) files.require_room(job.lexicon().words, model);
+  TrainResult result = run_training(job);
+  outputs[0].write(result.vectors, result.context, model, request.run.threads);
+  outputs[1].write(result.vectors, {}, model, request.run.threads);
+  outputs[2].write({std::move(result.vectors.words), std::move(result.context)}, {}, model, request.run.threads);
+}
+
+}  // namespace shardvec

@@ -1,0 +1,59 @@
+"""Named sets of settings, and what overrules them."""
+
+from pathlib import Path
+
+import pytest
+from topics import SMALL, purity
+
+
+@pytest.fixture
+def settings_of(shardvec, topic_pack):
+    return lambda *flags: shardvec.json("train", topic_pack, "-o", "v.bin", *SMALL, *flags)["settings"]
+
+
+def chosen(settings, *names):
+    return tuple(settings[name] for name in names)
+
+
+def test_a_preset_gives_the_bytes_of_the_settings_that_it_reports(settings_of):
+    found = settings_of("--preset", "fast", "--deterministic")
+    assert chosen(found, "preset", "center", "epochs") == ("fast", True, 2) and purity("v.bin") > 0.99
+    first = Path("v.bin").read_bytes()
+    flags = (f"--{name.replace('_', '-')}={found[name]}" for name in ("epochs", "alpha", "decay", "start_range"))
+    settings_of(*flags, "--center", "--deterministic")
+    assert Path("v.bin").read_bytes() == first
+
+
+def test_options_overrule_a_preset_even_at_their_defaults(settings_of):
+    Path("off.cfg").write_text("center = no\n")
+    found = settings_of("--epochs", 5, "--preset", "fast", "--decay", 0, "--config", "off.cfg")
+    assert chosen(found, "epochs", "decay", "center", "start_range") == (5, 0, False, 20)
+
+
+@pytest.mark.parametrize(
+    ("flags", "wanted"),
+    [
+        ("", (8, True, 1)),
+        ("--ensemble 1", (1, False, 1)),
+        ("--model cbow", (8, False, 0.5)),
+        ("--hs --negative 0", (8, False, 0)),
+    ],
+)
+def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wanted):
+    found = settings_of("--preset", "best", "--epochs", 1, *flags.split())
+    assert chosen(found, "ensemble", "blend", "decay") == wanted and purity("v.bin") > 0.99
+
+
+def test_fast_takes_cbow_for_a_large_corpus(shardvec):
+    shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 5_000_000)
+    found = shardvec.json("train", "large.svp", "-o", "v.bin", "--preset", "fast", "--dim", 4)["settings"]
+    assert chosen(found, "model", "add_context", "decay") == ("cbow", True, 0)
+
+
+def test_best_spends_a_budget_on_members_and_resumes_with_as_many(shardvec, topic_pack, settings_of):
+    best = ("--preset", "best", "--epochs", 1)
+    plan = ("train", topic_pack, "-o", "v.bin", *SMALL, *best, "--dry-run")
+    assert shardvec.json(*plan, "--time-budget", "9h")["words_to_train"] == 1000 * 200_000
+    assert settings_of(*best, "--time-budget", "0.001s")["ensemble"] == 2
+    settings_of(*best, "--ensemble", 4, "--checkpoint", "state")
+    assert settings_of(*best, "--time-budget", "9h", "--checkpoint", "state")["ensemble"] == 4
