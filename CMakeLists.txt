@@ -3,6 +3,7 @@ project(shardvec VERSION 1.1.0 DESCRIPTION "A fast, trustworthy word2vec trainer
 
 option(SHARDVEC_PROGRAMS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(SHARDVEC_TESTS "Build the tests" ${SHARDVEC_PROGRAMS})
+option(SHARDVEC_BINDINGS "Build the Python package, in python/ of the build folder" OFF)
 option(SHARDVEC_WERROR "Treat warnings as errors" OFF)
 option(SHARDVEC_SANITIZE "Build with ASan and UBSan, and with Clang also the fuzz targets" OFF)
 option(SHARDVEC_RACES "Build with ThreadSanitizer; it needs Clang, whose OpenMP tells it of its barriers" OFF)
@@ -84,6 +85,12 @@ shardvec_optimise(1 analysis job api)
 shardvec_optimise(2 vectors)
 
 add_subdirectory(src/install)
+if(SHARDVEC_TESTS)
+  include(tests/find_python.cmake)
+endif()
+if(SHARDVEC_BINDINGS)
+  add_subdirectory(src/python)
+endif()
 
 if(SHARDVEC_TESTS)
   enable_testing()

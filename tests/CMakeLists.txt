@@ -40,16 +40,11 @@ foreach(program example released_program)
 endforeach()
 add_test(NAME released_program COMMAND released_program)
 
-# The first python3 on PATH is often not the one that the system's packages serve.
-function(has_test_modules result python)
-  execute_process(COMMAND ${python} -c "import pytest, numpy, gensim" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(SHARDVEC_PYTHON python3 VALIDATOR has_test_modules DOC "A Python with pytest, NumPy and gensim")
-
-foreach(suite end_to_end slurm install)
+set(suites end_to_end slurm install)
+if(SHARDVEC_BINDINGS)
+  list(APPEND suites python)
+endif()
+foreach(suite ${suites})
   if(SHARDVEC_PYTHON)
     add_test(NAME ${suite} COMMAND ${SHARDVEC_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
                                    ${CMAKE_CURRENT_SOURCE_DIR}/${suite})

@@ -101,9 +101,11 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   for (const Signature& signature : kBinarySignatures) {
     if (stream->peek(32).starts_with(signature.start)) fail<Unreadable>("{}: {}", name, signature.advice);
   }
-  if (is_parquet(stream->peek(1024))) {
-    fail<Unreadable>("{}: it is Parquet; export the text as JSON lines, for example with DuckDB, and pipe that in",
-                     name);
+  if (is_parquet(stream->peek(1024)) || stream->peek(8).starts_with(std::string_view("ARROW1\0\0", 8))) {
+    fail<Unreadable>(
+        "{0}: it is a Parquet or Feather table; pack its column from Python, with shardvec.pack(\"{0}\", "
+        "\"corpus.svp\", text_field=\"text\")",
+        name);
   }
   stream = decode(std::move(stream), settings.encoding);
   InputFormat format = settings.format;

@@ -26,6 +26,10 @@ struct TrainOptions {
   Settings settings = {};
   Monitor monitor = {};
   bool keep_context = false;
+  // Train exactly these words, in this order, and subsample by these counts, which must fall.
+  std::vector<std::pair<std::string, std::uint64_t>> words = {};
+  // As the setting continue_from, but from memory, with any context vectors and n-grams.
+  std::optional<WordVectors> start = {};
 };
 
 // `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.

@@ -8,6 +8,10 @@
 
 #include "shardvec/options.hpp"
 
+namespace shardvec {
+struct Subwords;
+}
+
 namespace shardvec::api {
 
 // Borrowed rows of floats.
@@ -25,15 +29,48 @@ struct Neighbour {
   float cosine;
 };
 
+// A model's character n-grams, cut and hashed as fastText does. Cheap to copy.
+class Ngrams {
+ public:
+  struct Parts {
+    std::uint32_t minn;
+    std::uint32_t maxn;
+    // For each bucket; UINT32_MAX for an empty one.
+    std::span<const std::uint32_t> row_of_bucket;
+    MatrixView rows;
+  };
+
+  // Copies them.
+  explicit Ngrams(const Parts& parts);
+  Parts parts() const;
+  // The mean of the word's n-grams. Empty if none of them was trained.
+  std::vector<float> compose(std::string_view word) const;
+
+ private:
+  friend class WordVectors;
+  explicit Ngrams(std::shared_ptr<Subwords> subwords) : subwords_(std::move(subwords)) {}
+
+  std::shared_ptr<Subwords> subwords_;
+};
+
+// What a model has beside its words and their rows. All may be left empty.
+struct ModelExtras {
+  std::span<const std::uint64_t> counts = {};
+  MatrixView context = {};
+  std::optional<Ngrams> ngrams = {};
+  std::string report = {};
+};
+
 // Cheap to copy, and safe to query from many threads. Words are looked up exactly as given. Views stay valid while any
 // copy of the object lives.
 class WordVectors {
  public:
   // Any format that shardvec writes, or fastText's .vec or .bin, compressed or not, or a checkpoint.
   static WordVectors load(const std::filesystem::path& path);
-  static WordVectors read(const std::filesystem::path& path, const Monitor& monitor);
+  static WordVectors read(const std::filesystem::path& path, const Monitor& monitor,
+                          std::uint32_t most_words = UINT32_MAX);
   // Copies both. The words must differ, and have a row each.
-  static WordVectors from_rows(std::span<const std::string> words, MatrixView rows);
+  static WordVectors from_rows(std::span<const std::string> words, MatrixView rows, const ModelExtras& extras = {});
   // In the format that the ending names.
   void save(const std::filesystem::path& path) const;
   // In one of `convert`'s formats, by name. Only "fasttext" keeps subwords.
@@ -52,7 +89,8 @@ class WordVectors {
   // Of the training that made this object, as JSON; otherwise empty.
   const std::string& report() const;
 
-  bool has_subwords() const;
+  // Of a model with subwords.
+  std::optional<Ngrams> ngrams() const;
   // A word's row, or else the mean of its n-grams; contains() tells which. Empty if it has neither.
   std::vector<float> vector_or_composed(std::string_view word) const;
 

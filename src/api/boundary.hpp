@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
+#include "job/earlier_model.hpp"
 #include "job/phrasing.hpp"
 #include "shardvec/vectors.hpp"
 #include "vectors/word_space.hpp"
@@ -49,6 +50,7 @@ struct JoinSettings {
 
 struct Internals {
   static WordVectors wrap(Vectors vectors, Matrix context = {}, std::string report = {});
+  static EarlierVectors earlier(const WordVectors& vectors);
   // Both borrow.
   static WordSpace space(const WordVectors& vectors, std::string name);
   static WordSpace unit_space(const WordVectors& vectors, std::string name);

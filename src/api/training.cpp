@@ -6,6 +6,20 @@
 namespace shardvec::api {
 namespace {
 
+Vocabulary vocabulary_of(std::span<const std::pair<std::string, uint64_t>> given) {
+  Vocabulary words;
+  for (const auto& [word, count] : given) words.add(word, count);
+  const WordIndex index(words);
+  for (uint32_t row = 0; row < words.size(); ++row) {
+    if (words.word(row).empty() || index.find(words.word(row)) != row || words.count(row) == 0 ||
+        (row > 0 && words.count(row) > words.count(row - 1)))
+      fail<UsageError>(
+          "word {}, '{}', is empty, repeated, uncounted or out of order; list distinct words by falling count", row,
+          words.word(row));
+  }
+  return words;
+}
+
 struct TrainingCall {
   explicit TrainingCall(const TrainOptions& given) : hooks{hooks_for(given.monitor), given.monitor.cancel} {
     ModelSettings& model = settings.request.model;
@@ -23,6 +37,8 @@ struct TrainingCall {
     model.ensemble = given.ensemble;
     if (given.threads > 0) settings.request.run.threads = given.threads;
     settings.request.wants_context = given.keep_context;
+    if (!given.words.empty()) settings.request.fixed_words = vocabulary_of(given.words);
+    if (given.start) settings.request.start = Internals::earlier(*given.start);
     options.bind(settings);
     store_settings(given.settings, options);
 

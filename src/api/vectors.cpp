@@ -25,6 +25,25 @@ Matrix copy_of(MatrixView view) {
 
 }  // namespace
 
+Ngrams::Ngrams(const Parts& parts) {
+  const auto is_stray = [&](uint32_t row) { return row != Subwords::kNoRow && row >= parts.rows.rows; };
+  if (parts.row_of_bucket.size() > INT32_MAX || std::ranges::any_of(parts.row_of_bucket, is_stray))
+    fail<UsageError>("a bucket names a row that is not there; give the parts of one model");
+  subwords_ =
+      std::make_shared<Subwords>(Subwords{{parts.minn, parts.maxn, static_cast<uint32_t>(parts.row_of_bucket.size())},
+                                          {parts.row_of_bucket.begin(), parts.row_of_bucket.end()},
+                                          copy_of(parts.rows)});
+}
+
+Ngrams::Parts Ngrams::parts() const {
+  return {subwords_->rule.shortest, subwords_->rule.longest, subwords_->row_of_bucket, view_of(subwords_->rows)};
+}
+
+std::vector<float> Ngrams::compose(std::string_view word) const {
+  const auto composed = subwords_->compose(std::array{std::string(word)});
+  return composed ? composed->values : std::vector<float>();
+}
+
 struct WordVectors::State {
   State(Vectors given, Matrix given_context, std::string given_report)
       : vectors(std::move(given)), context(std::move(given_context)), report(std::move(given_report)) {}
@@ -109,13 +128,17 @@ WordSpace Internals::unit_space(const WordVectors& vectors, std::string name) {
           vectors.state_->vectors.subwords};
 }
 
+EarlierVectors Internals::earlier(const WordVectors& vectors) {
+  return {{vectors.state_, &vectors.state_->vectors}, {vectors.state_, &vectors.state_->context}};
+}
+
 WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
 
-WordVectors WordVectors::read(const Path& path, const Monitor& monitor) {
+WordVectors WordVectors::read(const Path& path, const Monitor& monitor, uint32_t most_words) {
   return for_caller([&] {
-    WordSpace space = load_space(path, {.threads = job_limits().cpus}, hooks_for(monitor));
+    WordSpace space = load_space(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor));
     const std::shared_ptr<Subwords> subwords = space.subwords();
     Vectors vectors = std::move(space).release();
     vectors.subwords = subwords;
@@ -123,13 +146,19 @@ WordVectors WordVectors::read(const Path& path, const Monitor& monitor) {
   });
 }
 
-WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixView rows) {
+WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixView rows, const ModelExtras& extras) {
   if (words.size() != rows.rows || rows.rows == 0 || rows.dim == 0)
     fail<UsageError>("there are {} words and {} rows of {} values; give a row for each", words.size(), rows.rows,
                      rows.dim);
-  Vectors vectors{{}, copy_of(rows)};
-  for (const std::string& word : words) vectors.words.add(word);
-  WordVectors made = Internals::wrap(std::move(vectors));
+  const MatrixView& context = extras.context;
+  if ((!extras.counts.empty() && extras.counts.size() != rows.rows) ||
+      (context.rows > 0 && (context.rows != rows.rows || context.dim != rows.dim)) ||
+      (extras.ngrams && extras.ngrams->parts().rows.dim != rows.dim))
+    fail<UsageError>("the counts, context vectors or n-grams do not fit the rows; give those of one model");
+  Vectors vectors{{}, copy_of(rows), extras.ngrams ? extras.ngrams->subwords_ : nullptr};
+  for (size_t row = 0; row < words.size(); ++row)
+    vectors.words.add(words[row], extras.counts.empty() ? 0 : extras.counts[row]);
+  WordVectors made = Internals::wrap(std::move(vectors), copy_of(context), extras.report);
   for (size_t row = 0; row < words.size(); ++row) {
     if (words[row].empty() || made.row(words[row]) != row)
       fail<UsageError>("word {}, '{}', is empty or comes twice; remove it", row, words[row]);
@@ -148,7 +177,9 @@ void WordVectors::save_as(const Path& path, std::string_view format) const {
   });
 }
 
-bool WordVectors::has_subwords() const { return state_->vectors.subwords != nullptr; }
+std::optional<Ngrams> WordVectors::ngrams() const {
+  return state_->vectors.subwords ? std::optional(Ngrams(state_->vectors.subwords)) : std::nullopt;
+}
 std::vector<float> WordVectors::vector_or_composed(std::string_view word) const {
   return state_->vector_or_composed(word);
 }

@@ -9,29 +9,42 @@
 
 namespace shardvec {
 
+namespace {
+
+// A tree's rows are no use to another corpus, which has another tree.
+Matrix load_context(const Path& path, const ModelSettings& settings, unsigned threads) {
+  if (settings.negative == 0 || !Checkpoint::is_checkpoint(path)) return {};
+  const Checkpoint checkpoint(path);
+  return checkpoint.has_context_vectors() ? checkpoint.load(std::array{kOutputSide}, threads).take_context() : Matrix();
+}
+
+}  // namespace
+
 EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads)
-    : name_(path.string()), vectors_(load_vectors(path, {.threads = threads})) {
-  if (vectors_.matrix.dim() != settings.dim) {
-    fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_.matrix.dim(),
+    : EarlierModel(path.string(),
+                   {std::make_shared<Vectors>(load_vectors(path, {.threads = threads})),
+                    std::make_shared<Matrix>(load_context(path, settings, threads))},
+                   settings) {}
+
+EarlierModel::EarlierModel(std::string name, EarlierVectors given, const ModelSettings& settings)
+    : name_(std::move(name)), vectors_(std::move(given.vectors)), context_(std::move(given.context)) {
+  if (vectors_->matrix.dim() != settings.dim) {
+    fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_->matrix.dim(),
          settings.dim);
   }
-  if (settings.negative == 0 || !Checkpoint::is_checkpoint(path)) return;
-  // A tree's rows are no use to another corpus, which has another tree.
-  const Checkpoint checkpoint(path);
-  if (checkpoint.has_context_vectors()) context_ = checkpoint.load(std::array{kOutputSide}, threads).take_context();
 }
 
 uint64_t EarlierModel::bytes() const {
-  const uint64_t ngrams = vectors_.subwords
-                              ? std::ranges::count_if(vectors_.subwords->row_of_bucket,
+  const uint64_t ngrams = vectors_->subwords
+                              ? std::ranges::count_if(vectors_->subwords->row_of_bucket,
                                                       [](uint32_t row) { return row != Subwords::kNoRow; })
                               : 0;
-  return (vectors_.matrix.rows() + context_.rows() + ngrams) * vectors_.matrix.stride() * sizeof(float);
+  return (vectors_->matrix.rows() + context_->rows() + ngrams) * vectors_->matrix.stride() * sizeof(float);
 }
 
 uint64_t EarlierModel::checksum() const {
   return shardvec::checksum(
-      as_bytes(std::span(vectors_.matrix.data(), vectors_.matrix.rows() * vectors_.matrix.stride())));
+      as_bytes(std::span(vectors_->matrix.data(), vectors_->matrix.rows() * vectors_->matrix.stride())));
 }
 
 uint32_t EarlierModel::shared_words(const Lexicon& lexicon) const {
@@ -47,7 +60,7 @@ uint32_t EarlierModel::shared_words(const Lexicon& lexicon) const {
 void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const SubwordLayout& layout,
                              const ModelSettings& settings) const {
   const Table& inputs = model[kInputSide];
-  if (const Subwords* subwords = vectors_.subwords.get(); subwords != nullptr && subwords->rule == layout.rule()) {
+  if (const Subwords* subwords = vectors_->subwords.get(); subwords != nullptr && subwords->rule == layout.rule()) {
     for (size_t ngram = 0; ngram < layout.ngram_rows().size(); ++ngram) {
       const uint32_t earlier = subwords->row_of_bucket[layout.ngram_buckets()[ngram]];
       if (earlier != Subwords::kNoRow)
@@ -58,9 +71,9 @@ void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const S
   for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
     if (!earlier) continue;
-    model.set_vector(row, vectors_.matrix.row(*earlier));
-    if (context_.rows() > 0)
-      std::ranges::copy(context_.row(*earlier), model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
+    model.set_vector(row, vectors_->matrix.row(*earlier));
+    if (context_->rows() > 0 && settings.negative > 0)
+      std::ranges::copy(context_->row(*earlier), model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
   }
 }
 

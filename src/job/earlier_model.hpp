@@ -6,12 +6,19 @@
 
 namespace shardvec {
 
+struct EarlierVectors {
+  std::shared_ptr<const Vectors> vectors;
+  std::shared_ptr<const Matrix> context;  // without rows if there is none
+};
+
 class EarlierModel {
  public:
   // Refuses another dimension than the settings'.
   EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads);
+  EarlierModel(std::string name, EarlierVectors given, const ModelSettings& settings);
 
-  const Vocabulary& words() const { return vectors_.words; }
+  const std::string& name() const { return name_; }
+  const Vocabulary& words() const { return vectors_->words; }
   uint64_t bytes() const;
   uint64_t checksum() const;
   // Refuses a lexicon with which it shares none.
@@ -22,8 +29,8 @@ class EarlierModel {
 
  private:
   std::string name_;
-  Vectors vectors_;
-  Matrix context_;
+  std::shared_ptr<const Vectors> vectors_;
+  std::shared_ptr<const Matrix> context_;
 };
 
 }  // namespace shardvec

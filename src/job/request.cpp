@@ -12,6 +12,8 @@ void TrainRequest::validate(unsigned ranks) const {
   };
   refuse_if(!init.empty() && !continue_from.empty(),
             "--init and --continue-from both give the starting vectors; drop one");
+  refuse_if(start && !(init + continue_from).empty(),
+            "starting vectors are given twice; drop --init or --continue-from");
   refuse_if(
       wants_context && (model.ensemble > 1 || model.negative == 0),
       "context vectors come from one run of negative sampling; drop --save-context, or --ensemble and --negative 0");

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "core/hooks.hpp"
+#include "job/earlier_model.hpp"
 #include "job/presets.hpp"
 #include "model/checkpoint.hpp"
 #include "train/trainer.hpp"
@@ -44,6 +45,8 @@ struct TrainRequest {
   bool wants_context = false;
   // Instead of the words that min_count and max_vocab would choose.
   std::optional<Vocabulary> fixed_words;
+  // Instead of a file in continue_from.
+  std::optional<EarlierVectors> start;
 
   // Throws a UsageError for settings that are impossible, alone or together.
   void validate(unsigned ranks) const;

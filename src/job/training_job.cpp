@@ -43,13 +43,14 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
   if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
+  if (request.start) earlier_.emplace("the given vectors", *request.start, request.model);
   choose_lexicon();
   layout_ = SubwordLayout(lexicon_.words, request.model);
   settle_identity();
   run_.replicas = choose_replicas(*this);
   if (earlier_) {
     hooks.say(Level::info, "{} of the corpus's words start from {}", format_count(earlier_->shared_words(lexicon_)),
-              earlier);
+              earlier_->name());
   }
 }
 
@@ -77,7 +78,7 @@ void TrainingJob::choose_lexicon() {
   lexicon_ = choose_words(pack_, {.min_count = request_.model.min_count,
                                   .max_words = request_.model.max_vocab.value_or(kMaxWords),
                                   .keep = keep.empty() ? nullptr : &keep,
-                                  .inherit = request_.continue_from.empty() ? nullptr : &earlier_->words()});
+                                  .inherit = earlier_ && request_.init.empty() ? &earlier_->words() : nullptr});
   if (!keep.empty()) warn_of_missing(keep, lexicon_.words, request_.keep_words, hooks_);
 }
 

@@ -1,0 +1,396 @@
+"""Words and their vectors, with gensim's names for what can be asked of them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core, _gensim_scores
+from ._archive import read_archive, write_archive
+from ._calls import PathLike, run, run_unwatched, warn
+
+Key = Union[str, int]
+Floats = NDArray[np.float32]
+Self = TypeVar("Self", bound="KeyedVectors")
+ALL_WORDS = 2**32 - 1
+
+
+def unit(vector: Floats) -> Floats:
+    length = float(np.linalg.norm(vector))
+    return vector / length if length > 0 else vector
+
+
+def is_key(value: object) -> bool:
+    return isinstance(value, (str, int, np.integer))
+
+
+def as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return [value] if is_key(value) or (isinstance(value, np.ndarray) and value.ndim == 1) else list(value)
+
+
+def refuse_unless_default(remedy: str, **arguments: tuple[Any, Any]) -> None:
+    """Each argument is its value and its default."""
+    for name, (value, default) in arguments.items():
+        if value != default:
+            raise NotImplementedError(f"shardvec cannot honour {name}={value!r}; {remedy}")
+
+
+class KeyedVectors:
+    """`vectors` has a row for each of `index_to_key`. With subwords, an unknown word is composed from its n-grams."""
+
+    def __init__(self, vector_size: int, count: int = 0, dtype: Any = np.float32) -> None:
+        self.vector_size = vector_size
+        self.vectors: Floats = np.zeros((count, vector_size), dtype)
+        self.index_to_key: list[Any] = [None] * count
+        self.key_to_index: dict[Key, int] = {}
+        self.expandos: dict[str, NDArray[Any]] = {}
+        self.norms: Floats | None = None
+        self.ngrams: _core.Ngrams | None = None
+        self._report = ""
+
+    @classmethod
+    def _of(cls: type[Self], model: _core.Model) -> Self:
+        made = cls(0)
+        made._assign(model.words(), model.matrix())
+        counts = model.counts().astype(np.int64)
+        made.expandos = {"count": counts} if counts.any() else {}
+        made.ngrams, made._report = model.ngrams(), model.report()
+        return made
+
+    def _assign(self, keys: list[Any], vectors: Floats) -> None:
+        self.index_to_key, self.vectors, self.norms = keys, vectors, None
+        self.key_to_index = {key: index for index, key in enumerate(keys) if key is not None}
+        self.vector_size = vectors.shape[1]
+
+    def _model(self, context: Floats | None = None, prefix: str = "") -> _core.Model:
+        """A copy for the library, since the arrays may have been changed."""
+        words = [f"{prefix}{key}" for key in self.index_to_key]
+        counts = self.expandos["count"].tolist() if "count" in self.expandos else []
+        context = self.vectors[:0] if context is None else context
+        return _core.Model(words, self.vectors, counts, context, self.ngrams, self._report)
+
+    def __len__(self) -> int:
+        return len(self.index_to_key)
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}<vector_size={self.vector_size}, {len(self)} keys>"
+
+    __repr__ = __str__
+
+    def __contains__(self, key: Any) -> bool:
+        """As in gensim, a model with subwords has every word; `has_index_for` tells which were trained."""
+        return self.has_index_for(key) or (self.ngrams is not None and isinstance(key, str))
+
+    def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
+        if isinstance(keys, Iterable) and not isinstance(keys, str):
+            return np.vstack([self.get_vector(key) for key in keys])
+        return self.get_vector(keys)
+
+    def __setitem__(self, keys: Any, weights: Any) -> None:
+        self.add_vectors(as_list(keys), np.reshape(weights, (-1, self.vector_size)), replace=True)
+
+    def get_index(self, key: Key, default: int | None = None) -> int:
+        if key in self.key_to_index:
+            return self.key_to_index[key]
+        if isinstance(key, (int, np.integer)) and 0 <= key < len(self):
+            return int(key)
+        if default is None:
+            raise KeyError(f"Key '{key}' not present")
+        return default
+
+    def has_index_for(self, key: Key) -> bool:
+        return self.get_index(key, -1) >= 0
+
+    def get_vector(self, key: Key, norm: bool = False) -> Floats:
+        if self.ngrams is not None and isinstance(key, str) and key not in self.key_to_index:
+            vector = self.ngrams.compose(key)
+            if not vector.size:
+                warn(f"none of the n-grams of '{key}' was trained, so its vector is zero")
+                vector = np.zeros(self.vector_size, np.float32)
+        else:
+            vector = self.vectors[self.get_index(key)]
+            vector.setflags(write=False)
+        return unit(vector) if norm else vector
+
+    def get_vecattr(self, key: Key, attr: str) -> Any:
+        return self.expandos[attr][self.get_index(key)]
+
+    def set_vecattr(self, key: Key, attr: str, val: Any) -> None:
+        if attr not in self.expandos:
+            self.expandos[attr] = np.zeros(len(self), object if isinstance(val, str) else type(val))
+        self.expandos[attr][self.get_index(key)] = val
+
+    def add_vectors(self, keys: Any, weights: Any, extras: Any = None, replace: bool = False) -> None:
+        keys, weights = as_list(keys), np.asarray(weights, self.vectors.dtype).reshape(-1, self.vector_size)
+        if len(keys) != len(weights):
+            raise ValueError(f"there are {len(keys)} keys and {len(weights)} vectors; give one for each")
+        fresh = list(dict.fromkeys(key for key in keys if key not in self.key_to_index))
+        changed = [at for at, key in enumerate(keys) if replace or key not in self.key_to_index]
+        # Rows that the constructor reserved are filled first.
+        used = len(self.key_to_index)
+        grown = max(used + len(fresh) - len(self), 0)
+        if grown:
+            self.vectors = np.pad(self.vectors, ((0, grown), (0, 0)))
+            self.expandos = {name: np.pad(values, (0, grown)) for name, values in self.expandos.items()}
+        self.index_to_key[used : used + len(fresh)] = fresh
+        self.key_to_index.update(zip(fresh, range(used, len(self))))
+        self.vectors[[self.key_to_index[keys[at]] for at in changed]] = weights[changed]
+        self.norms = None
+        for name, values in (extras or {}).items():
+            for at in changed:
+                self.set_vecattr(keys[at], name, values[at])
+
+    def add_vector(self, key: Key, vector: Any) -> int:
+        self[key] = vector
+        return self.key_to_index[key]
+
+    def vectors_for_all(
+        self, keys: Iterable[Key], allow_inference: bool = True, copy_vecattrs: bool = False
+    ) -> KeyedVectors:
+        kept = [key for key in dict.fromkeys(keys) if (key in self if allow_inference else key in self.key_to_index)]
+        chosen = KeyedVectors(self.vector_size)
+        chosen.add_vectors(kept, [self[key] for key in kept])
+        for name in self.expandos if copy_vecattrs else ():
+            for key in filter(self.has_index_for, kept):
+                chosen.set_vecattr(key, name, self.get_vecattr(key, name))
+        return chosen
+
+    def fill_norms(self, force: bool = False) -> Floats:
+        if self.norms is not None and not force:
+            return self.norms
+        norms: Floats = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
+        self.norms = norms
+        return norms
+
+    def get_normed_vectors(self) -> Floats:
+        normed: Floats = self.vectors / self._divisors()[:, None]
+        return normed
+
+    def unit_normalize_all(self) -> None:
+        self.vectors, self.norms = self.get_normed_vectors(), None
+
+    def _divisors(self, start: int = 0, end: int | None = None) -> Any:
+        return np.maximum(self.fill_norms()[start:end], np.finfo(np.float32).tiny)
+
+    def _cosines(self, direction: Any, start: int = 0, end: int | None = None) -> Any:
+        return self.vectors[start:end] @ direction.astype(self.vectors.dtype) / self._divisors(start, end)
+
+    def _best(self, scores: Any, topn: int | None, own: Sequence[Any], start: int = 0) -> Any:
+        if topn is None:
+            return scores
+        left_out = {self.get_index(key, -1) - start for key in own if is_key(key)}
+        wanted = min(topn + len(left_out), len(scores))
+        if topn < 1 or wanted == 0:
+            return []
+        rows = np.argpartition(scores, -wanted)[-wanted:]
+        rows = rows[np.argsort(-scores[rows], kind="stable")]
+        return [(self.index_to_key[row + start], float(scores[row])) for row in rows if row not in left_out][:topn]
+
+    def get_mean_vector(
+        self,
+        keys: Sequence[Any],
+        weights: Any = None,
+        pre_normalize: bool = True,
+        post_normalize: bool = False,
+        ignore_missing: bool = True,
+    ) -> Any:
+        weights = [1.0] * len(keys) if weights is None else list(weights)
+        if len(keys) == 0 or len(keys) != len(weights):
+            raise ValueError("cannot compute a mean without keys, or without a weight for each")
+        total, weight_sum = np.zeros(self.vector_size, self.vectors.dtype), 0.0
+        for key, weight in zip(keys, weights):
+            if isinstance(key, np.ndarray) or key in self or not ignore_missing:
+                total += weight * (key if isinstance(key, np.ndarray) else self.get_vector(key, pre_normalize))
+                weight_sum += abs(weight)
+        mean = total / (weight_sum or 1)
+        return unit(mean) if post_normalize else mean
+
+    def most_similar(
+        self,
+        positive: Any = None,
+        negative: Any = None,
+        topn: int | None = 10,
+        clip_start: int = 0,
+        clip_end: int | None = None,
+        restrict_vocab: int | None = None,
+        indexer: Any = None,
+    ) -> Any:
+        """The nearest words by cosine, with their cosines. Each term is a word, a vector, or either with a weight."""
+        refuse_unless_default("its search is exact", indexer=(indexer, None))
+        terms = [
+            (term, sign) if is_key(term) or isinstance(term, np.ndarray) else term
+            for sign, side in ((1.0, positive), (-1.0, negative))
+            for term in as_list(side)
+        ]
+        keys = [key for key, _ in terms]
+        mean = self.get_mean_vector(keys, [weight for _, weight in terms], post_normalize=True, ignore_missing=False)
+        start, end = (0, restrict_vocab) if restrict_vocab else (clip_start, clip_end)
+        return self._best(self._cosines(mean, start, end), topn, keys, start)
+
+    def most_similar_cosmul(
+        self, positive: Any = None, negative: Any = None, topn: int | None = 10, restrict_vocab: int | None = None
+    ) -> Any:
+        """By Levy and Goldberg's product of cosines."""
+        positive, negative = as_list(positive), as_list(negative)
+        if not positive:
+            raise ValueError("cannot compute similarity without a positive word")
+
+        def product(terms: list[Any]) -> Any:
+            directions = (self.get_vector(term, norm=True) if is_key(term) else term for term in terms)
+            return np.prod([(1 + self._cosines(each, 0, restrict_vocab)) / 2 for each in directions], axis=0)
+
+        return self._best(product(positive) / (product(negative) + 1e-6), topn, positive + negative)
+
+    def similar_by_key(self, key: Any, topn: int | None = 10, restrict_vocab: int | None = None) -> Any:
+        return self.most_similar([key], topn=topn, restrict_vocab=restrict_vocab)
+
+    def similar_by_word(self, word: Key, topn: int | None = 10, restrict_vocab: int | None = None) -> Any:
+        return self.similar_by_key(word, topn, restrict_vocab)
+
+    def similar_by_vector(self, vector: Any, topn: int | None = 10, restrict_vocab: int | None = None) -> Any:
+        return self.similar_by_key(np.asarray(vector), topn, restrict_vocab)
+
+    def similarity(self, w1: Key, w2: Key) -> Any:
+        return unit(self[w1]) @ unit(self[w2])
+
+    def n_similarity(self, ws1: Sequence[Key], ws2: Sequence[Key]) -> Any:
+        if not (len(ws1) and len(ws2)):
+            raise ZeroDivisionError("a list of words is empty")
+        left, right = (self.get_mean_vector(side, pre_normalize=False, post_normalize=True) for side in (ws1, ws2))
+        return left @ right
+
+    def distance(self, w1: Key, w2: Key) -> Any:
+        return 1 - self.similarity(w1, w2)
+
+    @staticmethod
+    def cosine_similarities(vector_1: Any, vectors_all: Any) -> Any:
+        return vectors_all @ unit(vector_1) / np.linalg.norm(vectors_all, axis=1)
+
+    def distances(self, word_or_vector: Any, other_words: Sequence[Key] = ()) -> Any:
+        vector = self[word_or_vector] if is_key(word_or_vector) else word_or_vector
+        return 1 - self.cosine_similarities(vector, self[other_words] if len(other_words) else self.vectors)
+
+    def closer_than(self, key1: Key, key2: Key) -> list[Key]:
+        distances = self.distances(key1)
+        rows = np.flatnonzero(distances < distances[self.get_index(key2)])
+        return [self.index_to_key[row] for row in rows if row != self.get_index(key1)]
+
+    def rank(self, key1: Key, key2: Key) -> int:
+        return len(self.closer_than(key1, key2)) + 1
+
+    def most_similar_to_given(self, key1: Key, keys_list: Sequence[Key]) -> Key:
+        return max(keys_list, key=lambda other: float(self.similarity(key1, other)))
+
+    def rank_by_centrality(self, words: Sequence[Key], use_norm: bool = True) -> list[tuple[Any, Key]]:
+        known = [word for word in words if word in self]
+        if not known:
+            raise ValueError("none of the words has a vector")
+        if len(known) < len(words):
+            warn(f"words without a vector were left out: {[word for word in words if word not in self]}")
+        rows = np.vstack([self.get_vector(word, use_norm) for word in known])
+        return sorted(zip(rows @ self.get_mean_vector(known, None, use_norm, post_normalize=True), known), reverse=True)
+
+    def doesnt_match(self, words: Sequence[Key]) -> Key:
+        return self.rank_by_centrality(words)[-1][1]
+
+    evaluate_word_analogies = _gensim_scores.evaluate_word_analogies
+    evaluate_word_pairs = _gensim_scores.evaluate_word_pairs
+
+    @classmethod
+    def load_word2vec_format(
+        cls: type[Self],
+        fname: PathLike,
+        fvocab: PathLike | None = None,
+        binary: bool = False,
+        encoding: str = "utf8",
+        unicode_errors: str = "strict",
+        limit: int | None = None,
+        datatype: Any = np.float32,
+        no_header: bool = False,
+    ) -> Self:
+        """The layout is told from the content, so `binary` and `no_header` need not be right."""
+        refuse_unless_default(
+            "it reads UTF-8, and respells other bytes with a warning",
+            encoding=(encoding.lower().replace("-", ""), "utf8"),
+            unicode_errors=(unicode_errors, "strict"),
+        )
+        made = cls._of(run(_core.load, os.fsencode(fname), limit or ALL_WORDS))
+        made.vectors = made.vectors.astype(datatype, copy=False)
+        if fvocab is not None:
+            with open(fvocab, encoding="utf-8-sig") as lines:
+                for word, count in (line.rsplit(maxsplit=1) for line in lines if line.strip()):
+                    if word in made.key_to_index:
+                        made.set_vecattr(word, "count", int(count))
+        return made
+
+    def save_word2vec_format(
+        self,
+        fname: PathLike,
+        fvocab: PathLike | None = None,
+        binary: bool = False,
+        total_vec: int | None = None,
+        write_header: bool = True,
+        prefix: str = "",
+        append: bool = False,
+        sort_attr: str = "count",
+    ) -> None:
+        refuse_unless_default(
+            "it writes one whole file, in the order of the rows",
+            append=(append, False),
+            total_vec=(total_vec or len(self), len(self)),
+            sort_attr=(sort_attr, "count"),
+            write_header=(write_header or not binary, True),
+        )
+        layout = "binary" if binary else "text" if write_header else "glove"
+        run_unwatched(self._model(prefix=prefix).save, os.fsencode(fname), layout)
+        if fvocab is not None:
+            lines = [f"{prefix}{key} {count}\n" for key, count in zip(self.index_to_key, self.expandos["count"])]
+            with open(fvocab, "w", encoding="utf-8") as file:
+                file.writelines(lines)
+
+    def __getstate__(self) -> dict[str, Any]:
+        ngrams = None if self.ngrams is None else list(self.ngrams.parts())
+        return {
+            "keys": self.index_to_key,
+            "vectors": self.vectors,
+            "attributes": self.expandos,
+            "ngrams": ngrams,
+            "report": self._report,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._assign(list(state["keys"]), state["vectors"])
+        self.expandos = {
+            name: np.asarray(values, object if isinstance(values, list) else None)
+            for name, values in state["attributes"].items()
+        }
+        self.ngrams = _core.Ngrams(*state["ngrams"]) if state["ngrams"] else None
+        self._report = state["report"]
+
+    def save(self, fname: PathLike) -> None:
+        """In shardvec's own format, which keeps counts and n-grams. gensim does not read it."""
+        write_archive(fname, "KeyedVectors", self.__getstate__())
+
+    @classmethod
+    def load(cls: type[Self], fname: PathLike, mmap: str | None = None) -> Self:
+        """From what `save` wrote, here or on a model."""
+        refuse_unless_default("it loads into memory", mmap=(mmap, None))
+        kind, state = read_archive(fname)
+        made = cls(0)
+        made.__setstate__(state if kind == "KeyedVectors" else state["wv"])
+        return made
+
+    def to_gensim(self) -> Any:
+        """A copy as gensim's KeyedVectors, of the trained words alone."""
+        from gensim.models import KeyedVectors as Theirs
+
+        theirs = Theirs(self.vector_size)
+        theirs.add_vectors(list(self.index_to_key), np.array(self.vectors))
+        theirs.expandos = {name: values.copy() for name, values in self.expandos.items()}
+        return theirs

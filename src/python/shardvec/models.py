@@ -1,0 +1,341 @@
+"""gensim's Word2Vec and FastText, trained by shardvec. docs/migrating.md lists each difference."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import numpy as np
+
+from . import _core
+from ._archive import read_archive, write_archive
+from ._calls import PathLike, run, run_unwatched, settings_for
+from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
+from .packing import Corpus, pack, pack_documents
+
+Self = TypeVar("Self", bound="Word2Vec")
+TrimRule = Callable[[str, int, int], Any]
+RULE_DISCARD, RULE_KEEP = 1, 2
+
+
+class Word2Vec:
+    """Takes gensim 4's arguments. The corpus is read once, into a temporary pack, so it may be a generator."""
+
+    def __init__(
+        self,
+        sentences: Iterable[Iterable[str]] | None = None,
+        corpus_file: PathLike | None = None,
+        vector_size: int = 100,
+        alpha: float = 0.025,
+        window: int = 5,
+        min_count: int = 5,
+        max_vocab_size: int | None = None,
+        sample: float = 1e-3,
+        seed: int = 1,
+        workers: int = 3,
+        min_alpha: float = 0.0001,
+        sg: int = 0,
+        hs: int = 0,
+        negative: int = 5,
+        ns_exponent: float = 0.75,
+        cbow_mean: int = 1,
+        hashfxn: Callable[[Any], int] = hash,
+        epochs: int = 5,
+        null_word: int = 0,
+        trim_rule: TrimRule | None = None,
+        sorted_vocab: int = 1,
+        batch_words: int = 10000,
+        compute_loss: bool = False,
+        callbacks: Sequence[Any] = (),
+        comment: str | None = None,
+        max_final_vocab: int | None = None,
+        shrink_windows: bool = True,
+    ) -> None:
+        refuse_unless_default(
+            "counts are exact in bounded memory, so use max_final_vocab", max_vocab_size=(max_vocab_size, None)
+        )
+        refuse_unless_default(
+            "leave it out",
+            cbow_mean=(1 if sg else cbow_mean, 1),
+            hashfxn=(hashfxn, hash),
+            null_word=(null_word, 0),
+            sorted_vocab=(sorted_vocab, 1),
+            batch_words=(batch_words, 10000),
+        )
+        if not hs and not negative:
+            raise ValueError("hs and negative are both 0, so there is nothing to train; raise one")
+        self.vector_size, self.window, self.shrink_windows = vector_size, window, shrink_windows
+        self.sg, self.hs, self.negative, self.ns_exponent, self.cbow_mean = sg, hs, negative, ns_exponent, cbow_mean
+        self.alpha, self.min_alpha, self.epochs, self.sample = alpha, min_alpha, epochs, sample
+        self.min_count, self.max_final_vocab, self.effective_min_count = min_count, max_final_vocab, min_count
+        self.seed, self.workers, self.compute_loss, self.comment = seed, workers, compute_loss, comment
+        self.corpus_count = self.corpus_total_words = self.train_count = 0
+        self.total_train_time = self.running_training_loss = 0.0
+        self.wv = KeyedVectors(vector_size)
+        self.syn1neg: Floats = np.zeros((0, vector_size), np.float32)
+        if sentences is None and corpus_file is None:
+            return
+        with self._packed(sentences, corpus_file) as corpus:
+            self._count(corpus, trim_rule, update=False)
+            self._train(corpus, epochs, alpha, min_alpha, callbacks, is_fresh=True)
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}>"
+
+    def _threads(self) -> int:
+        if self.workers < 1:
+            raise ValueError(f"workers is {self.workers}, but must be 1 or more")
+        return min(self.workers, len(os.sched_getaffinity(0)))
+
+    @contextmanager
+    def _packed(self, sentences: Any, corpus_file: PathLike | None) -> Iterator[Corpus]:
+        if (sentences is None) == (corpus_file is None) or isinstance(sentences, (str, os.PathLike)):
+            raise TypeError("give either an iterable of token lists, or a path as corpus_file")
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "corpus.svp")
+            if corpus_file is None:
+                yield pack_documents(sentences, path, {"threads": self._threads()}, only_tokens=True)
+            else:
+                yield pack(
+                    Path(corpus_file), path, tokenizer="whitespace", input_format="lines", threads=self._threads()
+                )
+
+    def _count(self, corpus: Corpus, trim_rule: TrimRule | None, update: bool) -> None:
+        counts = corpus.counts(1 if trim_rule or update else max(self.min_count, 1))
+        self.build_vocab_from_freq(counts, corpus_count=corpus.documents, trim_rule=trim_rule, update=update)
+        self.corpus_total_words = corpus.tokens
+
+    def build_vocab(
+        self,
+        corpus_iterable: Any = None,
+        corpus_file: PathLike | None = None,
+        update: bool = False,
+        progress_per: int = 10000,
+        keep_raw_vocab: bool = False,
+        trim_rule: TrimRule | None = None,
+    ) -> None:
+        refuse_unless_default("use shardvec.pack(...).counts()", keep_raw_vocab=(keep_raw_vocab, False))
+        with self._packed(corpus_iterable, corpus_file) as corpus:
+            self._count(corpus, trim_rule, update)
+
+    def build_vocab_from_freq(
+        self,
+        word_freq: Mapping[str, int],
+        keep_raw_vocab: bool = False,
+        corpus_count: int | None = None,
+        trim_rule: TrimRule | None = None,
+        update: bool = False,
+    ) -> None:
+        refuse_unless_default("keep word_freq yourself", keep_raw_vocab=(keep_raw_vocab, False))
+        if update and not len(self.wv):
+            raise RuntimeError("there is no vocabulary to update; call build_vocab without update first")
+        ranked = sorted(word_freq.items(), key=lambda entry: -entry[1])
+        least = self.min_count
+        if self.max_final_vocab is not None and self.max_final_vocab < len(ranked):
+            least = max(least, ranked[self.max_final_vocab][1] + 1)
+        self.effective_min_count, self.corpus_count = least, corpus_count or 0
+
+        def keeps(word: str, count: int) -> bool:
+            verdict = trim_rule(word, count, least) if trim_rule else None
+            return verdict == RULE_KEEP or (verdict != RULE_DISCARD and count >= least)
+
+        kept = {word: count for word, count in ranked if keeps(word, count)}
+        if not update:
+            self.wv, self.syn1neg = KeyedVectors(self.vector_size), self.syn1neg[:0]
+        fresh = [word for word in kept if word not in self.wv.key_to_index]
+        start = np.random.default_rng([self.seed, len(self.wv)]).random((len(fresh), self.vector_size), np.float32)
+        self.wv.add_vectors(fresh, (2 * start - 1) / self.vector_size)
+        self.syn1neg = np.pad(self.syn1neg, ((0, len(fresh)), (0, 0)))
+        counts = self.wv.expandos.setdefault("count", np.zeros(len(self.wv), np.int64))
+        counts[[self.wv.key_to_index[word] for word in kept]] += np.array(list(kept.values()), np.int64)
+
+    def train(
+        self,
+        corpus_iterable: Any = None,
+        corpus_file: PathLike | None = None,
+        total_examples: int | None = None,
+        total_words: int | None = None,
+        epochs: int | None = None,
+        start_alpha: float | None = None,
+        end_alpha: float | None = None,
+        word_count: int = 0,
+        queue_factor: int = 2,
+        report_delay: float = 1.0,
+        compute_loss: bool = False,
+        callbacks: Sequence[Any] = (),
+    ) -> tuple[int, int]:
+        """Returns the tokens trained on and the tokens read. The corpus is counted, so the totals need not be given."""
+        refuse_unless_default("leave it out", word_count=(word_count, 0), queue_factor=(queue_factor, 2))
+        self._require_words()
+        if not epochs or epochs < 1:
+            raise ValueError("give epochs, such as epochs=model.epochs")
+        self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
+        self.epochs, self.compute_loss = epochs, compute_loss
+        with self._packed(corpus_iterable, corpus_file) as corpus:
+            return self._train(corpus, epochs, self.alpha, self.min_alpha, callbacks), corpus.tokens * epochs
+
+    def _require_words(self) -> None:
+        if not len(self.wv):
+            raise RuntimeError("you must first build vocabulary; if you have, no word reached min_count, so lower it")
+
+    def _train(
+        self, corpus: Corpus, epochs: int, first: float, last: float, callbacks: Sequence[Any], is_fresh: bool = False
+    ) -> int:
+        self._require_words()
+        if self.hs and (self.train_count or (callbacks and epochs > 1)):
+            raise NotImplementedError(
+                "with hs=1 a model trains once, without epoch callbacks, as its tree is not kept; use hs=0"
+            )
+
+        def tell(event: str) -> None:
+            for callback in callbacks:
+                getattr(callback, event)(self)
+
+        started, tokens, self.running_training_loss = time.monotonic(), 0, 0.0
+        # Callbacks see the vectors of each epoch, so those are then trained one at a time.
+        stages = epochs if callbacks else 1
+        rates = np.linspace(first, last, stages + 1)
+        tell("on_train_begin")
+        for stage in range(stages):
+            tell("on_epoch_begin")
+            schedule = {"epochs": epochs // stages, "alpha": rates[stage], "min_alpha": rates[stage + 1]}
+            seed = self.seed + (self.train_count << 40) + (stage << 32)
+            report = self._train_stage(corpus, {**schedule, "seed": seed}, is_fresh and not callbacks)
+            tokens += report["tokens_read"]
+            if self.compute_loss and report["loss"]:
+                self.running_training_loss += report["predictions"] * sum(report["loss"]) / len(report["loss"])
+            tell("on_epoch_end")
+        self.train_count += 1
+        self.total_train_time += time.monotonic() - started
+        tell("on_train_end")
+        return tokens
+
+    def _settings(self) -> dict[str, Any]:
+        # gensim takes a sample of 1 or more for a count.
+        total = int(self.wv.expandos["count"].sum())
+        sample = self.sample if self.sample < 1 else min(self.sample * (3 + math.sqrt(5)) / 2 / total, 1)
+        return {
+            "model": "skipgram" if self.sg else "cbow",
+            "dim": self.vector_size,
+            "window": self.window,
+            "fixed_window": not self.shrink_windows,
+            "hs": bool(self.hs),
+            "negative": self.negative,
+            "ns_exponent": self.ns_exponent,
+            "sample": sample,
+            "min_count": self.effective_min_count,
+            "start_range": 1,
+            "threads": self._threads(),
+        }
+
+    def _train_stage(self, corpus: Corpus, schedule: dict[str, Any], is_fresh: bool) -> Any:
+        counts = np.maximum(self.wv.expandos["count"], 1)
+        order = np.argsort(-counts, kind="stable")
+        words = [(self.wv.index_to_key[row], int(counts[row])) for row in order]
+        # Words that were added to the vectors directly have no context vector yet.
+        self.syn1neg = np.pad(self.syn1neg, ((0, len(words) - len(self.syn1neg)), (0, 0)))
+        start = None if is_fresh else self.wv._model(self.syn1neg)
+        if is_fresh:
+            self.wv.vectors = self.syn1neg = np.zeros((0, self.vector_size), np.float32)
+        settings = settings_for("train", {**self._settings(), **schedule})
+        model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, start)
+        back: Any = slice(None) if (np.diff(order) > 0).all() else np.argsort(order)
+        self.wv.vectors, self.wv.norms = model.matrix()[back], None
+        self.wv.ngrams, self.wv._report = model.ngrams(), model.report()
+        if self.negative > 0:
+            self.syn1neg = model.context()[back]
+        return json.loads(model.report())
+
+    def get_latest_training_loss(self) -> float:
+        """Summed over the epochs so far of the last training with compute_loss."""
+        return self.running_training_loss
+
+    def predict_output_word(self, context_words_list: Sequence[Any], topn: int = 10) -> Any:
+        if not self.negative:
+            raise RuntimeError("predicting a word needs negative sampling; train with negative above 0")
+        known = [word for word in context_words_list if self.wv.has_index_for(word)]
+        if not known:
+            return None
+        scores = self.syn1neg @ self.wv[known].mean(axis=0)
+        odds = np.exp(scores - scores.max())
+        return self.wv._best(odds / odds.sum(), topn, [])
+
+    def save(self, fname: PathLike) -> None:
+        """In shardvec's own format, from which training can go on. gensim does not read it."""
+        write_archive(fname, type(self).__name__, {**vars(self), "wv": self.wv.__getstate__()})
+
+    @classmethod
+    def load(cls: type[Self], fname: PathLike, mmap: str | None = None) -> Self:
+        refuse_unless_default("it loads into memory", mmap=(mmap, None))
+        kind, state = read_archive(fname)
+        if "wv" not in state or ("bucket" in state) != issubclass(cls, FastText):
+            raise ValueError(f"{os.fspath(fname)}: it holds a {kind}; read it with {kind}.load")
+        model = cls()
+        model.wv.__setstate__(state.pop("wv"))
+        vars(model).update(state)
+        return model
+
+    def to_gensim(self) -> Any:
+        """A copy as gensim's model of the same name."""
+        from gensim.models import Word2Vec as Theirs
+
+        names = (
+            "vector_size alpha window sample seed workers min_alpha sg hs negative ns_exponent epochs shrink_windows"
+        )
+        theirs = Theirs(min_count=0, sorted_vocab=0, **{name: getattr(self, name) for name in names.split()})
+        theirs.build_vocab_from_freq(dict(zip(self.wv.index_to_key, self.wv.expandos["count"].tolist())))
+        theirs.min_count, theirs.corpus_count = self.min_count, self.corpus_count
+        theirs.wv.vectors[:] = self.wv.vectors
+        if self.negative:
+            theirs.syn1neg[:] = self.syn1neg
+        return theirs
+
+
+class FastText(Word2Vec):
+    """Word2Vec with character n-grams, so that `wv` has a vector for any word."""
+
+    def __init__(
+        self,
+        sentences: Iterable[Iterable[str]] | None = None,
+        corpus_file: PathLike | None = None,
+        sg: int = 0,
+        hs: int = 0,
+        vector_size: int = 100,
+        *,
+        min_n: int = 3,
+        max_n: int = 6,
+        bucket: int = 2_000_000,
+        word_ngrams: int = 1,
+        **others: Any,
+    ) -> None:
+        refuse_unless_default("only classifiers use it", word_ngrams=(word_ngrams, 1))
+        self.min_n, self.max_n, self.bucket = min_n, max_n, bucket
+        super().__init__(sentences, corpus_file, vector_size, sg=sg, hs=hs, **others)
+
+    def _settings(self) -> dict[str, Any]:
+        if self.max_n < self.min_n or self.max_n == 0 or self.bucket == 0:
+            return super()._settings()
+        ngrams = {"minn": max(self.min_n, 1), "maxn": self.max_n, "buckets": self.bucket}
+        return {**super()._settings(), "subwords": True, **ngrams, "own_weight": 0, "whole_above": 2**62}
+
+    def save_facebook_model(self, path: PathLike) -> None:
+        run_unwatched(self.wv._model().save, os.fsencode(path), "fasttext")
+
+    def to_gensim(self) -> Any:
+        from gensim.models.fasttext import load_facebook_model
+
+        with TemporaryDirectory() as folder:
+            self.save_facebook_model(path := Path(folder, "model.bin"))
+            theirs = load_facebook_model(str(path))
+        for name in ("sg", "window", "epochs", "alpha", "min_alpha", "sample", "min_count", "workers", "corpus_count"):
+            setattr(theirs, name, getattr(self, name))
+        if self.negative:
+            theirs.syn1neg[:] = self.syn1neg
+        return theirs

@@ -1,0 +1,78 @@
+"""From a corpus to vectors, with the command line's settings."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from . import _core
+from ._calls import PathLike, is_path, run, run_unwatched, settings_for, takes_settings
+from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors
+from .packing import pack, table_format
+
+
+class Vectors(KeyedVectors):
+    """What `train` and `load` give. Its arrays are the library's own, and stay valid after it is gone."""
+
+    context: Floats | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return self.index_to_key
+
+    @property
+    def counts(self) -> Any:
+        """By row. Most vector files hold none, and give None."""
+        return self.expandos.get("count")
+
+    @property
+    def report(self) -> Any:
+        """Of the training that made these vectors, or None."""
+        return json.loads(self._report or "null")
+
+    def save(self, fname: PathLike, format: str = "") -> None:
+        """As a vector file, in the format that the ending names. Only format="fasttext" keeps n-grams."""
+        run_unwatched(self._model().save, os.fsencode(fname), format)
+
+
+@contextmanager
+def readable(corpus: Any, settings: dict[str, Any]) -> Iterator[bytes]:
+    """A path that the library reads. Packing takes its own settings out of `settings`."""
+    if is_path(corpus) and not table_format(corpus):
+        yield os.fsencode(corpus)
+        return
+    settings_for("train", settings)
+    shared = {"threads": settings.get("threads")}
+    own = {name for name, *_ in _core.settings_of("pack")} - {"min_count", "threads"}
+    with TemporaryDirectory(dir=settings.get("temp_dir")) as folder:
+        for_packing = {name: settings.pop(name) for name in own & settings.keys()}
+        yield os.fsencode(pack(corpus, Path(folder, "corpus.svp"), **for_packing, **shared))
+
+
+@takes_settings
+def train(corpus: Any, *, keep_context: bool = False, **settings: Any) -> Vectors:
+    """Trains on a pack, or on anything that `pack` takes, which is then packed into a temporary file.
+
+    Ctrl-C saves any checkpoint first, and the same call resumes it. A `time_limit` ends with TimeoutError.
+    """
+    with readable(corpus, settings) as path:
+        model = run(_core.train, path, settings_for("train", settings), keep_context, [], None)
+    vectors = Vectors._of(model)
+    vectors.context = model.context() if keep_context else None
+    return vectors
+
+
+def estimate(corpus: Any, **settings: Any) -> Any:
+    """The memory, disk and time that `train` would take, from a trial of two seconds."""
+    with readable(corpus, settings) as path:
+        return json.loads(run(_core.estimate, path, settings_for("train", settings)))
+
+
+def load(path: PathLike, limit: int | None = None) -> Vectors:
+    """Reads any vector file, fastText model or checkpoint, or only its first `limit` words."""
+    return Vectors._of(run(_core.load, os.fsencode(path), ALL_WORDS if limit is None else limit))

@@ -1,0 +1,159 @@
+"""gensim's classes, checked against gensim itself."""
+
+import inspect
+import pickle
+from pathlib import Path
+
+import gensim
+import numpy as np
+import pytest
+from shardvec import FastText, KeyedVectors, Word2Vec
+from topics import purity
+
+SMALL = {"vector_size": 24, "sample": 0, "epochs": 2}
+FILES = Path(__file__).parents[1] / "files"
+
+
+@pytest.fixture(scope="module")
+def both():
+    ours = KeyedVectors(30)
+    ours.add_vectors([f"w{row}" for row in range(500)], np.random.default_rng(0).standard_normal((500, 30)))
+    return ours, ours.to_gensim()
+
+
+def purity_of(model):
+    model.wv.save_word2vec_format("v.bin", binary=True)
+    return purity("v.bin")
+
+
+def test_the_arguments_and_defaults_are_gensim_s():
+    def defaults(function):
+        return [(name, each.default) for name, each in inspect.signature(function).parameters.items()]
+
+    assert defaults(Word2Vec) == defaults(gensim.models.Word2Vec)
+    assert defaults(KeyedVectors.most_similar) == defaults(gensim.models.KeyedVectors.most_similar)
+
+
+@pytest.mark.parametrize(
+    ("query", "arguments"),
+    [
+        ("most_similar", (["w1", ("w2", 0.5)], "w3", 20)),
+        ("most_similar", ("w9", None, 5, 3, 90)),
+        ("most_similar", (np.arange(30, dtype=np.float32),)),
+        ("most_similar_cosmul", (["w1", "w2"], ["w3"])),
+        ("similar_by_word", ("w4", 3, 50)),
+        ("rank_by_centrality", (["w1", "w2", "w3", "w4"],)),
+    ],
+)
+def test_ranked_answers_are_gensim_s(both, query, arguments):
+    ours, theirs = (getattr(vectors, query)(*arguments) for vectors in both)
+    assert len(ours) == len(theirs) > 0
+    for found, wanted in zip(ours, theirs):
+        assert found == pytest.approx(wanted, rel=1e-4)
+
+
+def test_other_answers_are_gensim_s(both):
+    for query, *arguments in (
+        ("similarity", "w1", "w2"),
+        ("n_similarity", ["w1", "w2"], ["w3"]),
+        ("doesnt_match", ["w1", "w2", "w3", "w4"]),
+        ("distances", "w1", ["w2", "w3"]),
+        ("rank", "w1", "w2"),
+        ("most_similar_to_given", "w1", ["w5", "w6", "w7"]),
+        ("get_mean_vector", ["w1", "absent", "w2"], [1, 2, -3]),
+    ):
+        ours, theirs = (getattr(vectors, query)(*arguments) for vectors in both)
+        assert ours == pytest.approx(theirs, abs=1e-6), query
+    with pytest.raises(KeyError):
+        both[0].most_similar("absent")
+
+
+def test_the_evaluations_are_gensim_s(both):
+    rows = np.random.default_rng(1).permuted(np.tile(np.arange(12), (300, 1)), axis=1)
+    Path("q.txt").write_text(": s\n" + "".join(f"W{a} w{b} w{c} w{d}\n" for a, b, c, d in rows[:, :4]))
+    Path("p.tsv").write_text("# rated\n" + "".join(f"w{a}\tW{b}\t{c}\n" for a, b, c in rows[:, :3]))
+    ours, theirs = (vectors.evaluate_word_analogies("q.txt", restrict_vocab=10) for vectors in both)
+    assert ours == theirs and ours[0] > 0
+    ours, theirs = (vectors.evaluate_word_pairs("p.tsv", restrict_vocab=10) for vectors in both)
+    assert [*ours[0], *ours[1], ours[2]] == pytest.approx([*theirs[0], *theirs[1], theirs[2]], abs=1e-3)
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_each_reads_the_other_s_files(both, binary):
+    for writer, reader in (both, both[::-1]):
+        writer.save_word2vec_format("v", binary=binary)
+        read = type(reader).load_word2vec_format("v", binary=binary, limit=9)
+        assert read.index_to_key == writer.index_to_key[:9] and (read.vectors == writer.vectors[:9]).all()
+
+
+@pytest.mark.parametrize("more", [{}, {"sg": 1}, {"hs": 1, "negative": 0}])
+def test_a_generator_or_a_file_trains(sentences, more):
+    assert purity_of(Word2Vec(iter(sentences), **SMALL, **more)) > 0.99
+    Path("text").write_text("".join(" ".join(words) + "\n" for words in sentences))
+    model = Word2Vec(corpus_file="text", **SMALL, **more)
+    assert purity_of(model) > 0.99 and (model.corpus_count, model.corpus_total_words) == (20_000, 200_000)
+
+
+def test_an_update_adds_words_and_leaves_the_others_in_place(sentences):
+    model = Word2Vec(sg=1, **SMALL)
+    model.build_vocab(sentences)
+    assert model.train(sentences, total_examples=model.corpus_count, epochs=2) == (400_000, 400_000)
+    words, before = list(model.wv.index_to_key), model.wv["t2w2"].copy()
+    more = [["new york", *words] for words in sentences if words[0].startswith("t1")]
+    model.build_vocab(more, update=True)
+    model.train(more, total_examples=len(more), epochs=2)
+    assert model.wv.index_to_key == [*words, "new york"] and model.wv.get_vecattr("new york", "count") == len(more)
+    assert model.wv.most_similar("new york")[0][0].startswith("t1") and (model.wv["t2w2"] == before).all()
+
+
+def test_words_are_chosen_as_gensim_chooses_them():
+    text = [["a"] * 9 + ["b"] * 7 + ["c"] * 5 + ["d"] * 5 + ["e"] * 2]
+    for choice in ({"max_final_vocab": 3}, {"trim_rule": lambda word, *_: {"a": 1, "e": 2}.get(word, 0)}):
+        models = (
+            Word2Vec(max_final_vocab=choice.get("max_final_vocab")),
+            gensim.models.Word2Vec(max_final_vocab=choice.get("max_final_vocab")),
+        )
+        for model in models:
+            model.build_vocab(text, trim_rule=choice.get("trim_rule"))
+        assert set(models[0].wv.key_to_index) == set(models[1].wv.key_to_index)
+
+
+def test_callbacks_see_each_epoch(sentences):
+    seen = []
+
+    class Watcher(gensim.models.callbacks.CallbackAny2Vec):
+        def on_epoch_end(self, model):
+            seen.append((model.get_latest_training_loss(), model.wv["t1w1"][0]))
+
+    model = Word2Vec(sentences, sg=1, compute_loss=True, callbacks=[Watcher()], **SMALL)
+    (first, early), (both, late) = seen
+    assert first > both - first > 0 and early != late == model.wv["t1w1"][0] and purity_of(model) > 0.99
+
+
+@pytest.mark.parametrize(("kind", "more", "word"), [(Word2Vec, {}, "t1w1"), (FastText, {"bucket": 999}, "t1w1x")])
+def test_a_model_is_saved_pickled_and_handed_to_gensim(sentences, kind, more, word):
+    model = kind(sentences, sg=1, **SMALL, **more)
+    model.save("m.model")
+    for copy in (kind.load("m.model"), pickle.loads(pickle.dumps(model)), model.to_gensim()):
+        assert copy.wv[word] == pytest.approx(model.wv[word], abs=1e-5) and (copy.syn1neg == model.syn1neg).all()
+        copy.train(sentences[:2000], total_examples=2000, epochs=1)
+        assert copy.wv.most_similar(word)[0][0].startswith("t1")
+    assert (KeyedVectors.load("m.model")[word] == model.wv[word]).all()
+
+
+def test_the_kept_file_of_version_1_loads_and_trains_on():
+    model = FastText.load(FILES / "v1.model")
+    assert model.wv.get_vecattr("the", "count") == 4 and model.wv["cats"].any() and model.max_n == 2
+    assert model.train([["the", "cat", "sat"]], epochs=1) == (3, 3)
+
+
+def test_a_foreign_file_is_refused_without_running_it(both):
+    both[1].save("theirs.kv")
+    with pytest.raises(ValueError, match="theirs.kv.*save_word2vec_format"):
+        KeyedVectors.load("theirs.kv")
+
+
+@pytest.mark.parametrize("argument", [{"cbow_mean": 0}, {"max_vocab_size": 9}, {"sorted_vocab": 0}, {"hashfxn": len}])
+def test_what_cannot_be_honoured_is_an_error(argument):
+    with pytest.raises(NotImplementedError, match=next(iter(argument))):
+        Word2Vec(**argument)

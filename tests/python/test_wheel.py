@@ -1,0 +1,39 @@
+"""The wheel, made from the build folder and used outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import shardvec
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def output(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_wheel_carries_its_libraries_and_the_command(build, corpus, monkeypatch):
+    shutil.copytree(ROOT / "src/python", "source/src/python")
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, "source")
+    monkeypatch.setenv("SHARDVEC_BUILD", str(build))
+    pip = (sys.executable, "-m", "pip", "--disable-pip-version-check")
+    output(*pip, "wheel", "./source", "--no-deps", "--no-build-isolation", "--no-index")
+    (wheel,) = Path().glob("shardvec-*-linux_*.whl")
+    output(*pip, "install", wheel, "--no-deps", "--no-index", "--target", "site")
+    monkeypatch.setenv("PYTHONPATH", os.path.abspath("site"))
+
+    assert output("site/bin/shardvec", "--version").split()[1] == wheel.name.split("-")[1]
+    for part in ("shardvec", Path(shardvec._core.__file__).name):
+        found = [line.split() for line in output("ldd", f"site/shardvec/{part}").splitlines() if "=>" in line]
+        outside = {name.split(".")[0] for name, _, path, *_ in found if "/site/" not in path}
+        assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libgcc_s", "libstdc++"}
+    script = (
+        f"import shardvec; print(shardvec.train({str(corpus.path)!r}, dim=24, sample=0).most_similar('t3w1')[0][0])"
+    )
+    assert output(sys.executable, "-c", script).startswith("t3")
