@@ -9,7 +9,8 @@
 namespace shardvec {
 namespace {
 
-struct Phase {
+// Aligned, or Clang takes it for too wide to load at once.
+struct alignas(8) Phase {
   uint32_t number;
   uint32_t items;
 };

@@ -85,7 +85,11 @@ class Benchmark:
 
     def shardvec(self, seed: int) -> Run:
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in self.settings.items() if name != "hs"]
-        flags += ["--hs"] * self.options.hs + [f"--seed={seed}", *shlex.split(self.options.shardvec_args)]
+        flags += (
+            ["--hs"] * self.options.hs
+            + ["--subwords"] * self.options.subwords
+            + [f"--seed={seed}", *shlex.split(self.options.shardvec_args)]
+        )
         train = [self.options.shardvec, "train", self.pack, "-o", self.vectors, "--report", self.report]
         process = execute([*train, *flags])
         seconds = json.loads(self.report.read_text())["train_seconds"]
@@ -93,7 +97,7 @@ class Benchmark:
 
     def gensim(self, seed: int) -> Run:
         files = {"text": self.text, "counts": self.counts, "vectors": self.vectors}
-        process = ask_gensim("train", seed=seed, **files, **self.settings)
+        process = ask_gensim("train", seed=seed, subwords=self.options.subwords, **files, **self.settings)
         return Run(json.loads(process.output)["seconds"], self.scan["seconds"] + process.seconds, process.peak_bytes)
 
     def peer(self, command: list[str]) -> Run:
@@ -102,10 +106,30 @@ class Benchmark:
         flags |= {"cbow": int(options.model == "cbow"), "hs": int(options.hs), "min-count": options.min_count}
         flags |= {name: self.settings[name] for name in ("window", "negative", "sample", "alpha", "threads")}
         words = [word for name, value in flags.items() for word in (f"-{name}", value)]
-        # word2vec.c never ends with -iter 0, so the set-up cannot be timed directly.
+        return self.timed_twice([*command, *words, "-iter"])
+
+    def fasttext(self, program: list[str]) -> Run:
+        options, prefix = self.options, self.vectors.with_name("fasttext")
+        flags = {
+            "input": self.text,
+            "output": prefix,
+            "dim": options.dim,
+            "ws": options.window,
+            "neg": options.negative,
+        }
+        flags |= {"t": options.sample, "lr": options.alpha, "minCount": options.min_count, "thread": options.threads}
+        flags |= {"maxn": 6 * options.subwords, "loss": "hs" if options.hs else "ns"}
+        words = [word for name, value in flags.items() for word in (f"-{name}", value)]
+        run = self.timed_twice([*program, options.model, *words, "-epoch"])
+        execute([options.shardvec, "convert", prefix.with_suffix(".vec"), self.vectors])
+        return run
+
+    def timed_twice(self, command: list[object]) -> Run:
+        """The command ends with its flag for epochs. word2vec.c never ends with 0, so set-up is extrapolated."""
+        options = self.options
         other_epochs = 1 if options.epochs > 1 else 2
-        other = execute([*command, *words, "-iter", other_epochs])
-        full = execute([*command, *words, "-iter", options.epochs])
+        other = execute([*command, other_epochs])
+        full = execute([*command, options.epochs])
         seconds = (full.seconds - other.seconds) / (options.epochs - other_epochs) * options.epochs
         # On a job too short for its noise, the whole process is the only figure there is.
         return Run(seconds if 0 < seconds < full.seconds else full.seconds, full.seconds, full.peak_bytes)
@@ -185,6 +209,8 @@ def parse_options() -> argparse.Namespace:
         metavar="'PATH [FLAGS]'",
         help="an executable with word2vec.c's flags, and any flags of its own; may be repeated",
     )
+    add("--subwords", action="store_true", help="with n-grams of 3 to 6 characters; gensim then trains its FastText")
+    add("--fasttext", type=peer_command, metavar="PATH", help="train with this fastText program too")
     add("--no-gensim", action="store_true", help="do not train with gensim; it still counts and scores")
     add("--analogies", type=existing, action="append", default=[], metavar="FILE")
     add("--pairs", type=existing, action="append", default=[], metavar="FILE")
@@ -213,6 +239,8 @@ def main() -> None:
             record("shardvec", benchmark.shardvec(seed))
             if not options.no_gensim:
                 record(f"gensim {benchmark.scan['version']}", benchmark.gensim(seed))
+            if options.fasttext:
+                record("fastText", benchmark.fasttext(options.fasttext))
             for number, command in enumerate(options.peer, 1):
                 record(f"peer {number}: {shlex.join([Path(command[0]).name, *command[1:]])}", benchmark.peer(command))
     trainers = [summarise(name, its_runs, runs["shardvec"], benchmark.words) for name, its_runs in runs.items()]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import gensim
-from gensim.models import KeyedVectors, Word2Vec
+from gensim.models import FastText, KeyedVectors, Word2Vec
 
 Record = dict[str, Any]
 
@@ -24,7 +24,7 @@ def scan(request: Record) -> Record:
 
 
 def train(request: Record) -> Record:
-    model = Word2Vec(
+    model = (FastText if request["subwords"] else Word2Vec)(
         sg=int(request["model"] == "skipgram"),
         hs=int(request["hs"]),
         vector_size=request["dim"],
