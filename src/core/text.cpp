@@ -39,7 +39,7 @@ std::string format_count(uint64_t count) {
 }
 
 std::string format_seconds(double seconds) {
-  if (seconds < 60) return fmt::format("{:.1f}s", seconds);
+  if (!(seconds >= 60)) return fmt::format("{:.1f}s", seconds);
   const auto whole = static_cast<uint64_t>(std::min(seconds, 1e15));
   if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
   return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);

@@ -9,8 +9,8 @@ namespace shardvec::test {
 namespace {
 
 bool equal(const Table& left, const Table& right) {
-  return left.buffer().size() == right.buffer().size() &&
-         std::memcmp(left.row(0), right.row(0), left.buffer().size()) == 0;
+  return std::ranges::equal(std::span(left.buffer().data(), left.buffer().size()),
+                            std::span(right.buffer().data(), right.buffer().size()));
 }
 
 Vocabulary numbered_words(uint32_t count) {
