@@ -19,7 +19,6 @@ struct Signature {
 constexpr auto kBinarySignatures = std::to_array<Signature>({
     {kPackKind.magic,
      "it is already a pack; give it alone and uncompressed to `train`, or join packs with `shardvec merge`"},
-    {"ARROW1\0"sv, "it is an Arrow table; export the text as JSON lines, and pipe that in"},
     {"%PDF-", "it is a PDF; extract its text first, for example with pdftotext"},
     {"PK\3\4", "it is a spreadsheet or an office document; save it as CSV or plain text"},
     {"\xd0\xcf\x11\xe0", "it is a spreadsheet or an office document; save it as CSV or plain text"},

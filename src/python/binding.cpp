@@ -98,7 +98,8 @@ Floats array_of(MatrixView view, py::handle owner) {
 
 template <class T>
 py::array_t<T> array_of(std::span<const T> values) {
-  return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
+  // Left to itself, pybind11 before 2.12 finds a stride of 0 under NumPy 2.
+  return {{values.size()}, {sizeof(T)}, values.data()};
 }
 
 // Rows with gaps between them, as ours are, need no copy.

@@ -157,3 +157,10 @@ def test_a_foreign_file_is_refused_without_running_it(both):
 def test_what_cannot_be_honoured_is_an_error(argument):
     with pytest.raises(NotImplementedError, match=next(iter(argument))):
         Word2Vec(**argument)
+
+
+def test_locked_vectors_are_an_error(sentences):
+    model = Word2Vec(sentences, **SMALL)
+    model.wv.vectors_lockf = np.zeros(len(model.wv))
+    with pytest.raises(NotImplementedError, match="vectors_lockf"):
+        model.train(sentences, epochs=1)

@@ -194,6 +194,9 @@ class Word2Vec:
                 "with hs=1 a model trains once, without epoch callbacks, as its tree is not kept; use hs=0"
             )
 
+        if np.any(getattr(self.wv, "vectors_lockf", 1) != 1):
+            raise NotImplementedError("shardvec cannot honour vectors_lockf, as it trains every word; use to_gensim()")
+
         def tell(event: str) -> None:
             for callback in callbacks:
                 getattr(callback, event)(self)
@@ -258,8 +261,8 @@ class Word2Vec:
         return self.running_training_loss
 
     def predict_output_word(self, context_words_list: Sequence[Any], topn: int = 10) -> Any:
-        if not self.negative:
-            raise RuntimeError("predicting a word needs negative sampling; train with negative above 0")
+        if not self.negative or len(self.syn1neg) != len(self.wv):
+            raise RuntimeError("predicting a word needs context vectors; train with negative above 0")
         known = [word for word in context_words_list if self.wv.has_index_for(word)]
         if not known:
             return None
