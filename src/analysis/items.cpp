@@ -60,7 +60,7 @@ void warn_of_evidence(std::span<const ItemEvidence> evidence, const ItemSettings
 }  // namespace
 
 std::string ItemEvidence::source() const {
-  if (!has_vector()) return "none";
+  if (!has_vector()) return is_composed ? "none:composed" : "none";
   std::string text = known_words == 0 ? "" : words == 1 ? "word" : "words";
   if (has_contexts) text += text.empty() ? "contexts" : "+contexts";
   if (known_words > 0 && known_words < words) text += ":partial";
@@ -127,6 +127,7 @@ std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const st
     if (index == 0) warn_of_evidence(first = made.evidence, settings, hooks);
     for (size_t i = 0; i < items.size(); ++i) {
       if (made.evidence[i].has_vector() != first[i].has_vector()) differs[i] = true;
+      if (made.evidence[i].is_composed) first[i].is_composed = true;
     }
     visit(run, std::move(made));
   }

@@ -3,7 +3,9 @@
 #include <mutex>
 
 #include "api/boundary.hpp"
+#include "core/json.hpp"
 #include "job/load_vectors.hpp"
+#include "job/records.hpp"
 #include "job/vector_output.hpp"
 #include "vectors/search.hpp"
 
@@ -21,6 +23,18 @@ Matrix copy_of(MatrixView view) {
     std::ranges::copy(view.row(row), matrix.row(row).begin());
   }
   return matrix;
+}
+
+TrainingFacts facts_in(const std::string& report, const Matrix& context) {
+  const Json record = parse_record(report);
+  const Json settings = learning_settings(is_training_report(record) ? record : Json());
+  return {settings["window"],
+          settings["epochs"],
+          settings["min_count"],
+          settings["negative"],
+          settings["model"] == "cbow",
+          settings["sample"],
+          &context};
 }
 
 }  // namespace
@@ -173,7 +187,7 @@ void WordVectors::save(const Path& path) const {
 void WordVectors::save_as(const Path& path, std::string_view format) const {
   for_caller([&] {
     const auto target = with_settings<VectorTarget>({{"format", std::string(format)}}, {.path = path});
-    VectorOutput(target, {}, {}).write(state_->vectors, job_limits().cpus);
+    VectorOutput(target, {}, {}).write(state_->vectors, job_limits().cpus, facts_in(state_->report, state_->context));
   });
 }
 

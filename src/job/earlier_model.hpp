@@ -19,6 +19,9 @@ class EarlierModel {
 
   const std::string& name() const { return name_; }
   const Vocabulary& words() const { return vectors_->words; }
+  bool loses_ngrams_in(const SubwordLayout& layout) const {
+    return vectors_->subwords && vectors_->subwords->rule != layout.rule();
+  }
   uint64_t bytes() const;
   uint64_t checksum() const;
   // Refuses a lexicon with which it shares none.

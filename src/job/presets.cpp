@@ -57,6 +57,8 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
     return settings;
   }
   writer.suggest("ensemble", "8");
+  // So that seeds 1, 2 and 3 share no member.
+  writer.suggest("seed-step", "1000000");
   writer.suggest("alpha", writer.is_cbow() ? "0.06" : "0.03");
   writer.suggest("start-range", "5");
   writer.suggest_decay(writer.is_cbow() ? "0.5" : "1");

@@ -51,6 +51,10 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
   if (earlier_) {
     hooks.say(Level::info, "{} of the corpus's words start from {}", format_count(earlier_->shared_words(lexicon_)),
               earlier_->name());
+    if (earlier_->loses_ngrams_in(layout_))
+      hooks.say(Level::warning,
+                "{}: its n-grams are left out; to keep them, give --subwords with its --minn, --maxn and --buckets",
+                earlier_->name());
   }
 }
 

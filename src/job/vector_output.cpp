@@ -19,8 +19,8 @@ VectorOutput::VectorOutput(const VectorTarget& target, const std::vector<std::st
   warn_of_foreign_ending(path_, writer_.format(), hooks_);
 }
 
-void VectorOutput::write(const Vectors& vectors, unsigned threads) {
-  writer_.write(vectors.words, vectors.matrix, threads, hooks_, vectors.subwords.get());
+void VectorOutput::write(const Vectors& vectors, unsigned threads, const TrainingFacts& facts) {
+  writer_.write(vectors.words, vectors.matrix, threads, hooks_, vectors.subwords.get(), facts);
   const std::vector<Path> paths = vector_file_paths(path_, writer_.format());
   hooks_.say(Level::info, "wrote {} words of {} dimensions to {}{}", format_count(vectors.words.size()),
              vectors.matrix.dim(), path_, paths.size() > 1 ? " and " + paths[1].string() : "");

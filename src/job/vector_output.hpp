@@ -18,7 +18,7 @@ class VectorOutput {
   // Refuses to replace an input, a pack or a checkpoint.
   VectorOutput(const VectorTarget& target, const std::vector<std::string>& inputs, Hooks hooks);
   // Call it once.
-  void write(const Vectors& vectors, unsigned threads);
+  void write(const Vectors& vectors, unsigned threads, const TrainingFacts& facts = {});
 
  private:
   std::string path_;

@@ -10,7 +10,7 @@ namespace shardvec {
 // weights move much of what the input vectors know into the context vectors, so those are added.
 ModelSettings ModelSettings::of_member(uint32_t member) const {
   ModelSettings own = *this;
-  own.seed += member;
+  own.seed += uint64_t{member} * seed_step;
   if (!blend || member % 2 == 0) return own;
   own.architecture = Architecture::cbow;
   own.position_weights = own.add_context = true;

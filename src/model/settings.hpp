@@ -72,6 +72,7 @@ struct ModelSettings {
                    range(1, kMaxLogicalWorkers));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
   SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, with seeds from --seed up", range(1, 10000));
+  SHARDVEC_SETTING(uint32_t, seed_step, 1, "From one run of the ensemble to the next", range(1));
   SHARDVEC_SETTING(bool, blend, false, "Make every second run of the ensemble a CBOW with position weights");
 
   // Of one run of the ensemble.

@@ -125,8 +125,8 @@ void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned
     return;
   }
   if (subwords != nullptr)
-    hooks.say(Level::info, "{}: it holds whole words only; --format fasttext also keeps the n-grams, for unknown words",
-              name);
+    hooks.say(Level::warning,
+              "{}: it holds whole words only; --format fasttext also keeps the n-grams, for unknown words", name);
   file_.write(header_of(format_, words.size(), matrix.dim()));
   std::vector<std::string> pieces(std::clamp(threads, 1U, 64U));
   const size_t piece_rows = std::max<size_t>(1, kBatchValues / pieces.size() / matrix.dim());

@@ -95,6 +95,9 @@ def test_a_checkpoint_composes_and_is_trained_on_from(shardvec, command):
     assert our_vectors(shardvec, "state", words) == pytest.approx(before, abs=1e-5)
     shardvec(*command, "-o", "on.bin", "--format", "fasttext", "--continue-from", "state", "--alpha", 1e-9)
     assert our_vectors(shardvec, "on.bin", words) == pytest.approx(before, abs=1e-4)
+    assert (
+        "n-grams are left out" in shardvec(*command, "-o", "x.bin", "--continue-from", "state", "--buckets", 7).stderr
+    )
 
 
 def test_the_kept_checkpoint_with_subwords_still_composes(shardvec):

@@ -7,7 +7,7 @@ from pathlib import Path
 import gensim
 import numpy as np
 import pytest
-from shardvec import FastText, KeyedVectors, Word2Vec
+from shardvec import FastText, KeyedVectors, Word2Vec, methods
 from topics import purity
 
 SMALL = {"vector_size": 24, "sample": 0, "epochs": 2}
@@ -106,6 +106,13 @@ def test_an_update_adds_words_and_leaves_the_others_in_place(sentences):
     assert model.wv.most_similar("new york")[0][0].startswith("t1") and (model.wv["t2w2"] == before).all()
 
 
+def test_a_new_word_starts_from_its_ngrams(sentences):
+    model = FastText(sentences, bucket=999, **SMALL)
+    composed = model.wv["t1w1x"]
+    model.build_vocab([["t1w1x"] * 5], update=True)
+    assert model.wv.has_index_for("t1w1x") and (model.wv["t1w1x"] == composed).all()
+
+
 def test_words_are_chosen_as_gensim_chooses_them():
     text = [["a"] * 9 + ["b"] * 7 + ["c"] * 5 + ["d"] * 5 + ["e"] * 2]
     for choice in ({"max_final_vocab": 3}, {"trim_rule": lambda word, *_: {"a": 1, "e": 2}.get(word, 0)}):
@@ -126,6 +133,7 @@ def test_callbacks_see_each_epoch(sentences):
             seen.append((model.get_latest_training_loss(), model.wv["t1w1"][0]))
 
     model = Word2Vec(sentences, sg=1, compute_loss=True, callbacks=[Watcher()], **SMALL)
+    assert "2 epochs, at a learning rate that fell from 0.025" in methods(model)[0]
     (first, early), (both, late) = seen
     assert first > both - first > 0 and early != late == model.wv["t1w1"][0] and purity_of(model) > 0.99
 
@@ -136,6 +144,7 @@ def test_a_model_is_saved_pickled_and_handed_to_gensim(sentences, kind, more, wo
     model.save("m.model")
     for copy in (kind.load("m.model"), pickle.loads(pickle.dumps(model)), model.to_gensim()):
         assert copy.wv[word] == pytest.approx(model.wv[word], abs=1e-5) and (copy.syn1neg == model.syn1neg).all()
+        assert (copy.sg, copy.epochs) == (1, 2)
         copy.train(sentences[:2000], total_examples=2000, epochs=1)
         assert copy.wv.most_similar(word)[0][0].startswith("t1")
     assert (KeyedVectors.load("m.model")[word] == model.wv[word]).all()

@@ -46,7 +46,7 @@ def test_empty_cells_are_counted():
 def test_table_files_are_read_by_column(ending, build):
     pyarrow = pytest.importorskip("pyarrow")
     getattr(pd.DataFrame({"body": TEXTS}), f"to_{ending}")(f"t.{ending}")
-    assert shardvec.pack(f"t.{ending}", "c.svp", text_field="body").counts() == COUNTS
+    assert shardvec.pack(f"*.{ending}", "c.svp", text_field="body").counts() == COUNTS
     assert shardvec.pack(pyarrow.chunked_array([TEXTS[:1], TEXTS[1:]]), "c.svp").counts() == COUNTS
     with pytest.raises(ValueError, match="one of .'body'"):
         shardvec.pack(f"t.{ending}", "c.svp")
@@ -74,6 +74,8 @@ def test_an_exception_in_the_iterable_comes_out_as_itself_and_leaves_nothing():
         ([[1, 2]], {}, TypeError, "convert it with str"),
         ([{"text": "a"}], {}, TypeError, "text_field"),
         (pd.DataFrame({"text": TEXTS}), {}, TypeError, "text_field"),
+        ({"d1": "a b"}, {}, TypeError, "values"),
+        ([["The"]], {"keep_case": False}, ValueError, "kept as given"),
         ([], {}, ValueError, "no documents"),
         (TEXTS, {"where": "id=1"}, ValueError, "for text files"),
         (TEXTS, {"mincount": 2}, TypeError, "did you mean 'min_count'"),

@@ -4,6 +4,7 @@ import gc
 import inspect
 import multiprocessing
 import os
+import pickle
 import pty
 import signal
 import subprocess
@@ -34,6 +35,7 @@ def test_arrays_are_not_copies_and_outlive_their_owner(corpus):
     vectors = shardvec.train(corpus, keep_context=True, output="v.bin", **SMALL)
     matrix, context, row = vectors.vectors, vectors.context, vectors["t1w1"]
     assert not matrix.flags.owndata and np.shares_memory(matrix, row) and vectors.report["settings"]["dim"] == 24
+    assert (pickle.loads(pickle.dumps(vectors)).context == context).all()
     del vectors
     gc.collect()
     assert (matrix == shardvec.load("v.bin").vectors).all() and context.shape == (200, 24) and purity("v.bin") > 0.99

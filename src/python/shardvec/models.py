@@ -151,7 +151,11 @@ class Word2Vec:
             self.wv, self.syn1neg = KeyedVectors(self.vector_size), self.syn1neg[:0]
         fresh = [word for word in kept if word not in self.wv.key_to_index]
         start = np.random.default_rng([self.seed, len(self.wv)]).random((len(fresh), self.vector_size), np.float32)
-        self.wv.add_vectors(fresh, (2 * start - 1) / self.vector_size)
+        start = (2 * start - 1) / self.vector_size
+        if self.wv.ngrams is not None:
+            for row, composed in zip(start, map(self.wv.ngrams.compose, fresh)):
+                row[: len(composed)] = composed
+        self.wv.add_vectors(fresh, start)
         self.syn1neg = np.pad(self.syn1neg, ((0, len(fresh)), (0, 0)))
         counts = self.wv.expandos.setdefault("count", np.zeros(len(self.wv), np.int64))
         counts[[self.wv.key_to_index[word] for word in kept]] += np.array(list(kept.values()), np.int64)
@@ -215,6 +219,10 @@ class Word2Vec:
             if self.compute_loss and report["loss"]:
                 self.running_training_loss += report["predictions"] * sum(report["loss"]) / len(report["loss"])
             tell("on_epoch_end")
+        # The report is of the last stage, and `methods` takes it for the whole training.
+        report["settings"].update(epochs=epochs, alpha=first, min_alpha=last, seed=self.seed)
+        report["settings"]["continue_from"] = "an earlier training" if self.train_count else ""
+        self.wv._report = json.dumps(report)
         self.train_count += 1
         self.total_train_time += time.monotonic() - started
         tell("on_train_end")
@@ -287,6 +295,7 @@ class Word2Vec:
 
     def to_gensim(self) -> Any:
         """A copy as gensim's model of the same name."""
+        refuse_unless_default("its tree is not kept, so use wv.to_gensim()", hs=(self.hs, 0))
         from gensim.models import Word2Vec as Theirs
 
         names = (
@@ -296,8 +305,7 @@ class Word2Vec:
         theirs.build_vocab_from_freq(dict(zip(self.wv.index_to_key, self.wv.expandos["count"].tolist())))
         theirs.min_count, theirs.corpus_count = self.min_count, self.corpus_count
         theirs.wv.vectors[:] = self.wv.vectors
-        if self.negative:
-            theirs.syn1neg[:] = self.syn1neg
+        theirs.syn1neg[:] = self.syn1neg
         return theirs
 
 
@@ -329,16 +337,15 @@ class FastText(Word2Vec):
         return {**super()._settings(), "subwords": True, **ngrams, "own_weight": 0, "whole_above": 2**62}
 
     def save_facebook_model(self, path: PathLike) -> None:
-        run_unwatched(self.wv._model().save, os.fsencode(path), "fasttext")
+        run_unwatched(self.wv._model(self.syn1neg).save, os.fsencode(path), "fasttext")
 
     def to_gensim(self) -> Any:
         from gensim.models.fasttext import load_facebook_model
 
+        refuse_unless_default("its tree is not kept, so use wv.to_gensim()", hs=(self.hs, 0))
         with TemporaryDirectory() as folder:
             self.save_facebook_model(path := Path(folder, "model.bin"))
             theirs = load_facebook_model(str(path))
-        for name in ("sg", "window", "epochs", "alpha", "min_alpha", "sample", "min_count", "workers", "corpus_count"):
+        for name in ("alpha", "min_alpha", "workers", "ns_exponent", "corpus_count"):
             setattr(theirs, name, getattr(self, name))
-        if self.negative:
-            theirs.syn1neg[:] = self.syn1neg
         return theirs

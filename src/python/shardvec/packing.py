@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ TABLE_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".feather": "feather",
 FILE_SETTINGS = (
     "where include exclude input_format join_lines strip_markup no_header no_quotes short_rows skip_bad encoding"
 )
+TOKENIZER_SETTINGS = "tokenizer keep_case numbers urls language abbreviations"
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ def paths_in(source: Any) -> list[PathLike]:
         return [source]
     is_listed = isinstance(source, (list, tuple)) and all(isinstance(part, os.PathLike) for part in source)
     return list(source) if is_listed else []
+
+
+def matches_of(path: str) -> list[str]:
+    return [path] if os.path.exists(path) else sorted(glob(path)) or [path]
 
 
 def table_format(path: PathLike) -> str | None:
@@ -93,6 +99,8 @@ class Present:
 
 
 def documents_in(source: Any, field: str | None) -> Any:
+    if isinstance(source, Mapping):
+        raise TypeError("a mapping would give its keys as the documents; give its values(), or one of them")
     if hasattr(source, "columns") and hasattr(source, "shape") and field:
         source, field = source[field], None
     elif hasattr(source, "columns"):
@@ -114,7 +122,11 @@ def pack_documents(
         raise TypeError("each document must be a str or a list of tokens; decode bytes, or name a record's text_field")
     are_texts = isinstance(first, str) and not only_tokens
     if not are_texts:
-        settings = {"tokenizer": "whitespace", **settings}
+        if unusable := [name for name in TOKENIZER_SETTINGS.split() if settings.get(name) not in (None, "whitespace")]:
+            raise ValueError(
+                f"{unusable[0]} is for text, and lists of tokens are kept as given; join them into strings"
+            )
+        settings = {**settings, "tokenizer": "whitespace"}
     documents = chain([first], documents)
     with Job() as job:
         packer = _core.Packer(os.fsencode(output), settings_for("pack", settings), job.watch)
@@ -157,6 +169,7 @@ def pack(source: Any, output: PathLike, **settings: Any) -> Corpus:
     field = settings.pop("text_field", None)
     if unusable := [name for name in FILE_SETTINGS.split() if settings.get(name)]:
         raise ValueError(f"{unusable[0]} is for text files; prepare the documents in Python instead")
+    paths = [match for path in paths for match in matches_of(os.fspath(path))]
     if any(os.path.exists(output) and os.path.samefile(path, output) for path in paths):
         raise ValueError(f"{os.fspath(output)}: it is an input too; name another output")
     return pack_documents(

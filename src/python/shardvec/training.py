@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _core
-from ._calls import PathLike, is_path, run, run_unwatched, settings_for, takes_settings
-from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors
+from ._calls import PathLike, is_path, run, run_unwatched, settings_for, takes_settings, warn
+from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors, refuse_unless_default
 from .packing import pack, table_format
 
 
@@ -37,7 +37,22 @@ class Vectors(KeyedVectors):
 
     def save(self, fname: PathLike, format: str = "") -> None:
         """As a vector file, in the format that the ending names. Only format="fasttext" keeps n-grams."""
-        run_unwatched(self._model().save, os.fsencode(fname), format)
+        if self.ngrams is not None and format != "fasttext":
+            warn(f'{os.fspath(fname)}: it holds whole words only; format="fasttext" also keeps the n-grams')
+        run_unwatched(self._model(self.context).save, os.fsencode(fname), format)
+
+    @classmethod
+    def load(cls, fname: PathLike, mmap: str | None = None) -> Vectors:
+        """From what `save` wrote."""
+        refuse_unless_default("it loads into memory", mmap=(mmap, None))
+        return load(fname)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "context": self.context}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self.context = state.get("context")
 
 
 @contextmanager
