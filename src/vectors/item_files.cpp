@@ -92,6 +92,20 @@ void check_commas(const ItemTable& table, size_t column, const std::string& path
        with_comma->line, (*with_comma)[column]);
 }
 
+// A spreadsheet's last row of sums would outweigh all the ratings.
+bool ends_with_total(std::span<const double> values) {
+  constexpr size_t kFewestRows = 10;
+  if (values.size() <= kFewestRows) return false;
+  double sum = 0;
+  double largest = 0;
+  for (const double value : values.first(values.size() - 1)) {
+    if (std::isnan(value)) continue;
+    sum += value;
+    largest = std::max(largest, std::abs(value));
+  }
+  return std::abs(sum) > 2 * largest && std::abs(values.back() - sum) < 0.01 * std::abs(sum);
+}
+
 Ratings::Column read_rated_column(const ItemTable& table, const std::string& target, const std::string& path,
                                   const Hooks& hooks) {
   const size_t column = table.column(target, "--target");
@@ -101,6 +115,11 @@ Ratings::Column read_rated_column(const ItemTable& table, const std::string& tar
   for (const SheetRow& row : table.rows()) {
     rated.values.push_back(parse_rating(std::string(row[column])).value_or(std::nan("")));
     if (std::isnan(rated.values.back())) unrated.push_back(&row);
+  }
+  if (ends_with_total(rated.values)) {
+    hooks.say(Level::warning, "{}: line {} is left out, as its '{}' is the total of the rows above", path,
+              table.rows().back().line, target);
+    rated.values.back() = std::nan("");
   }
   if (unrated.empty()) return rated;
   const std::string first = fmt::format("line {} has '{}'", unrated[0]->line, excerpt((*unrated[0])[column]));

@@ -67,6 +67,12 @@ def test_missing_ratings_are_counted_and_never_read_as_zero(shardvec):
     assert "not a number: 6; line 102" in done.stderr
 
 
+def test_a_row_of_totals_is_left_out(shardvec):
+    (clean,) = predict(shardvec, TABLE)["targets"]
+    (target,) = predict(shardvec, [*TABLE, f"w110,{RATINGS[:100].sum():.1f}"])["targets"]
+    assert target["fitted"] == clean["fitted"] and target["unrated_rows"] == 1
+
+
 SAVED = {
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ",").encode(),
     "UTF-16 with tabs": lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
