@@ -54,8 +54,8 @@ std::vector<HotTier> tiers_for(std::span<const double> uses, double batches_in_s
   constexpr size_t kFirstTier = 32;
   // Copies that agree count once, so a row learns only as fast as it is merged. A short run on many threads
   // cannot merge that often even after every batch, and copies fewer rows instead.
-  constexpr double kFewestMerges = 500;
-  const double longest = batches_in_run / run.threads / kFewestMerges;
+  const double fewest_merges = std::min(500.0, 12.5 * run.threads);
+  const double longest = batches_in_run / run.threads / fewest_merges;
   std::vector<HotTier> tiers;
   double busiest = 0;
   for (size_t begin = 0, end = 0; begin < uses.size(); begin = end) {
