@@ -2,8 +2,6 @@
 
 import argparse
 import bz2
-import os
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -14,15 +12,14 @@ from gensim.models import Word2Vec
 
 TOKENIZERS = ("whitespace", "words")
 BZIP2_FILES = 16
-PROJECTED_THREADS = 40
 
 
-def time_pack(program: Path, corpus: Path, tokenizer: str, threads: int, env: dict[str, str] | None = None) -> float:
+def time_pack(program: Path, corpus: Path, tokenizer: str, threads: int) -> float:
     """The whole process, to a finished pack."""
     with tempfile.TemporaryDirectory() as folder:
         options = ["--tokenizer", tokenizer, "--threads", str(threads), "--quiet"]
         start = time.perf_counter()
-        subprocess.run([str(program), "pack", str(corpus), "-o", f"{folder}/corpus.svp", *options], check=True, env=env)
+        subprocess.run([str(program), "pack", str(corpus), "-o", f"{folder}/corpus.svp", *options], check=True)
         return time.perf_counter() - start
 
 
@@ -41,35 +38,17 @@ def write_bzip2_files(corpus: Path, folder: Path) -> None:
             (folder / f"{number:02}.bz2").write_bytes(bz2.compress(share))
 
 
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure_serial_share(program: Path, corpus: Path, threads: int) -> float:
-    """The share of the work during which the other threads sleep. Other load on the machine inflates it."""
-    start = children_cpu_seconds()
-    wall = time_pack(program, corpus, "words", threads, {**os.environ, "OMP_WAIT_POLICY": "passive"})
-    work = children_cpu_seconds() - start
-    # wall = serial + (work - serial) / threads
-    return (threads * wall - work) / (threads - 1) / work
-
-
 def compare_threads_on_bzip2(arguments: argparse.Namespace) -> None:
     program, threads = arguments.shardvec, arguments.threads
-    alone, together, shares = [], [], []
+    alone, together = [], []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_bzip2_files(arguments.corpus, folder)
         for _ in range(arguments.runs):
             alone.append(time_pack(program, folder, "words", 1))
             together.append(time_pack(program, folder, "words", threads))
-            shares.append(measure_serial_share(program, folder, threads))
     print(f"{f'{BZIP2_FILES} bzip2 files, 1 thread':<28}{statistics.median(alone):7.2f} s")
     print_against(f"{BZIP2_FILES} bzip2 files, {threads} threads", together, alone)
-    share = statistics.median(shares)
-    efficiency = 1 / (1 + share * (PROJECTED_THREADS - 1))
-    print(f"serial share {share:.2%}; projected efficiency on {PROJECTED_THREADS} threads and files {efficiency:.0%}")
 
 
 def print_against(label: str, times: list[float], baseline: list[float]) -> None:
