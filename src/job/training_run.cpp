@@ -26,6 +26,8 @@ class TrainingRun {
     const PinnedThreads pinned(replica_.topology, threads(), request_.run.pinning);
     result_.pinned = pinned.active();
     if (!request_.checkpoint.empty()) folder_.emplace(job_, replica_);
+    // No replica may read the checkpoint while the leader is still trying its name as an output.
+    transport_.any(false);
     if (folder_ && folder_->has_checkpoint()) resume();
     require_agreement();
     for (uint32_t first = record_.member; first < members(); record_.state.position = 0) {

@@ -5,7 +5,7 @@ import random
 import signal
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -177,8 +177,10 @@ def test_a_stalled_sweep_leaves_its_run_to_the_one_that_took_it(shardvec):
         os.waitpid(stalled.pid, os.WUNTRACED)
         age(Path("runs").rglob("lock.held/*"), 3600)
         with at_work(shardvec, *ENDLESS, env=node("b"), until="resuming"):
-            for process in (stalled.pid, child):
-                os.kill(process, signal.SIGCONT)
+            os.kill(stalled.pid, signal.SIGCONT)
+            # The sweep may have ended its child already.
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGCONT)
             assert "left to that one" in stalled.stderr.read() and stalled.wait() == 0
             assert states(shardvec.json(*ENDLESS, "--collect")) == {"seed=1": "started"}
 
