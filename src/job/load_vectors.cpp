@@ -37,6 +37,15 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings)
   return first;
 }
 
+// As a spreadsheet's row of totals is.
+bool ends_with_sum(const Matrix& matrix) {
+  if (matrix.rows() < 3) return false;
+  const std::span<const float> last = matrix.row(matrix.rows() - 1);
+  std::vector<float> gap(last.begin(), last.end());
+  for (size_t row = 0; row + 1 < matrix.rows(); ++row) add_scaled(gap, matrix.row(row).data(), -1);
+  return dot(gap, gap) < 1e-4 * dot(last, last);
+}
+
 // Of the files in an archive.
 bool may_hold_vectors(std::string_view member) {
   return ending_in({".bin", ".vec", ".txt", ".glove", ".csv"})(member) && !is_read_me(member);
@@ -68,6 +77,10 @@ WordSpace load_space(const std::string& path, VectorReadSettings settings, const
   if (notes.repeated_words > 0) {
     hooks.say(Level::warning, "{}: rows dropped because an earlier row has the same word: {}", path,
               format_count(notes.repeated_words));
+  }
+  if (notes.format == VectorFormat::csv && ends_with_sum(vectors.matrix)) {
+    hooks.say(Level::warning, "{}: its last row, '{}', is the total of the others, and is read as a word; remove it",
+              path, vectors.words.word(vectors.words.size() - 1));
   }
   if (notes.repaired_words > 0) {
     hooks.say(Level::warning, "{}: words respelt because they hold white space or bytes that are not UTF-8: {}", path,

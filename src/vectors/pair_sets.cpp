@@ -86,7 +86,10 @@ class PairColumns {
     const auto fullest =
         std::ranges::max_element(rows.begin(), data, {}, [](const SheetRow& row) { return row.cells.size(); });
     if (fullest != data && fullest->cells.size() > numeric_[0]) {
+      const size_t line = fullest->line;
       sheet_.take_header(fullest - rows.begin());
+      if (!is_word_heading(heading(first)) && std::ranges::none_of(sheet_.header, is_score_heading))
+        doubt = fmt::format("line {} is taken for the header; if it is a pair, give it a score that is a number", line);
     } else if (sheet_.separator != ' ' && sheet_.last_comment.size() == data->cells.size()) {
       sheet_.header = sheet_.last_comment;
     }

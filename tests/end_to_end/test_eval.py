@@ -154,3 +154,13 @@ def test_what_cannot_be_scored_is_said(shardvec, small):
     Path("set").write_text("a b c d\n")
     assert "set: holds no word pair" in shardvec("eval", small, "--pairs", "set", status=1).stderr
     assert "--analogies" in shardvec("eval", small, status=2).stderr
+
+
+def test_a_doubtful_header_and_a_row_of_totals_are_named(shardvec):
+    rows = "word,d1,d2\ncat,1.5,2.5\ndog,2.5,0.5\nyak,0.5,4.5\n"
+    Path("v.csv").write_text(rows)
+    Path("total.csv").write_text(rows + "Total,4.5,7.5\n")
+    Path("p.tsv").write_text("cat\tcat\tn/a\ncat\tdog\t7.5\ncat\tyak\t2.5\n")
+    plain = shardvec("eval", "v.csv", "--pairs", "p.tsv").stderr
+    assert "line 1 is taken for the header" in plain and "total" not in plain
+    assert "'Total', is the total" in shardvec("eval", "total.csv", "--pairs", "p.tsv").stderr
