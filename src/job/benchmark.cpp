@@ -18,7 +18,7 @@ void with_trainers(const TrainingJob& job, const ModelSettings& settings, const 
                    const std::function<void(Trainer&, TrainState&, bool leads)>& work) {
   for_each_replica(job.topology(), run, {}, [&](const Replica& replica) {
     const PinnedThreads pinned(replica.topology, replica.run.threads, run.pinning);
-    const Task task(job.pack(), job.lexicon(), settings, positions);
+    const Task task(job.pack(), job.lexicon(), settings, job.layout().composition(), positions);
     const Model model = job.starting_model(settings, replica.topology, replica.run.threads);
     TrainState state{.epochs = std::vector<Tally>(settings.epochs)};
     work(*make_trainer(task, model, replica.run, replica.transport), state, replica.leads_process);

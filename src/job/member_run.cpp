@@ -54,7 +54,7 @@ TrainControl MemberRun::control() const {
 
 bool MemberRun::train() {
   budget.start_clock();
-  const Task task(job.pack(), job.lexicon(), job.settings_of(record.member));
+  const Task task(job.pack(), job.lexicon(), job.settings_of(record.member), model.composition);
   const std::unique_ptr<Trainer> trainer = make_trainer(task, model, replica.run, team);
   hot_rows = trainer->hot_rows();
   const uint64_t tokens_before = record.state.total().tokens;

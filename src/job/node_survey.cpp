@@ -45,7 +45,7 @@ Findings trials_for(const TrainingJob& job) {
   for (uint32_t threads = 1; findings.scaling.empty() || findings.scaling.back().threads < run.threads; threads *= 2)
     findings.scaling.push_back(trainers_on(job, std::min(threads, run.threads)));
   if (run.threads > 1) {
-    const Task task(job.pack(), job.lexicon(), job.request().model);
+    const Task task(job.pack(), job.lexicon(), job.request().model, job.layout().composition());
     findings.alternative = findings.scaling.back().plain;
     findings.alternative->run.hot_rows =
         choose_hot_tiers(task, job.layout().composition(), run)[kOutputSide].empty() ? 128 : 0;

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
 
-// Rows go in groups, which spares most loads and stores of the sum, and of the change.
+// Rows go in groups, which spares most loads and stores of the sum.
 constexpr size_t kGroup = 4;
 constexpr size_t kRowLead = 8;
 
@@ -41,14 +41,14 @@ void compose_groups(std::span<const Row> rows, std::span<const float> weights, s
 
 void spread_groups(std::span<const Row> rows, size_t stride, float* trained, const float* untrained) {
   for (size_t at = 0; at < stride; at += kLanes) store(hn::Sub(load(trained + at), load(untrained + at)), trained + at);
-  const auto add_to = [&](auto... group) HWY_ATTR {
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const Row row = rows[index];
+    const Row next = rows[std::min(index + 1, rows.size() - 1)];
     for (size_t at = 0; at < stride; at += kLanes) {
-      const FloatVector change = load(trained + at);
-      (store(hn::Add(load(group + at), change), group + at), ...);
+      if (at % kLineFloats == 0) prefetch_to_write(next + at);
+      store(hn::Add(load(trained + at), load(row + at)), row + at);
     }
-  };
-  for (; rows.size() >= kGroup; rows = rows.subspan(kGroup)) add_to(rows[0], rows[1], rows[2], rows[3]);
-  for (const Row row : rows) add_to(row);
+  }
 }
 
 }  // namespace shardvec::HWY_NAMESPACE

@@ -12,6 +12,15 @@ namespace shardvec {
 // Into the L2 cache only: rows fetched ahead would push those in use out of the L1.
 [[gnu::always_inline]] inline void prefetch(const float* line) { __builtin_prefetch(line, 0, 2); }
 
+// Also takes the line from any core that shares it. GCC emits the instruction only for a named processor.
+[[gnu::always_inline]] inline void prefetch_to_write(const float* line) {
+#if defined(__x86_64__)
+  asm volatile("prefetchw %0" : : "m"(*line));
+#else
+  __builtin_prefetch(line, 1);
+#endif
+}
+
 // Treats denormal numbers as zero on this thread while it lives: one of them can cost a hundred cycles.
 class FlushDenormals {
  public:

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "train/composed_inputs.hpp"
+
 namespace shardvec {
 namespace {
 
@@ -81,7 +83,8 @@ class ExampleWriter {
 
 }  // namespace
 
-Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings, uint64_t most_positions)
+Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings,
+           const Composition& composition, uint64_t most_positions)
     : pack(corpus),
       lexicon(words),
       settings(model_settings),
@@ -90,10 +93,12 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
   if (settings.hierarchical_softmax) tree.emplace(counts_in_corpus(lexicon));
   if (settings.bootstrap) bootstrap.emplace(pack.totals().documents, settings.seed);
-  for (uint32_t word = 0; word < lexicon.words.size() && settings.decay > 0; ++word) {
-    const double kept = static_cast<double>(lexicon.words.count(word)) * subsampler.kept_share(word);
-    decays.push_back(static_cast<float>(settings.decay / std::sqrt(std::max(kept, 1.0))));
-  }
+  std::vector<double> kept;
+  for (uint32_t word = 0; word < lexicon.words.size(); ++word)
+    kept.push_back(static_cast<double>(lexicon.words.count(word)) * subsampler.kept_share(word));
+  for (size_t word = 0; word < kept.size() && settings.decay > 0; ++word)
+    decays.push_back(static_cast<float>(settings.decay / std::sqrt(std::max(kept[word], 1.0))));
+  if (!composition.is_plain()) chances = chances_of_change(composition, kept);
 }
 
 Planner::Planner(const Task& task, IoMode io)

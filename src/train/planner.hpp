@@ -16,7 +16,7 @@ namespace shardvec {
 // What all the workers of a run share, and none changes. It borrows the pack and the lexicon.
 struct Task {
   Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings,
-       uint64_t most_positions = UINT64_MAX);
+       const Composition& composition = {}, uint64_t most_positions = UINT64_MAX);
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
@@ -30,6 +30,8 @@ struct Task {
   std::optional<Bootstrap> bootstrap;
   // By word, if there is any decay.
   std::vector<float> decays;
+  // By input row, if words are made of several: it takes a word's change unless a random byte is above this.
+  std::vector<uint8_t> chances;
 };
 
 // Valid until the planner is next used.

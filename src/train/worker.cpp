@@ -22,7 +22,7 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, con
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides)
     rows_[side].resize(planner_.most_rows(side) * (side == kInputSide ? model.composition.most_parts() : 1));
-  if (!model.composition.is_plain()) composed_.emplace(model, task.settings.window);
+  if (!model.composition.is_plain()) composed_.emplace(model, task.chances, task.settings.window);
 }
 
 size_t Worker::word_at(double place) const {
@@ -47,7 +47,10 @@ const Plan& Worker::plan(size_t end) {
     decays_.clear();
     for (const uint32_t word : plan_.rows[kInputSide]) decays_.push_back(task_.decays[word]);
   }
-  if (composed_) plan_.rows[kInputSide] = composed_->expand(plan_.rows[kInputSide]);
+  if (composed_) {
+    const Random random(task_.settings.seed, Purpose::parts, position_, planner_.done());
+    plan_.rows[kInputSide] = composed_->expand(plan_.rows[kInputSide], random);
+  }
   return plan_;
 }
 

@@ -25,7 +25,7 @@ struct ComposedRun {
   ModelSettings settings{.dim = 20, .sample = 0, .epochs = 2};
 
   Model train(const Composition& composition, unsigned threads, TrainState& state, Transport& transport) const {
-    const Task task(pack, lexicon, settings);
+    const Task task(pack, lexicon, settings, composition);
     Model model = starting_model(settings, composition, {}, 1);
     const RunSettings run{.threads = threads, .hot_rows = threads > 1 ? 16 : 0};
     state = {.epochs = std::vector<Tally>(settings.epochs)};
@@ -48,17 +48,30 @@ TEST_CASE("words made of one row each learn as plain words do") {
   CHECK(composed.total().dot_products == plain.total().dot_products);
 }
 
-TEST_CASE("a row that words share gets all of their changes") {
-  const ComposedRun run;
-  const uint32_t words = run.lexicon.words.size();
-  TrainState state;
-  const Model before = starting_model(run.settings, own_rows(words, true), {}, 1);
-  const Model after = run.train(own_rows(words, true), 1, state, single_rank());
-  const auto change = [&](uint32_t row) { return after[kInputSide].row(row)[0] - before[kInputSide].row(row)[0]; };
-  double sum = 0;
-  for (uint32_t word = 0; word < words; word += 3) sum += change(word);
-  CHECK(std::abs(sum) > 0.01);
-  CHECK(change(words) == Approx(sum).margin(1e-3));
+TEST_CASE("a quiet row takes every change of its words, and a busy one only some") {
+  constexpr size_t kDim = 16;
+  Composition composition;
+  composition.add_word(std::vector<Composition::Part>{{0, 0.5F}, {2, 0.25F}, {3, 0.25F}});
+  composition.add_word(std::vector<Composition::Part>{{1, 0.5F}, {3, 0.5F}});
+  // The last row has 16 times the uses from which a row is busy.
+  const std::vector<uint8_t> chances = chances_of_change(composition, std::array{1000.0, 15'000.0});
+  REQUIRE(chances == std::vector<uint8_t>{255, 255, 255, 63});
+
+  const Model model{{Table(4, kDim), Table(), Table()}, composition};
+  ComposedInputs inputs(model, chances, 1);
+  const std::array examples = {Example{0, 1, 0, 0, 0, 0}};
+  constexpr uint32_t kRounds = 4000;
+  for (uint32_t round = 0; round < kRounds; ++round) {
+    std::vector<Row> rows;
+    for (const uint32_t row : inputs.expand(std::array{0U}, Random(round))) rows.push_back(model[kInputSide].row(row));
+    inputs.train({.examples = examples, .inputs = rows, .outputs = {}, .dim = kDim},
+                 [](const Batch& batch) { return double{++batch.inputs[0][0]}; });
+  }
+  const auto moved = [&](size_t row) { return model[kInputSide].row(row)[0] / kRounds; };
+  CHECK(moved(0) == Approx(1).epsilon(0.01));
+  CHECK(moved(1) == 0);
+  CHECK(moved(2) == Approx(1).epsilon(0.01));
+  CHECK(moved(3) == Approx(0.25).epsilon(0.15));
 }
 
 TEST_CASE("words made of rows train deterministically, on replicas, and through a checkpoint") {
