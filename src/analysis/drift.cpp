@@ -46,6 +46,8 @@ WordHistory history_of(std::span<const PeriodRun> runs, Row row_in) {
 // For each run in `own`, its mean distance from the other runs in `others`.
 Figure distances_from(std::span<const std::span<const float>> own, std::span<const std::span<const float>> others) {
   Figure figure = Figure::within(0, 2);
+  // Two runs of one period have one distance, and counting it twice would claim that it has no spread.
+  if (own.data() == others.data() && own.size() == 2) own = own.first(1);
   for (const std::span<const float> row : own) {
     double sum = 0;
     double count = 0;
@@ -98,7 +100,7 @@ void align_periods(std::vector<PeriodRun>& runs, unsigned threads, const Hooks& 
     if (hooks.progress) hooks.progress({"aligning", "runs", index, runs.size()});
     PeriodRun& run = runs[index];
     const std::string name = run.frequent.name();
-    Vectors vectors = std::move(run.frequent).release();
+    Vectors vectors = std::move(run.frequent).release_words();
     const SquareMatrix rotation =
         nearest_orthogonal(cross_product(take_rows(vectors.matrix, run.shared), sum, threads));
     multiply_rows(vectors.matrix, rotation, threads);

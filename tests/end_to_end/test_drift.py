@@ -80,6 +80,12 @@ def test_a_followed_word_has_its_path_and_neighbours(shardvec, periods):
     assert "i" not in Page("page.html").tags
 
 
+def test_the_one_distance_between_two_runs_has_no_spread(shardvec, periods):
+    both = [f"--period={name}={periods / name}/0.bin {periods / name}/1.bin".split() for name in "ac"]
+    first, later = shardvec.json("drift", *both[0], *both[1])["paths"][0]["periods"]
+    assert first["distance"] > 0 and first["sd"] is None and later["sd"] > 0
+
+
 def test_change_is_the_distance_once_aligned(shardvec):
     early = unit(random_matrix(100, 8))
     late = unit(early + 0.3 * random_matrix(100, 8, 1)) @ random_rotation(8, 0)
