@@ -5,7 +5,7 @@
 namespace shardvec::cli {
 
 void FindingOutput::declare(Options& options, const char* table_option, const char* table_help) {
-  if (table_option != nullptr) options.setting(table_option, table_path_, table_help);
+  if (table_help != nullptr) options.setting(table_option, table_path_, table_help);
   options.setting("html", page_path_, "Write a self-contained page with charts");
   options.bind(style_);
 }

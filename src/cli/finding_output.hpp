@@ -9,7 +9,7 @@ namespace shardvec::cli {
 
 class FindingOutput {
  public:
-  // With a name, that option writes the finding's table of every item.
+  // With its help, that option writes the finding's table of every item.
   void declare(Options& options, const char* table_option = nullptr, const char* table_help = nullptr);
   // Call it before long work. `other_output` is one that the command writes itself.
   void open(std::vector<std::string> vectors, std::span<const std::string> inputs,
@@ -25,8 +25,6 @@ class FindingOutput {
   std::optional<AtomicFile> table_;
   bool may_print_ = true;
 };
-
-inline constexpr const char* kRunsHelp = "A vector file, several runs, or a folder of runs";
 
 // `--flag a b` becomes `--flag a --flag b`, for as many as `most` values.
 std::vector<std::string> repeat_flag(const std::vector<std::string>& arguments, std::string_view flag, size_t most);

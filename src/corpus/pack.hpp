@@ -43,7 +43,6 @@ class Pack {
   const std::string& recipe() const { return recipe_; }
   std::span<const BlockInfo> blocks() const { return blocks_; }
   double tokens_in_block() const { return static_cast<double>(totals_.tokens) / static_cast<double>(blocks_.size()); }
-  const MappedFile& mapping() const { return mapping_; }
 
   // Visits words by id until `visit` returns false, holding only a few thousand at a time.
   void for_each_word(const std::function<bool(std::string_view word, uint64_t count)>& visit) const;

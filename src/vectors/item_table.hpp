@@ -13,7 +13,6 @@ class ItemTable {
   ItemTable(const std::string& path, std::string_view text, std::span<const std::string> headings, size_t columns,
             const std::vector<std::string>& conditions, const Hooks& hooks);
 
-  bool has_header() const { return has_header_; }
   // Without a header, the first of the widest rows.
   const Cells& header() const { return header_; }
   const std::vector<SheetRow>& rows() const { return rows_; }

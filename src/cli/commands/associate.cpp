@@ -1,34 +1,15 @@
 #include "analysis/associate.hpp"
-#include "cli/command.hpp"
-#include "cli/finding_output.hpp"
-#include "job/run_files.hpp"
+#include "cli/runs_command.hpp"
 
 namespace shardvec::cli {
 namespace {
 
-class AssociateCommand : public Command {
- public:
-  void declare(Options& options) override {
-    options.positional("VECTORS", &paths_, kRunsHelp).required();
-    options.bind(settings_);
-    output_.declare(options, "per-item", "Write each target's single-word test as CSV");
-  }
+struct AssociateCommand : RunsCommand<AssociateSettings, associate_items, association_finding> {
+  AssociateCommand() : RunsCommand("Write each target's single-word test as CSV") {}
 
   std::vector<std::string> translate(std::vector<std::string> arguments) const override {
     return repeat_flag(repeat_flag(arguments, "--targets", 2), "--attributes", 2);
   }
-
-  ExitStatus run(const Options& /*options*/) override {
-    const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
-    output_.open(runs.names, settings_.paths());
-    output_.show(association_finding(associate_items(runs, settings_, {}, {}, terminal()), runs, settings_));
-    return kDone;
-  }
-
- private:
-  std::vector<std::string> paths_;
-  AssociateSettings settings_;
-  FindingOutput output_;
 };
 
 const bool associate_registered = register_command<AssociateCommand>({

@@ -1,31 +1,10 @@
 #include "analysis/axis.hpp"
-#include "cli/command.hpp"
-#include "cli/finding_output.hpp"
-#include "job/run_files.hpp"
+#include "cli/runs_command.hpp"
 
 namespace shardvec::cli {
 namespace {
 
-class AxisCommand : public Command {
- public:
-  void declare(Options& options) override {
-    options.positional("VECTORS", &paths_, kRunsHelp).required();
-    options.bind(settings_);
-    output_.declare(options);
-  }
-
-  ExitStatus run(const Options& /*options*/) override {
-    const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
-    output_.open(runs.names, settings_.paths());
-    output_.show(placement_finding(place_on_axis(runs, settings_, {}, {}, terminal()), runs, settings_));
-    return kDone;
-  }
-
- private:
-  std::vector<std::string> paths_;
-  AxisSettings settings_;
-  FindingOutput output_;
-};
+using AxisCommand = RunsCommand<AxisSettings, place_on_axis, placement_finding>;
 
 const bool axis_registered = register_command<AxisCommand>({
     .name = "axis",

@@ -1,30 +1,11 @@
 #include "analysis/predict.hpp"
-#include "cli/command.hpp"
-#include "cli/finding_output.hpp"
-#include "job/run_files.hpp"
+#include "cli/runs_command.hpp"
 
 namespace shardvec::cli {
 namespace {
 
-class PredictCommand : public Command {
- public:
-  void declare(Options& options) override {
-    options.positional("VECTORS", &paths_, kRunsHelp).required();
-    options.bind(settings_);
-    output_.declare(options, "per-item", "Write each rated item's out-of-fold prediction as CSV");
-  }
-
-  ExitStatus run(const Options& /*options*/) override {
-    const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
-    output_.open(runs.names, settings_.paths());
-    output_.show(prediction_finding(predict_ratings(runs, settings_, {}, {}, terminal()), runs, settings_));
-    return kDone;
-  }
-
- private:
-  std::vector<std::string> paths_;
-  PredictSettings settings_;
-  FindingOutput output_;
+struct PredictCommand : RunsCommand<PredictSettings, predict_ratings, prediction_finding> {
+  PredictCommand() : RunsCommand("Write each rated item's out-of-fold prediction as CSV") {}
 };
 
 const bool predict_registered = register_command<PredictCommand>({
