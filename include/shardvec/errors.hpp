@@ -12,6 +12,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A vector file ends before the rows that it promises.
+class Truncated : public Error {
+ public:
+  using Error::Error;
+};
+
 // The request is wrong whatever the files hold.
 class UsageError : public Error {
  public:

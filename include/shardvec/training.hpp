@@ -28,8 +28,10 @@ struct TrainOptions {
   bool keep_context = false;
   // Train exactly these words, in this order, and subsample by these counts, which must fall.
   std::vector<std::pair<std::string, std::uint64_t>> words = {};
-  // As the setting continue_from, but from memory, with any context vectors and n-grams.
+  // As the setting continue_from, but from memory, with any context vectors and n-grams, and with its tree if the
+  // words and their counts are the same.
   std::optional<WordVectors> start = {};
+  bool keep_tree = false;
 };
 
 // `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.
@@ -37,5 +39,14 @@ WordVectors train(const std::filesystem::path& corpus, const TrainOptions& optio
 
 // The memory, disk and time that training would take, as JSON, from a trial of two seconds.
 std::string estimate(const std::filesystem::path& corpus, const TrainOptions& options = {});
+
+// A word's way through the tree of hierarchical softmax, from the root. Bit k of `turns` is the answer at nodes[k].
+struct TreePath {
+  std::vector<std::uint32_t> nodes;
+  std::uint64_t turns;
+};
+
+// For words that are listed as in TrainOptions.
+std::vector<TreePath> tree_paths(std::span<const std::pair<std::string, std::uint64_t>> words);
 
 }  // namespace shardvec::api

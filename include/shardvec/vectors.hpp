@@ -59,6 +59,7 @@ struct ModelExtras {
   MatrixView context = {};
   std::optional<Ngrams> ngrams = {};
   std::string report = {};
+  MatrixView tree = {};
 };
 
 // Cheap to copy, and safe to query from many threads. Words are looked up exactly as given. Views stay valid while any
@@ -86,6 +87,8 @@ class WordVectors {
   MatrixView matrix() const;
   // Has rows only after training with `keep_context`.
   MatrixView context() const;
+  // Likewise with `keep_tree` and hierarchical softmax: a row for each node, and a spare one.
+  MatrixView tree() const;
   // Of the training that made this object, as JSON; otherwise empty.
   const std::string& report() const;
 

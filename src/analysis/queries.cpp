@@ -12,84 +12,56 @@
 namespace shardvec {
 namespace {
 
-std::vector<Neighbours> search_for(const Matrix& matrix, QueryKind kind, std::span<const uint32_t> rows,
-                                   const QuerySettings& settings, const ProgressCallback& progress) {
-  const size_t among = settings.among.value_or(UINT32_MAX);
-  if (kind == QueryKind::neighbours)
-    return neighbours_of(matrix, among, rows, settings.top, settings.threads, progress);
-  std::vector<Analogy> analogies;
-  for (size_t i = 0; i < rows.size(); i += 3) analogies.push_back({rows[i], rows[i + 1], rows[i + 2]});
-  return solve_analogies(matrix, among, analogies, settings.top, settings.threads, progress);
+// A phrase without a vector of its own, all of whose words have one, is asked by their mean.
+std::optional<Query> phrase_query(const WordSpace& space, const std::string& typed) {
+  if (typed.find(' ') == std::string::npos || space.find(typed)) return std::nullopt;
+  const std::vector<std::string> words = words_of_item(typed, space.index());
+  const auto is_known = [&](const std::string& word) { return space.find_exactly(word).has_value(); };
+  if (words.size() < 2 || !std::ranges::all_of(words, is_known)) return std::nullopt;
+  const Matrix mean = vectors_from_words(space, {&typed, 1}).matrix;
+  return Query{{{mean.row(0).begin(), mean.row(0).end()}}, words};
 }
 
-// Gives each answer the words nearest to its target, apart from its own.
-void find_nearest(const WordSpace& space, const Matrix& targets, std::span<const std::vector<std::string>> own_words,
-                  const QuerySettings& settings, const Hooks& hooks, std::span<Answer> answers) {
-  if (answers.empty()) return;
-  const size_t longest = std::ranges::max(own_words, {}, &std::vector<std::string>::size).size();
-  const std::vector<Neighbours> found = nearest_rows(space.matrix(), settings.among.value_or(UINT32_MAX), targets,
-                                                     settings.top + longest, settings.threads, hooks.progress);
-  for (size_t i = 0; i < answers.size(); ++i) {
-    for (const auto [row, score] : found[i]) {
-      const bool is_own = std::ranges::count(own_words[i], space.word(row)) > 0;
-      if (!is_own && answers[i].nearest.size() < settings.top) answers[i].nearest.push_back({space.word(row), score});
-    }
+std::optional<Query> word_query(const WordSpace& space, std::span<const std::string> typed) {
+  Query query;
+  for (const std::string& word : typed) {
+    std::optional<Subwords::Composed> found = space.vector_of(word);
+    if (!found) return std::nullopt;
+    query.terms.push_back(std::move(found->values));
+    query.left_out.push_back(std::move(found->word));
   }
-}
-
-// Answers each phrase that has no vector of its own, but all of whose words have one, by their mean.
-std::vector<Answer> answer_phrases(const WordSpace& space, std::span<const std::string> queries,
-                                   const QuerySettings& settings, const Hooks& hooks) {
-  std::vector<Answer> answers;
-  std::vector<std::string> phrases;
-  std::vector<std::vector<std::string>> own_words;
-  for (size_t query = 0; query < queries.size(); ++query) {
-    if (queries[query].find(' ') == std::string::npos || space.find(queries[query])) continue;
-    const std::vector<std::string> words = words_of_item(queries[query], space.index());
-    const auto is_known = [&](const std::string& word) { return space.find_exactly(word).has_value(); };
-    if (words.size() < 2 || !std::ranges::all_of(words, is_known)) continue;
-    answers.push_back({query, {queries[query]}, {}});
-    phrases.push_back(queries[query]);
-    own_words.push_back(words);
-  }
-  if (answers.empty()) return answers;
-  hooks.say(Level::warning,
-            "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
-            "--corpus` also uses a phrase's own contexts",
-            space.name(), phrases.size(), phrases.front());
-  find_nearest(space, vectors_from_words(space, phrases).matrix, own_words, settings, hooks, answers);
-  return answers;
-}
-
-// Answers the queries that have a composed word, and no word without a vector.
-std::vector<Answer> answer_composed(const WordSpace& space, size_t width, std::span<const std::string> words,
-                                    const QuerySettings& settings, const Hooks& hooks) {
-  std::vector<Answer> answers;
-  Matrix targets(words.size() / width, space.matrix().dim());
-  for (size_t first = 0; first < words.size(); first += width) {
-    const std::span<const std::string> query = words.subspan(first, width);
-    if (space.composed_among(query).empty() ||
-        !std::ranges::all_of(query, [&](const std::string& word) { return space.vector_of(word).has_value(); }))
-      continue;
-    const std::span<float> target = targets.row(answers.size());
-    Answer& answer = answers.emplace_back(Answer{first / width, {}, {}});
-    for (const std::string& word : query) {
-      Subwords::Composed found = space.vector_of(word).value();
-      normalize(found.values);
-      // An analogy asks for b - a + c.
-      add_scaled(target, found.values.data(), width > 1 && answer.words.empty() ? -1.0F : 1.0F);
-      answer.words.push_back(found.word);
-    }
-    normalize(target);
-  }
-  targets.keep_first(answers.size());
-  std::vector<std::vector<std::string>> own_words;
-  for (const Answer& answer : answers) own_words.push_back(answer.words);
-  find_nearest(space, targets, own_words, settings, hooks, answers);
-  return answers;
+  return query;
 }
 
 }  // namespace
+
+std::vector<std::vector<NearWord>> nearest_words(const Vocabulary& words, const Matrix& rows,
+                                                 std::span<const Query> queries, const QuerySettings& settings,
+                                                 const ProgressCallback& progress) {
+  std::vector<std::vector<NearWord>> answers(queries.size());
+  if (queries.empty()) return answers;
+  Matrix targets(queries.size(), rows.dim());
+  size_t most_left_out = 0;
+  for (size_t at = 0; at < queries.size(); ++at) {
+    // An analogy asks for b - a + c.
+    float sign = queries[at].terms.size() > 1 ? -1 : 1;
+    for (std::vector<float> term : queries[at].terms) {
+      normalize(term);
+      add_scaled(targets.row(at), term.data(), std::exchange(sign, 1));
+    }
+    normalize(targets.row(at));
+    most_left_out = std::max(most_left_out, queries[at].left_out.size());
+  }
+  const std::vector<Neighbours> found = nearest_rows(rows, settings.among.value_or(UINT32_MAX), targets,
+                                                     settings.top + most_left_out, settings.threads, progress);
+  for (size_t at = 0; at < queries.size(); ++at) {
+    for (const auto [row, score] : found[at]) {
+      if (answers[at].size() < settings.top && std::ranges::count(queries[at].left_out, words.word(row)) == 0)
+        answers[at].push_back({std::string(words.word(row)), score});
+    }
+  }
+  return answers;
+}
 
 std::vector<std::string> query_headings(QueryKind kind) {
   if (kind == QueryKind::neighbours) return {"word"};
@@ -105,37 +77,27 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
                        const QuerySettings& settings, const Hooks& hooks) {
   require_whole_queries(kind, words.size());
   const size_t width = query_headings(kind).size();
-  std::vector<Answer> phrases;
-  if (kind == QueryKind::neighbours) phrases = answer_phrases(space, words, settings, hooks);
+  std::vector<Answer> answered;
+  std::vector<Query> queries;
+  std::vector<std::string> phrases;
   std::vector<std::string> plain;
-  for (size_t query = 0, next = 0; query < words.size(); ++query) {
-    if (next < phrases.size() && phrases[next].query == query) {
-      ++next;
-    } else {
-      plain.push_back(words[query]);
-    }
-  }
-  Answers answers{kind, {}, space.report_unknown(plain, hooks), space.composed_among(plain)};
-  std::vector<uint32_t> rows;
   for (size_t first = 0; first < words.size(); first += width) {
-    Answer answer{first / width, {}, {}};
-    for (const std::string& word : words.subspan(first, width)) {
-      if (const std::optional<uint32_t> row = space.find(word)) {
-        rows.push_back(*row);
-        answer.words.push_back(space.word(*row));
-      }
-    }
-    if (answer.words.size() == width) answers.answered.push_back(std::move(answer));
-    rows.resize(answers.answered.size() * width);
+    const std::span<const std::string> typed = words.subspan(first, width);
+    const std::optional<Query> phrase = width == 1 ? phrase_query(space, typed[0]) : std::nullopt;
+    std::ranges::copy(typed, std::back_inserter(phrase ? phrases : plain));
+    const std::optional<Query> query = phrase ? phrase : word_query(space, typed);
+    if (!query) continue;
+    answered.push_back({first / width, phrase ? std::vector{typed[0]} : query->left_out, {}});
+    queries.push_back(*query);
   }
-  const std::vector<Neighbours> found = search_for(space.matrix(), kind, rows, settings, hooks.progress);
-  for (size_t query = 0; query < found.size(); ++query) {
-    for (const auto [row, score] : found[query]) answers.answered[query].nearest.push_back({space.word(row), score});
-  }
-  answers.answered.insert(answers.answered.end(), phrases.begin(), phrases.end());
-  if (!answers.composed.empty())
-    std::ranges::move(answer_composed(space, width, words, settings, hooks), std::back_inserter(answers.answered));
-  std::ranges::sort(answers.answered, {}, &Answer::query);
+  if (!phrases.empty())
+    hooks.say(Level::warning,
+              "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
+              "--corpus` also uses a phrase's own contexts",
+              space.name(), phrases.size(), phrases.front());
+  Answers answers{kind, std::move(answered), space.report_unknown(plain, hooks), space.composed_among(plain)};
+  auto found = nearest_words(space.words(), space.matrix(), queries, settings, hooks.progress);
+  for (size_t at = 0; at < found.size(); ++at) answers.answered[at].nearest = std::move(found[at]);
   return answers;
 }
 

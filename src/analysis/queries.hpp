@@ -25,6 +25,17 @@ struct NearWord {
   float cosine;
 };
 
+struct Query {
+  // One vector, or the three of an analogy.
+  std::vector<std::vector<float>> terms;
+  std::vector<std::string> left_out;
+};
+
+// The rows must have length 1.
+std::vector<std::vector<NearWord>> nearest_words(const Vocabulary& words, const Matrix& rows,
+                                                 std::span<const Query> queries, const QuerySettings& settings,
+                                                 const ProgressCallback& progress);
+
 struct Answer {
   size_t query;                    // its place in the batch
   std::vector<std::string> words;  // as the vectors spell them

@@ -49,7 +49,7 @@ struct JoinSettings {
 };
 
 struct Internals {
-  static WordVectors wrap(Vectors vectors, Matrix context = {}, std::string report = {});
+  static WordVectors wrap(Vectors vectors, OutputRows outputs = {}, std::string report = {});
   static EarlierVectors earlier(const WordVectors& vectors);
   // Both borrow.
   static WordSpace space(const WordVectors& vectors, std::string name);

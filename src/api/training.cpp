@@ -37,6 +37,7 @@ struct TrainingCall {
     model.ensemble = given.ensemble;
     if (given.threads > 0) settings.request.run.threads = given.threads;
     settings.request.wants_context = given.keep_context;
+    settings.request.wants_tree = given.keep_tree;
     if (!given.words.empty()) settings.request.fixed_words = vocabulary_of(given.words);
     if (given.start) settings.request.start = Internals::earlier(*given.start);
     options.bind(settings);
@@ -62,7 +63,7 @@ WordVectors train(const Path& corpus, const TrainOptions& options) {
   return for_caller([&] {
     TrainingCall call(options);
     Trained trained = train_files(std::array{corpus.string()}, call.settings, call.options, call.hooks);
-    return Internals::wrap(std::move(trained.vectors), std::move(trained.context), json_text(trained.report));
+    return Internals::wrap(std::move(trained.vectors), std::move(trained.outputs), json_text(trained.report));
   });
 }
 
@@ -71,6 +72,15 @@ std::string estimate(const Path& corpus, const TrainOptions& options) {
     TrainingCall call(options);
     return json_text(predict_training(std::array{corpus.string()}, call.settings, call.options, call.hooks));
   });
+}
+
+std::vector<TreePath> tree_paths(std::span<const std::pair<std::string, uint64_t>> words) {
+  if (words.size() < 2) fail<UsageError>("a tree needs two words or more");
+  const HuffmanTree tree = for_caller([&] { return HuffmanTree(vocabulary_of(words).counts()); });
+  std::vector<TreePath> paths;
+  for (uint32_t word = 0; word < words.size(); ++word)
+    paths.push_back({{tree.path(word).begin(), tree.path(word).end()}, tree.turns(word)});
+  return paths;
 }
 
 }  // namespace shardvec::api

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <mutex>
 
+#include "analysis/queries.hpp"
 #include "api/boundary.hpp"
 #include "core/json.hpp"
 #include "job/load_vectors.hpp"
 #include "job/records.hpp"
 #include "job/vector_output.hpp"
-#include "vectors/search.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -59,8 +59,8 @@ std::vector<float> Ngrams::compose(std::string_view word) const {
 }
 
 struct WordVectors::State {
-  State(Vectors given, Matrix given_context, std::string given_report)
-      : vectors(std::move(given)), context(std::move(given_context)), report(std::move(given_report)) {}
+  State(Vectors given, OutputRows given_outputs, std::string given_report)
+      : vectors(std::move(given)), outputs(std::move(given_outputs)), report(std::move(given_report)) {}
 
   uint32_t row_of(std::string_view word) const {
     const std::optional<uint32_t> row = index.find(word);
@@ -82,18 +82,10 @@ struct WordVectors::State {
     return values;
   }
 
-  // For one word, or the three of an analogy, of which some may be composed.
-  std::vector<Neighbour> answer_composed(std::span<const std::string> query, size_t count) const {
-    Matrix target(1, vectors.matrix.dim());
-    for (size_t at = 0; at < query.size(); ++at)
-      add_scaled(target.row(0), direction_of(query[at]).data(), query.size() > 1 && at == 0 ? -1.0F : 1.0F);
-    normalize(target.row(0));
-    std::vector<Neighbour> found = answer([](auto&&... all) { return nearest_rows(all...); }, target, 1,
-                                          std::min<size_t>(count, vectors.words.size()) + query.size())
-                                       .front();
-    std::erase_if(found, [&](const Neighbour& near) { return std::ranges::count(query, near.word) > 0; });
-    found.resize(std::min(found.size(), count));
-    return found;
+  Query query_of(std::span<const std::string> words) const {
+    Query query{{}, {words.begin(), words.end()}};
+    for (const std::string& word : words) query.terms.push_back(direction_of(word));
+    return query;
   }
 
   // Made on the first search, since it doubles the memory.
@@ -105,31 +97,29 @@ struct WordVectors::State {
     return unit;
   }
 
-  // `search` is one of those in vectors/search.hpp.
-  template <class Search, class Queries>
-  std::vector<std::vector<Neighbour>> answer(Search search, const Queries& queries, size_t asked, size_t count) const {
-    std::vector<std::vector<Neighbour>> answers(asked);
-    if (count == 0 || asked == 0) return answers;
-    const size_t words = vectors.words.size();
-    const std::vector<Neighbours> found =
-        search(unit_rows(), words, queries, std::min(count, words), job_limits().cpus);
-    for (size_t query = 0; query < asked; ++query) {
-      for (const auto [row, score] : found[query])
-        answers[query].push_back({std::string(vectors.words.word(row)), score});
+  std::vector<std::vector<Neighbour>> answer(std::span<const Query> queries, size_t count) const {
+    std::vector<std::vector<Neighbour>> answers(queries.size());
+    if (count == 0 || queries.empty()) return answers;
+    QuerySettings settings;
+    settings.top = static_cast<uint32_t>(std::min<size_t>(count, vectors.words.size()));
+    settings.threads = job_limits().cpus;
+    const auto found = nearest_words(vectors.words, unit_rows(), queries, settings, {});
+    for (size_t query = 0; query < queries.size(); ++query) {
+      for (const auto& [word, cosine] : found[query]) answers[query].push_back({word, cosine});
     }
     return answers;
   }
 
   Vectors vectors;
-  Matrix context;
+  OutputRows outputs;
   std::string report;
   WordIndex index{vectors.words};
   mutable std::once_flag normalized;
   mutable Matrix unit;
 };
 
-WordVectors Internals::wrap(Vectors vectors, Matrix context, std::string report) {
-  return WordVectors(std::make_shared<WordVectors::State>(std::move(vectors), std::move(context), std::move(report)));
+WordVectors Internals::wrap(Vectors vectors, OutputRows outputs, std::string report) {
+  return WordVectors(std::make_shared<WordVectors::State>(std::move(vectors), std::move(outputs), std::move(report)));
 }
 
 WordSpace Internals::space(const WordVectors& vectors, std::string name) {
@@ -143,7 +133,7 @@ WordSpace Internals::unit_space(const WordVectors& vectors, std::string name) {
 }
 
 EarlierVectors Internals::earlier(const WordVectors& vectors) {
-  return {{vectors.state_, &vectors.state_->vectors}, {vectors.state_, &vectors.state_->context}};
+  return {{vectors.state_, &vectors.state_->vectors}, {vectors.state_, &vectors.state_->outputs}};
 }
 
 WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -152,11 +142,8 @@ WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
 
 WordVectors WordVectors::read(const Path& path, const Monitor& monitor, uint32_t most_words) {
   return for_caller([&] {
-    WordSpace space = load_space(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor));
-    const std::shared_ptr<Subwords> subwords = space.subwords();
-    Vectors vectors = std::move(space).release();
-    vectors.subwords = subwords;
-    return Internals::wrap(std::move(vectors));
+    return Internals::wrap(
+        load_space(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor)).release());
   });
 }
 
@@ -164,15 +151,17 @@ WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixVie
   if (words.size() != rows.rows || rows.rows == 0 || rows.dim == 0)
     fail<UsageError>("there are {} words and {} rows of {} values; give a row for each", words.size(), rows.rows,
                      rows.dim);
-  const MatrixView& context = extras.context;
-  if ((!extras.counts.empty() && extras.counts.size() != rows.rows) ||
-      (context.rows > 0 && (context.rows != rows.rows || context.dim != rows.dim)) ||
-      (extras.ngrams && extras.ngrams->parts().rows.dim != rows.dim))
-    fail<UsageError>("the counts, context vectors or n-grams do not fit the rows; give those of one model");
+  const auto is_unfit = [&](MatrixView more) {
+    return more.rows > 0 && (more.rows != rows.rows || more.dim != rows.dim);
+  };
+  if ((!extras.counts.empty() && extras.counts.size() != rows.rows) || is_unfit(extras.context) ||
+      is_unfit(extras.tree) || (extras.ngrams && extras.ngrams->parts().rows.dim != rows.dim))
+    fail<UsageError>("the counts, context vectors, tree or n-grams do not fit the rows; give those of one model");
   Vectors vectors{{}, copy_of(rows), extras.ngrams ? extras.ngrams->subwords_ : nullptr};
   for (size_t row = 0; row < words.size(); ++row)
     vectors.words.add(words[row], extras.counts.empty() ? 0 : extras.counts[row]);
-  WordVectors made = Internals::wrap(std::move(vectors), copy_of(context), extras.report);
+  WordVectors made =
+      Internals::wrap(std::move(vectors), {copy_of(extras.context), copy_of(extras.tree)}, extras.report);
   for (size_t row = 0; row < words.size(); ++row) {
     if (words[row].empty() || made.row(words[row]) != row)
       fail<UsageError>("word {}, '{}', is empty or comes twice; remove it", row, words[row]);
@@ -187,7 +176,8 @@ void WordVectors::save(const Path& path) const {
 void WordVectors::save_as(const Path& path, std::string_view format) const {
   for_caller([&] {
     const auto target = with_settings<VectorTarget>({{"format", std::string(format)}}, {.path = path});
-    VectorOutput(target, {}, {}).write(state_->vectors, job_limits().cpus, facts_in(state_->report, state_->context));
+    VectorOutput(target, {}, {})
+        .write(state_->vectors, job_limits().cpus, facts_in(state_->report, state_->outputs.context));
   });
 }
 
@@ -202,7 +192,8 @@ size_t WordVectors::dim() const { return state_->vectors.matrix.dim(); }
 bool WordVectors::contains(std::string_view word) const { return state_->index.find(word).has_value(); }
 std::span<const uint64_t> WordVectors::counts() const { return state_->vectors.words.counts(); }
 MatrixView WordVectors::matrix() const { return view_of(state_->vectors.matrix); }
-MatrixView WordVectors::context() const { return view_of(state_->context); }
+MatrixView WordVectors::context() const { return view_of(state_->outputs.context); }
+MatrixView WordVectors::tree() const { return view_of(state_->outputs.tree); }
 const std::string& WordVectors::report() const { return state_->report; }
 size_t WordVectors::row(std::string_view word) const { return state_->row_of(word); }
 std::span<const float> WordVectors::vector(std::string_view word) const { return matrix().row(row(word)); }
@@ -229,33 +220,25 @@ std::vector<Neighbour> WordVectors::analogy(std::string_view a, std::string_view
 
 std::vector<std::vector<Neighbour>> WordVectors::similar_to_each(std::span<const std::string> words,
                                                                  size_t count) const {
-  std::vector<uint32_t> rows;
-  for (const std::string& word : words) rows.push_back(state_->index.find(word).value_or(0));
-  auto answers = state_->answer([](auto&&... all) { return neighbours_of(all...); }, rows, rows.size(), count);
-  for (size_t query = 0; query < words.size(); ++query) {
-    if (!contains(words[query])) answers[query] = state_->answer_composed(words.subspan(query, 1), count);
-  }
-  return answers;
+  std::vector<Query> queries;
+  for (const std::string& word : words) queries.push_back(state_->query_of({&word, 1}));
+  return state_->answer(queries, count);
 }
 
 std::vector<std::vector<Neighbour>> WordVectors::analogies(std::span<const std::array<std::string, 3>> questions,
                                                            size_t count) const {
-  std::vector<Analogy> rows;
-  const auto row_or_any = [&](const std::string& word) { return state_->index.find(word).value_or(0); };
-  for (const auto& [a, b, c] : questions) rows.push_back({row_or_any(a), row_or_any(b), row_or_any(c)});
-  auto answers = state_->answer([](auto&&... all) { return solve_analogies(all...); }, rows, rows.size(), count);
-  for (size_t query = 0; query < questions.size(); ++query) {
-    if (!std::ranges::all_of(questions[query], [&](const std::string& word) { return contains(word); }))
-      answers[query] = state_->answer_composed(questions[query], count);
-  }
-  return answers;
+  std::vector<Query> queries;
+  for (const auto& question : questions) queries.push_back(state_->query_of(question));
+  return state_->answer(queries, count);
 }
 
 std::vector<std::vector<Neighbour>> WordVectors::nearest(MatrixView queries, size_t count) const {
   if (queries.dim != dim()) fail<UsageError>("the queries have {} dimensions, and the vectors {}", queries.dim, dim());
-  Matrix directions = copy_of(queries);
-  normalize_rows(directions, job_limits().cpus);
-  return state_->answer([](auto&&... all) { return nearest_rows(all...); }, directions, queries.rows, count);
+  const Matrix checked = copy_of(queries);
+  std::vector<Query> asked;
+  for (size_t row = 0; row < checked.rows(); ++row)
+    asked.push_back({{{checked.row(row).begin(), checked.row(row).end()}}, {}});
+  return state_->answer(asked, count);
 }
 
 }  // namespace shardvec::api

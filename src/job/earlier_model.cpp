@@ -23,11 +23,11 @@ Matrix load_context(const Path& path, const ModelSettings& settings, unsigned th
 EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads)
     : EarlierModel(path.string(),
                    {std::make_shared<Vectors>(load_vectors(path, {.threads = threads})),
-                    std::make_shared<Matrix>(load_context(path, settings, threads))},
+                    std::make_shared<OutputRows>(OutputRows{load_context(path, settings, threads)})},
                    settings) {}
 
 EarlierModel::EarlierModel(std::string name, EarlierVectors given, const ModelSettings& settings)
-    : name_(std::move(name)), vectors_(std::move(given.vectors)), context_(std::move(given.context)) {
+    : name_(std::move(name)), vectors_(std::move(given.vectors)), outputs_(std::move(given.outputs)) {
   if (vectors_->matrix.dim() != settings.dim) {
     fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_->matrix.dim(),
          settings.dim);
@@ -39,7 +39,8 @@ uint64_t EarlierModel::bytes() const {
                               ? std::ranges::count_if(vectors_->subwords->row_of_bucket,
                                                       [](uint32_t row) { return row != Subwords::kNoRow; })
                               : 0;
-  return (vectors_->matrix.rows() + context_->rows() + ngrams) * vectors_->matrix.stride() * sizeof(float);
+  return (vectors_->matrix.rows() + outputs_->context.rows() + outputs_->tree.rows() + ngrams) *
+         vectors_->matrix.stride() * sizeof(float);
 }
 
 uint64_t EarlierModel::checksum() const {
@@ -72,9 +73,17 @@ void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const S
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
     if (!earlier) continue;
     model.set_vector(row, vectors_->matrix.row(*earlier));
-    if (context_->rows() > 0 && settings.negative > 0)
-      std::ranges::copy(context_->row(*earlier), model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
+    if (outputs_->context.rows() > 0 && settings.negative > 0)
+      std::ranges::copy(outputs_->context.row(*earlier),
+                        model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
   }
+  if (!settings.hierarchical_softmax || outputs_->tree.rows() != lexicon.words.size()) return;
+  for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
+    const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
+    if (!earlier || words().count(*earlier) != lexicon.words.count(row)) return;
+  }
+  for (size_t node = 0; node < outputs_->tree.rows(); ++node)
+    std::ranges::copy(outputs_->tree.row(node), model[kOutputSide].row((node + 1) * settings.outputs_per_word() - 1));
 }
 
 }  // namespace shardvec

@@ -6,9 +6,16 @@
 
 namespace shardvec {
 
+// Each is without rows if there is none.
+struct OutputRows {
+  Matrix context = {};
+  // By node. It fits only the counts that it was trained with.
+  Matrix tree = {};
+};
+
 struct EarlierVectors {
   std::shared_ptr<const Vectors> vectors;
-  std::shared_ptr<const Matrix> context;  // without rows if there is none
+  std::shared_ptr<const OutputRows> outputs;
 };
 
 class EarlierModel {
@@ -33,7 +40,7 @@ class EarlierModel {
  private:
   std::string name_;
   std::shared_ptr<const Vectors> vectors_;
-  std::shared_ptr<const Matrix> context_;
+  std::shared_ptr<const OutputRows> outputs_;
 };
 
 }  // namespace shardvec

@@ -60,10 +60,10 @@ uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
       trainer_bytes(job.request().model, own, job.layout().composition(), transport.ranks() * replicas);
   // Composed words are summed into rows of their own, which then cannot take the output table's place.
   const ModelSettings& model = job.request().model;
-  const uint64_t composing = !model.subwords
-                                 ? 0
-                                 : job.layout().composition().bytes() + uint64_t{4} * model.buckets +
-                                       (job.request().wants_context ? words * Table::row_bytes_for(model.dim) : 0);
+  const uint64_t composing = !model.subwords ? 0
+                                             : job.layout().composition().bytes() + uint64_t{4} * model.buckets +
+                                                   (uint64_t{job.request().wants_context} + job.request().wants_tree) *
+                                                       words * Table::row_bytes_for(model.dim);
   return transport.ranks_on_node() *
          (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
 }

@@ -66,9 +66,10 @@ void OriginalFastText::run(Architecture architecture, const JobHooks& hooks) {
   TrainingJob job(pack, request, hooks);
   for (const TrainOutputs& files : outputs) files.require_room(job.lexicon().words, model);
   TrainResult result = run_training(job);
-  outputs[0].write(result.vectors, result.context, model, request.run.threads);
+  outputs[0].write(result.vectors, result.outputs.context, model, request.run.threads);
   outputs[1].write(result.vectors, {}, model, request.run.threads);
-  outputs[2].write({std::move(result.vectors.words), std::move(result.context)}, {}, model, request.run.threads);
+  outputs[2].write({std::move(result.vectors.words), std::move(result.outputs.context)}, {}, model,
+                   request.run.threads);
 }
 
 }  // namespace shardvec

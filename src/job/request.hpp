@@ -43,6 +43,7 @@ struct TrainRequest {
 
   Stopwatch clock;
   bool wants_context = false;
+  bool wants_tree = false;
   // Instead of the words that min_count and max_vocab would choose.
   std::optional<Vocabulary> fixed_words;
   // Instead of a file in continue_from.
@@ -63,7 +64,7 @@ struct JobHooks : Hooks {
 struct TrainResult {
   // Only the leading rank's result has an ensemble's average.
   Vectors vectors = {};
-  Matrix context = {};  // if it was wanted
+  OutputRows outputs = {};  // if they were wanted
   RunRecord record = {};
   // Among frequent words, before centring would hide a collapse; for an ensemble, the highest of the leader's runs.
   double mean_cosine = 0;

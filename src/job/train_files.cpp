@@ -79,8 +79,8 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
   };
   outputs.require_room(job.lexicon().words, request.model);
   TrainResult result = run_training(job);
-  Trained trained{std::move(result.vectors), std::move(result.context), {}};
-  outputs.write(trained.vectors, trained.context, request.model, request.run.threads, hooks);
+  Trained trained{std::move(result.vectors), std::move(result.outputs), {}};
+  outputs.write(trained.vectors, trained.outputs.context, request.model, request.run.threads, hooks);
   trained.report = training_report(job, result, values);
   outputs.write_report(trained.report);
   if (!settings.outputs.vectors.empty()) hooks.say(Level::info, "wrote {}", settings.outputs.vectors);

@@ -8,7 +8,7 @@ namespace shardvec {
 
 struct Trained {
   Vectors vectors;
-  Matrix context;  // if it was wanted
+  OutputRows outputs;  // if they were wanted
   Json report;
 };
 

@@ -103,7 +103,8 @@ class TrainingRun {
   Matrix finish(Model& model) {
     const ModelSettings settings = job_.settings_of(record_.member);
     if (settings.add_context) model.add_context(threads());
-    if (request_.wants_context) result_.context = model.take_context();
+    if (request_.wants_tree && settings.hierarchical_softmax) result_.outputs.tree = model.copy_tree();
+    if (request_.wants_context) result_.outputs.context = model.take_context();
     Matrix vectors = model.take_vectors(job_.layout().ngram_rows());
     result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, vectors));
     if (settings.center) center_rows(vectors, threads(), words());

@@ -61,6 +61,14 @@ void Model::add_context(unsigned threads) const {
   });
 }
 
+Matrix Model::copy_tree() const {
+  const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
+  Matrix tree(composition.words(), dim());
+  for (size_t node = 0; node < tree.rows(); ++node)
+    std::copy_n(tables[kOutputSide].row((node + 1) * rows_per_word - 1), dim(), tree.row(node).data());
+  return tree;
+}
+
 Matrix Model::take_context() {
   const size_t rows_per_word = tables[kOutputSide].rows() / composition.words();
   return std::exchange(tables[kOutputSide], {}).into_matrix(rows_per_word);

@@ -69,6 +69,8 @@ struct Model {
   void set_vector(uint32_t word, std::span<const float> values) const;
   // Adds each word's context vector to its input row, after which the model cannot be trained.
   void add_context(unsigned threads) const;
+  // With hierarchical softmax, a row for each node of the tree, and a spare one.
+  Matrix copy_tree() const;
   // A row for each word. Both give up tables to make room: the first the output table, and the second all.
   Matrix take_context();
   // After the words come these rows of the input table, which must rise.

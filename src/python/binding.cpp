@@ -124,6 +124,8 @@ void translate_error(std::exception_ptr thrown) {  // NOLINT(performance-unneces
     PyErr_SetObject(PyExc_MemoryError, message(error).ptr());
   } catch (const UnknownWord& error) {
     PyErr_SetObject(PyExc_KeyError, message(error).ptr());
+  } catch (const Truncated& error) {
+    PyErr_SetObject(py::module_::import("shardvec").attr("TruncatedError").ptr(), message(error).ptr());
   } catch (const Stopped& error) {
     PyErr_SetObject(PyExc_TimeoutError, message(error).ptr());
   } catch (const Error& error) {
@@ -179,8 +181,8 @@ void bind_vectors(py::module_& module) {
            [](const Ngrams& ngrams, std::string_view word) { return array_of<float>(ngrams.compose(word)); });
   py::class_<WordVectors>(module, "Model")
       .def(py::init([](const Texts& words, Floats rows, const std::vector<std::uint64_t>& counts, Floats context,
-                       const std::optional<Ngrams>& ngrams, const std::string& report) {
-        return WordVectors::from_rows(words, view_of(rows), {counts, view_of(context), ngrams, report});
+                       const std::optional<Ngrams>& ngrams, const std::string& report, Floats tree) {
+        return WordVectors::from_rows(words, view_of(rows), {counts, view_of(context), ngrams, report, view_of(tree)});
       }))
       .def("words",
            [](const WordVectors& vectors) {
@@ -191,6 +193,7 @@ void bind_vectors(py::module_& module) {
       .def("counts", [](const WordVectors& vectors) { return array_of(vectors.counts()); })
       .def("matrix", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().matrix(), self); })
       .def("context", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().context(), self); })
+      .def("tree", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().tree(), self); })
       .def("ngrams", &WordVectors::ngrams)
       .def("report", &WordVectors::report)
       .def(
@@ -214,9 +217,15 @@ void bind_vectors(py::module_& module) {
                               .monitor = watch.monitor(),
                               .keep_context = keep_context,
                               .words = words,
-                              .start = start});
+                              .start = start,
+                              .keep_tree = !words.empty()});
       },
       Unlocked());
+  module.def("tree_paths", [](const std::vector<std::pair<std::string, std::uint64_t>>& words) {
+    py::list paths;
+    for (const auto& [nodes, turns] : tree_paths(words)) paths.append(py::make_tuple(nodes, turns));
+    return paths;
+  });
   module.def(
       "estimate",
       [](const std::string& corpus, const GivenSettings& given, Watch& watch) {

@@ -138,11 +138,12 @@ class VectorReader {
     return !unread_.empty();
   }
 
+  template <class Kind = Error>
   [[noreturn]] void fail_row(size_t row, std::string_view start, std::string_view problem) const {
     if (layout_.format == VectorFormat::csv) start = take_until(start, layout_.separator);
-    fail("{}: row {} ('{}') {}; {}", source_.name(), row + 1,
-         excerpt(row < listed_.size() ? listed_.word(static_cast<uint32_t>(row)) : take_field(start)), problem,
-         kRemedy);
+    fail<Kind>("{}: row {} ('{}') {}; {}", source_.name(), row + 1,
+               excerpt(row < listed_.size() ? listed_.word(static_cast<uint32_t>(row)) : take_field(start)), problem,
+               kRemedy);
   }
 
   size_t row_bytes() const { return Matrix::stride_for(layout_.dim) * sizeof(float); }
@@ -179,7 +180,7 @@ class VectorReader {
   void read_array_row() {
     const size_t bytes = layout_.dim * layout_.value_bytes;
     while (unread_.size() < bytes) {
-      if (!refill()) fail_row(words_.size(), "", "is cut short: the file is truncated");
+      if (!refill()) fail_row<Truncated>(words_.size(), "", "is cut short: the file is truncated");
     }
     copy_raw_values(unread_.substr(0, bytes), row(words_.size()));
     add_raw_row(listed_.word(words_.size()), bytes);
@@ -192,7 +193,7 @@ class VectorReader {
       if (!refill()) break;
     }
     if (space == kNowhere || unread_.size() - space <= value_bytes) {
-      fail_row(words_.size(), unread_, "is cut short: the file is truncated, or its header is wrong");
+      fail_row<Truncated>(words_.size(), unread_, "is cut short: the file is truncated, or its header is wrong");
     }
     const RowEnd end{.newline = has_newlines_, .end_of_file = words_.size() + 1 == layout_.rows};
     const std::string_view word = unread_.substr(0, binary_word_size(unread_, space, layout_.dim, end));
@@ -244,8 +245,8 @@ class VectorReader {
   void check_row_count() {
     if (!layout_.rows) return;
     if (words_.size() < wanted_) {
-      fail("{}: ends after row {}, but {} promises {} rows; {}", source_.name(), words_.size(), promise_, *layout_.rows,
-           kRemedy);
+      fail<Truncated>("{}: ends after row {}, but {} promises {} rows; {}", source_.name(), words_.size(), promise_,
+                      *layout_.rows, kRemedy);
     }
     if (wanted_ == *layout_.rows && skip(" \t\r\n")) {
       fail("{}: goes on after row {}, which {} says is the last; {}", source_.name(), wanted_, promise_, kRemedy);

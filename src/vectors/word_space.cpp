@@ -149,18 +149,23 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
   return unknown;
 }
 
-Vectors WordSpace::copy() const {
+Vectors WordSpace::release_words() && {
+  if (owned_) return {std::move(owned_->words), std::move(owned_->matrix)};
   Vectors copied{*words_, Matrix(words_->size(), matrix_->dim())};
   std::copy_n(matrix_->data(), copied.matrix.rows() * copied.matrix.stride(), copied.matrix.data());
   return copied;
 }
 
-Vectors WordSpace::release() && { return owned_ ? std::move(*owned_) : copy(); }
+Vectors WordSpace::release() && {
+  std::shared_ptr<Subwords> subwords = subwords_;
+  Vectors vectors = std::move(*this).release_words();
+  vectors.subwords = std::move(subwords);
+  return vectors;
+}
 
 WordSpace WordSpace::with_unit_rows(unsigned threads) && {
-  const std::shared_ptr<Subwords> subwords = subwords_;
-  WordSpace unit = owned_ ? std::move(*this) : WordSpace(copy(), name_);
-  unit.subwords_ = subwords;
+  std::string name = name_;
+  WordSpace unit = owned_ ? std::move(*this) : WordSpace(std::move(*this).release(), std::move(name));
   normalize_rows(unit.owned_->matrix, threads);
   return unit;
 }

@@ -46,13 +46,13 @@ class WordSpace {
   // Those without a vector, each once, with a warning. Also says if it respelt or composed any.
   std::vector<MissingWord> report_unknown(std::span<const std::string> typed, const Hooks& hooks) const;
 
-  // Both reuse vectors that are owned, and copy those that are borrowed. The first leaves out the subwords,
-  // which would not follow what is done to the rows.
+  // These reuse vectors that are owned, and copy those that are borrowed.
   Vectors release() &&;
+  // Without the subwords, which would not follow what is done to the rows.
+  Vectors release_words() &&;
   WordSpace with_unit_rows(unsigned threads) &&;
 
  private:
-  Vectors copy() const;
   std::vector<std::string> suggest(const std::string& typed) const;
 
   std::shared_ptr<Subwords> subwords_;

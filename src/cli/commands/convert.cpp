@@ -28,16 +28,14 @@ class ConvertCommand : public Command {
     VectorOutput output(target_, {input_, words_path_}, terminal());
     const std::vector<std::string> words = words_path_.empty() ? std::vector<std::string>() : read_words(words_path_);
     WordSpace space = load_space(input_, {.limit = limit_.value_or(UINT32_MAX), .threads = threads_}, terminal());
-    const std::shared_ptr<Subwords> subwords = space.subwords();
     if (center_) {
       Vectors whole = std::move(space).release();
       center_rows(whole.matrix, threads_);
-      if ((whole.subwords = subwords)) subwords->match_unit_rows(whole.words, true);
+      if (whole.subwords) whole.subwords->match_unit_rows(whole.words, true);
       space = WordSpace(std::move(whole), input_);
     }
     auto [vectors, unknown, composed] = words.empty() ? WordSelection{std::move(space).release(), {}}
                                                       : select_words(space, words, words_path_, terminal());
-    if (words.empty()) vectors.subwords = subwords;
     if (normalize_) normalize_rows(vectors.matrix, threads_);
     output.write(vectors, threads_);
     if (json_) {
