@@ -7,7 +7,7 @@ from pathlib import Path
 import gensim
 import numpy as np
 import pytest
-from shardvec import FastText, KeyedVectors, Word2Vec, methods
+from shardvec import FastText, KeyedVectors, Word2Vec, load, methods
 from topics import purity
 
 SMALL = {"vector_size": 24, "sample": 0, "epochs": 2}
@@ -59,6 +59,7 @@ def test_other_answers_are_gensim_s(both):
         ("doesnt_match", ["w1", "w2", "w3", "w4"]),
         ("distances", "w1", ["w2", "w3"]),
         ("rank", "w1", "w2"),
+        ("relative_cosine_similarity", "w1", "w2"),
         ("most_similar_to_given", "w1", ["w5", "w6", "w7"]),
         ("get_mean_vector", ["w1", "absent", "w2"], [1, 2, -3]),
     ):
@@ -150,10 +151,57 @@ def test_a_model_is_saved_pickled_and_handed_to_gensim(sentences, kind, more, wo
     assert (KeyedVectors.load("m.model")[word] == model.wv[word]).all()
 
 
+def test_a_saved_model_is_mapped_in_place(sentences):
+    model = FastText(sentences, bucket=999, **SMALL)
+    model.save("m.model", separately=[])
+    mapped = FastText.load("m.model", mmap="r")
+    assert isinstance(mapped.wv.vectors, np.memmap) and mapped.wv.vectors.ctypes.data % 64 == 0
+    assert (mapped.wv.vectors == model.wv.vectors).all() and (mapped.wv["t1w1x"] == model.wv["t1w1x"]).all()
+    assert load("m.model", limit=3).words == model.wv.index_to_key[:3]
+    with pytest.raises(AttributeError, match=r"FastText\.load"):
+        model.load("m.model")
+    with pytest.raises(AttributeError, match="holds a FastText"):
+        Word2Vec.load("m.model")
+
+
+def test_building_and_training_apart_gives_what_the_constructor_gives(sentences):
+    model = Word2Vec(workers=1, **SMALL)
+    model.build_vocab(sentences)
+    model.train(sentences, total_examples=model.corpus_count, epochs=model.epochs)
+    assert (model.wv.vectors == Word2Vec(sentences, workers=1, **SMALL).wv.vectors).all()
+
+
+@pytest.mark.parametrize("negative", [0, 3])
+def test_a_tree_is_trained_on_and_scored_by_gensim(sentences, negative):
+    model = Word2Vec(sentences, sg=1, hs=1, negative=negative, **SMALL)
+    tree = model.syn1.copy()
+    model.train(sentences[:9], total_examples=9, epochs=1, start_alpha=1e-4, end_alpha=1e-5)
+    assert np.abs(tree).max() > 0.1 and model.syn1 == pytest.approx(tree, abs=0.01)
+    one_topic, mixed = model.score([["t1w1", "t1w2", "t1w3"], ["t1w1", "t2w2", "t3w3"]], 2)
+    assert one_topic > mixed + 10
+    model.build_vocab([["fresh"] * 5], update=True)
+    assert model.syn1.shape == model.wv.vectors.shape and not model.syn1.any()
+
+
+def test_a_cut_file_is_an_eof_error(both):
+    both[0].save_word2vec_format("v", binary=True)
+    Path("v").write_bytes(Path("v").read_bytes()[:-50])
+    with pytest.raises(EOFError, match="cut short"):
+        KeyedVectors.load_word2vec_format("v", binary=True)
+
+
+def test_analogies_by_the_product_of_cosines_agree_with_the_query(both):
+    ours = both[0]
+    answers = {row: ours.most_similar_cosmul(["w2", f"w{row}"], ["w1"], topn=1)[0][0] for row in range(3, 40)}
+    Path("q.txt").write_text(": s\n" + "".join(f"w1 w2 w{row} {word}\n" for row, word in answers.items()))
+    assert ours.evaluate_word_analogies("q.txt", similarity_function="most_similar_cosmul")[0] == 1
+    assert ours.evaluate_word_analogies("q.txt")[0] < 1
+
+
 def test_the_kept_file_of_version_1_loads_and_trains_on():
     model = FastText.load(FILES / "v1.model")
     assert model.wv.get_vecattr("the", "count") == 4 and model.wv["cats"].any() and model.max_n == 2
-    assert model.train([["the", "cat", "sat"]], epochs=1) == (3, 3)
+    assert model.train([["the", "cat", "sat"]], total_examples=1, epochs=1) == (3, 3)
 
 
 def test_a_foreign_file_is_refused_without_running_it(both):
@@ -172,4 +220,4 @@ def test_locked_vectors_are_an_error(sentences):
     model = Word2Vec(sentences, **SMALL)
     model.wv.vectors_lockf = np.zeros(len(model.wv))
     with pytest.raises(NotImplementedError, match="vectors_lockf"):
-        model.train(sentences, epochs=1)
+        model.train(sentences, total_examples=len(sentences), epochs=1)

@@ -1,9 +1,10 @@
 """Fast, repeatable word vectors: pack a corpus, train on it, and carry the vectors to a finding."""
 
-from ._calls import ShardvecWarning
+from ._calls import ShardvecWarning, TruncatedError
 from .analyses import Result, align, associate, average, axis, drift, embed, methods, predict, score, stability
+from .fasttext import FastText
 from .keyed_vectors import KeyedVectors
-from .models import FastText, Word2Vec
+from .models import Word2Vec
 from .packing import Corpus, describe, pack
 from .training import Vectors, estimate, load, train
 
@@ -13,6 +14,7 @@ __all__ = [
     "KeyedVectors",
     "Result",
     "ShardvecWarning",
+    "TruncatedError",
     "Vectors",
     "Word2Vec",
     "align",

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import struct
 import uuid
 import zipfile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -15,6 +16,52 @@ from ._calls import PathLike
 
 VERSION = 1
 HEADER = "shardvec"
+# A zip member's own header: the lengths of its name and of its extra fields come last.
+MEMBER_HEADER = struct.Struct("<26xHH")
+
+
+def write_aligned(file: IO[bytes], arrays: dict[str, Any]) -> None:
+    """As numpy.savez, but each array starts on a cache line, so that it can be mapped and used in place."""
+    padding_field, fields_bytes = 0xD935, 24
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            member = zipfile.ZipInfo(f"{name}.npy")
+            gap = -(file.tell() + MEMBER_HEADER.size + len(member.filename) + fields_bytes) % 64
+            member.extra = struct.pack("<HH", padding_field, gap) + bytes(gap)
+            with archive.open(member, "w", force_zip64=True) as stream:
+                np.lib.format.write_array(stream, array, allow_pickle=False)
+
+
+def map_array(file: IO[bytes], member: zipfile.ZipInfo, mode: Any) -> Any:
+    file.seek(member.header_offset)
+    file.seek(sum(MEMBER_HEADER.unpack(file.read(MEMBER_HEADER.size))), os.SEEK_CUR)
+    np.lib.format.read_magic(file)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+    if member.compress_type != zipfile.ZIP_STORED or dtype.hasobject:
+        raise ValueError("it cannot be mapped")
+    if 0 in shape:
+        return np.zeros(shape, dtype)
+    return np.memmap(file, dtype, mode, file.tell(), shape, "F" if by_column else "C")
+
+
+class Saved:
+    """gensim's `save`. Its other arguments lay out a pickle's files, and this is always one file."""
+
+    def _state(self) -> tuple[str, dict[str, Any]]:
+        raise NotImplementedError
+
+    def save(
+        self,
+        fname: PathLike,
+        separately: Any = None,
+        sep_limit: int = 10 * 1024**2,
+        ignore: Any = frozenset(),
+        pickle_protocol: int = 4,
+    ) -> None:
+        """In shardvec's own format, which keeps all that training on needs. gensim does not read it."""
+        if ignore:
+            raise NotImplementedError(f"shardvec cannot honour ignore={ignore!r}; delete those attributes first")
+        write_archive(fname, *self._state())
 
 
 def write_archive(path: PathLike, kind: str, state: dict[str, Any]) -> None:
@@ -36,7 +83,7 @@ def write_archive(path: PathLike, kind: str, state: dict[str, Any]) -> None:
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with open(partial, "wb") as file:
-            np.savez(file, **arrays)
+            write_aligned(file, arrays)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
@@ -44,15 +91,29 @@ def write_archive(path: PathLike, kind: str, state: dict[str, Any]) -> None:
         partial.unlink(missing_ok=True)
 
 
-def read_archive(path: PathLike) -> tuple[str, dict[str, Any]]:
+def is_archive(path: PathLike) -> bool:
+    if not (os.path.isfile(path) and zipfile.is_zipfile(path)):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return f"{HEADER}.npy" in archive.namelist()
+
+
+def read_archive(path: PathLike, mmap: str | None = None) -> tuple[str, dict[str, Any]]:
     name = os.fspath(path)
+    if mmap not in (None, "r", "c"):
+        raise NotImplementedError(f"shardvec cannot honour mmap={mmap!r}, as the file has checksums; use 'r' or 'c'")
     with open(path, "rb") as file:
         try:
             arrays = np.load(file, allow_pickle=False)
-            header = json.loads(
-                arrays[HEADER].tobytes(), object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part
-            )
-        except (zipfile.BadZipFile, LookupError, ValueError, EOFError) as error:
+
+            def fill_in(part: dict[str, Any]) -> Any:
+                if "$array" not in part:
+                    return part
+                array = part["$array"]
+                return map_array(file, arrays.zip.getinfo(f"{array}.npy"), mmap) if mmap else arrays[array]
+
+            header = json.loads(arrays[HEADER].tobytes(), object_hook=fill_in)
+        except (zipfile.BadZipFile, LookupError, ValueError, EOFError, struct.error) as error:
             raise ValueError(
                 f"{name}: it is damaged, or shardvec's save() did not write it. Read a vector file with "
                 "load_word2vec_format; export a model of gensim's with its save_word2vec_format"

@@ -26,6 +26,10 @@ class ShardvecWarning(UserWarning):
     """Something was dropped or repaired, or a result is doubtful."""
 
 
+class TruncatedError(ValueError, EOFError):
+    """A vector file ends before the rows that it promises."""
+
+
 def is_path(value: object) -> bool:
     return isinstance(value, (str, os.PathLike))
 

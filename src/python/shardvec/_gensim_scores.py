@@ -26,10 +26,8 @@ def evaluate_word_analogies(
     dummy4unknown: bool = False,
     similarity_function: str = "most_similar",
 ) -> tuple[float, list[dict[str, Any]]]:
-    if similarity_function != "most_similar":
-        raise NotImplementedError(
-            f"shardvec cannot honour similarity_function={similarity_function!r}; use to_gensim()"
-        )
+    if similarity_function not in ("most_similar", "most_similar_cosmul"):
+        raise ValueError(f"similarity_function is {similarity_function!r}; use most_similar or most_similar_cosmul")
     rows = rows_by_word(self, restrict_vocab, case_insensitive)
     sections: list[dict[str, Any]] = []
     asked = []
@@ -55,7 +53,11 @@ def evaluate_word_analogies(
     for start in range(0, len(asked), 256):
         batch = asked[start : start + 256]
         questions = np.array([[rows[word] for word in words] for _, words in batch])
-        all_scores = (units[questions[:, 1]] - units[questions[:, 0]] + units[questions[:, 2]]) @ units.T
+        a, b, c = (units[questions[:, term]] for term in range(3))
+        if similarity_function == "most_similar":
+            all_scores = (b - a + c) @ units.T
+        else:
+            all_scores = (1 + b @ units.T) * (1 + c @ units.T) / (1 + a @ units.T + 2e-6)
         for (section, words), question, scores in zip(batch, questions, all_scores):
             while stands_for[best := scores.argmax()] in question[:3] and scores[best] > -np.inf:
                 scores[best] = -np.inf

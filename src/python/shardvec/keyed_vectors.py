@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _gensim_scores
-from ._archive import read_archive, write_archive
+from ._archive import Saved, read_archive
 from ._calls import PathLike, run, run_unwatched, warn
 
 Key = Union[str, int]
@@ -22,6 +22,11 @@ ALL_WORDS = 2**32 - 1
 def unit(vector: Floats) -> Floats:
     length = float(np.linalg.norm(vector))
     return vector / length if length > 0 else vector
+
+
+def cosine(left: Floats, right: Floats) -> Any:
+    """In doubles, so that a vector's cosine with itself rounds to 1."""
+    return np.float32(unit(left.astype(float)) @ unit(right.astype(float)))
 
 
 def is_key(value: object) -> bool:
@@ -41,7 +46,7 @@ def refuse_unless_default(remedy: str, **arguments: tuple[Any, Any]) -> None:
             raise NotImplementedError(f"shardvec cannot honour {name}={value!r}; {remedy}")
 
 
-class KeyedVectors:
+class KeyedVectors(Saved):
     """`vectors` has a row for each of `index_to_key`. With subwords, an unknown word is composed from its n-grams."""
 
     def __init__(self, vector_size: int, count: int = 0, dtype: Any = np.float32) -> None:
@@ -68,12 +73,16 @@ class KeyedVectors:
         self.key_to_index = {key: index for index, key in enumerate(keys) if key is not None}
         self.vector_size = vectors.shape[1]
 
-    def _model(self, context: Floats | None = None, prefix: str = "") -> _core.Model:
+    def _make_up_counts(self) -> None:
+        """As gensim does where there are none: they fall with the row."""
+        self.expandos.setdefault("count", np.arange(len(self), 0, -1))
+
+    def _model(self, context: Floats | None = None, tree: Floats | None = None, prefix: str = "") -> _core.Model:
         """A copy for the library, since the arrays may have been changed."""
         words = [f"{prefix}{key}" for key in self.index_to_key]
         counts = self.expandos["count"].tolist() if "count" in self.expandos else []
-        context = self.vectors[:0] if context is None else context
-        return _core.Model(words, self.vectors, counts, context, self.ngrams, self._report)
+        context, tree = (self.vectors[:0] if rows is None else rows for rows in (context, tree))
+        return _core.Model(words, self.vectors, counts, context, self.ngrams, self._report, tree)
 
     def __len__(self) -> int:
         return len(self.index_to_key)
@@ -156,6 +165,7 @@ class KeyedVectors:
         kept = [key for key in dict.fromkeys(keys) if (key in self if allow_inference else key in self.key_to_index)]
         chosen = KeyedVectors(self.vector_size)
         chosen.add_vectors(kept, [self[key] for key in kept])
+        chosen._make_up_counts()
         for name in self.expandos if copy_vecattrs else ():
             for key in filter(self.has_index_for, kept):
                 chosen.set_vecattr(key, name, self.get_vecattr(key, name))
@@ -257,13 +267,23 @@ class KeyedVectors:
         return self.similar_by_key(np.asarray(vector), topn, restrict_vocab)
 
     def similarity(self, w1: Key, w2: Key) -> Any:
-        return unit(self[w1]) @ unit(self[w2])
+        return cosine(self[w1], self[w2])
+
+    def relative_cosine_similarity(self, wa: Key, wb: Key, topn: int = 10) -> float:
+        """Their cosine, as a share of the sum of the first word's with its nearest."""
+        nearest = self.most_similar([wa], topn=topn)
+        if not nearest:
+            raise ValueError(f"'{wa}' has no neighbours to compare with; raise topn")
+        return float(self.similarity(wa, wb) / sum(score for _, score in nearest))
+
+    def wmdistance(self, document1: Sequence[str], document2: Sequence[str], norm: bool = True) -> Any:
+        """Word mover's distance, by gensim and POT, which must be installed."""
+        return self.vectors_for_all([*document1, *document2]).to_gensim().wmdistance(document1, document2, norm)
 
     def n_similarity(self, ws1: Sequence[Key], ws2: Sequence[Key]) -> Any:
         if not (len(ws1) and len(ws2)):
             raise ZeroDivisionError("a list of words is empty")
-        left, right = (self.get_mean_vector(side, pre_normalize=False, post_normalize=True) for side in (ws1, ws2))
-        return left @ right
+        return cosine(*(self.get_mean_vector(side, pre_normalize=False) for side in (ws1, ws2)))
 
     def distance(self, w1: Key, w2: Key) -> Any:
         return 1 - self.similarity(w1, w2)
@@ -322,6 +342,7 @@ class KeyedVectors:
         )
         made = cls._of(run(_core.load, os.fsencode(fname), limit or ALL_WORDS))
         made.vectors = made.vectors.astype(datatype, copy=False)
+        made._make_up_counts()
         if fvocab is not None:
             with open(fvocab, encoding="utf-8-sig") as lines:
                 for word, count in (line.rsplit(maxsplit=1) for line in lines if line.strip()):
@@ -373,15 +394,13 @@ class KeyedVectors:
         self.ngrams = _core.Ngrams(*state["ngrams"]) if state["ngrams"] else None
         self._report = state["report"]
 
-    def save(self, fname: PathLike) -> None:
-        """In shardvec's own format, which keeps counts and n-grams. gensim does not read it."""
-        write_archive(fname, "KeyedVectors", self.__getstate__())
+    def _state(self) -> tuple[str, dict[str, Any]]:
+        return "KeyedVectors", self.__getstate__()
 
     @classmethod
     def load(cls: type[Self], fname: PathLike, mmap: str | None = None) -> Self:
         """From what `save` wrote, here or on a model."""
-        refuse_unless_default("it loads into memory", mmap=(mmap, None))
-        kind, state = read_archive(fname)
+        kind, state = read_archive(fname, mmap)
         made = cls(0)
         made.__setstate__(state if kind == "KeyedVectors" else state["wv"])
         return made

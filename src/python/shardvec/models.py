@@ -1,4 +1,4 @@
-"""gensim's Word2Vec and FastText, trained by shardvec. docs/migrating.md lists each difference."""
+"""gensim's Word2Vec, trained by shardvec. docs/migrating.md lists each difference."""
 
 from __future__ import annotations
 
@@ -10,22 +10,30 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._archive import read_archive, write_archive
-from ._calls import PathLike, run, run_unwatched, settings_for
+from ._archive import Saved, read_archive
+from ._calls import PathLike, run, settings_for
 from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
 from .packing import Corpus, pack, pack_documents
 
-Self = TypeVar("Self", bound="Word2Vec")
 TrimRule = Callable[[str, int, int], Any]
 RULE_DISCARD, RULE_KEEP = 1, 2
 
 
-class Word2Vec:
+class OnClassOnly(classmethod):  # type: ignore[type-arg]
+    """`model.load(path)` looks as if it changed the model, and would not."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is not None:
+            raise AttributeError(f"load makes a new model; write model = {type(instance).__name__}.load(path)")
+        return super().__get__(instance, owner)
+
+
+class Word2Vec(Saved):
     """Takes gensim 4's arguments. The corpus is read once, into a temporary pack, so it may be a generator."""
 
     def __init__(
@@ -67,7 +75,6 @@ class Word2Vec:
             hashfxn=(hashfxn, hash),
             null_word=(null_word, 0),
             sorted_vocab=(sorted_vocab, 1),
-            batch_words=(batch_words, 10000),
         )
         if not hs and not negative:
             raise ValueError("hs and negative are both 0, so there is nothing to train; raise one")
@@ -79,15 +86,29 @@ class Word2Vec:
         self.corpus_count = self.corpus_total_words = self.train_count = 0
         self.total_train_time = self.running_training_loss = 0.0
         self.wv = KeyedVectors(vector_size)
-        self.syn1neg: Floats = np.zeros((0, vector_size), np.float32)
+        self._forget_outputs()
         if sentences is None and corpus_file is None:
             return
         with self._packed(sentences, corpus_file) as corpus:
             self._count(corpus, trim_rule, update=False)
-            self._train(corpus, epochs, alpha, min_alpha, callbacks, is_fresh=True)
+            self._train(corpus, epochs, alpha, min_alpha, callbacks)
 
     def __str__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}>"
+
+    def _forget_outputs(self) -> None:
+        self.syn1neg: Floats = np.zeros((0, self.vector_size), np.float32)
+        self.syn1 = self.syn1neg
+
+    def _random_rows(self, first: int, count: int) -> Any:
+        rows = np.random.default_rng([self.seed, first]).random((count, self.vector_size), np.float32)
+        return (2 * rows - 1) / self.vector_size
+
+    def _is_untouched(self) -> bool:
+        """Then the library can draw a start of its own, which spares two copies of the model."""
+        if self.train_count or self.syn1neg.any() or self.syn1.any():
+            return False
+        return np.array_equal(self.wv.vectors, self._random_rows(0, len(self.wv)))
 
     def _threads(self) -> int:
         if self.workers < 1:
@@ -148,17 +169,24 @@ class Word2Vec:
 
         kept = {word: count for word, count in ranked if keeps(word, count)}
         if not update:
-            self.wv, self.syn1neg = KeyedVectors(self.vector_size), self.syn1neg[:0]
+            self.wv = KeyedVectors(self.vector_size)
+            self._forget_outputs()
         fresh = [word for word in kept if word not in self.wv.key_to_index]
-        start = np.random.default_rng([self.seed, len(self.wv)]).random((len(fresh), self.vector_size), np.float32)
-        start = (2 * start - 1) / self.vector_size
+        start = self._random_rows(len(self.wv), len(fresh))
         if self.wv.ngrams is not None:
             for row, composed in zip(start, map(self.wv.ngrams.compose, fresh)):
                 row[: len(composed)] = composed
         self.wv.add_vectors(fresh, start)
         self.syn1neg = np.pad(self.syn1neg, ((0, len(fresh)), (0, 0)))
+        # Other counts make another tree.
+        self.syn1 = np.zeros((len(self.wv) if self.hs else 0, self.vector_size), np.float32)
         counts = self.wv.expandos.setdefault("count", np.zeros(len(self.wv), np.int64))
         counts[[self.wv.key_to_index[word] for word in kept]] += np.array(list(kept.values()), np.int64)
+
+    def reset_from(self, other_model: Word2Vec) -> None:
+        """Takes its words and their counts, with untrained vectors."""
+        counts = dict(zip(other_model.wv.index_to_key, other_model.wv.expandos["count"].tolist()))
+        self.build_vocab_from_freq(counts, corpus_count=other_model.corpus_count, trim_rule=lambda *_: RULE_KEEP)
 
     def train(
         self,
@@ -175,9 +203,11 @@ class Word2Vec:
         compute_loss: bool = False,
         callbacks: Sequence[Any] = (),
     ) -> tuple[int, int]:
-        """Returns the tokens trained on and the tokens read. The corpus is counted, so the totals need not be given."""
-        refuse_unless_default("leave it out", word_count=(word_count, 0), queue_factor=(queue_factor, 2))
+        """Returns the tokens trained on and the tokens read. The rate follows the corpus's own count."""
+        refuse_unless_default("leave it out", word_count=(word_count, 0))
         self._require_words()
+        if total_examples is None and total_words is None:
+            raise ValueError("give total_examples or total_words, such as total_examples=model.corpus_count")
         if not epochs or epochs < 1:
             raise ValueError("give epochs, such as epochs=model.epochs")
         self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
@@ -189,15 +219,8 @@ class Word2Vec:
         if not len(self.wv):
             raise RuntimeError("you must first build vocabulary; if you have, no word reached min_count, so lower it")
 
-    def _train(
-        self, corpus: Corpus, epochs: int, first: float, last: float, callbacks: Sequence[Any], is_fresh: bool = False
-    ) -> int:
+    def _train(self, corpus: Corpus, epochs: int, first: float, last: float, callbacks: Sequence[Any]) -> int:
         self._require_words()
-        if self.hs and (self.train_count or (callbacks and epochs > 1)):
-            raise NotImplementedError(
-                "with hs=1 a model trains once, without epoch callbacks, as its tree is not kept; use hs=0"
-            )
-
         if np.any(getattr(self.wv, "vectors_lockf", 1) != 1):
             raise NotImplementedError("shardvec cannot honour vectors_lockf, as it trains every word; use to_gensim()")
 
@@ -214,7 +237,7 @@ class Word2Vec:
             tell("on_epoch_begin")
             schedule = {"epochs": epochs // stages, "alpha": rates[stage], "min_alpha": rates[stage + 1]}
             seed = self.seed + (self.train_count << 40) + (stage << 32)
-            report = self._train_stage(corpus, {**schedule, "seed": seed}, is_fresh and not callbacks)
+            report = self._train_stage(corpus, {**schedule, "seed": seed}, not callbacks and self._is_untouched())
             tokens += report["tokens_read"]
             if self.compute_loss and report["loss"]:
                 self.running_training_loss += report["predictions"] * sum(report["loss"]) / len(report["loss"])
@@ -246,22 +269,34 @@ class Word2Vec:
             "threads": self._threads(),
         }
 
-    def _train_stage(self, corpus: Corpus, schedule: dict[str, Any], is_fresh: bool) -> Any:
+    def _ranked(self) -> tuple[Any, list[tuple[Any, int]]]:
+        """The rows by falling count, and their words and counts."""
         counts = np.maximum(self.wv.expandos["count"], 1)
         order = np.argsort(-counts, kind="stable")
-        words = [(self.wv.index_to_key[row], int(counts[row])) for row in order]
+        return order, [(self.wv.index_to_key[row], int(counts[row])) for row in order]
+
+    def _train_stage(self, corpus: Corpus, schedule: dict[str, Any], is_fresh: bool) -> Any:
+        order, words = self._ranked()
         # Words that were added to the vectors directly have no context vector yet.
         self.syn1neg = np.pad(self.syn1neg, ((0, len(words) - len(self.syn1neg)), (0, 0)))
-        start = None if is_fresh else self.wv._model(self.syn1neg)
+        start = None if is_fresh else self.wv._model(self.syn1neg, self.syn1 if len(self.syn1) == len(words) else None)
         if is_fresh:
-            self.wv.vectors = self.syn1neg = np.zeros((0, self.vector_size), np.float32)
+            self._forget_outputs()
+            self.wv.vectors = self.syn1neg
         settings = settings_for("train", {**self._settings(), **schedule})
-        model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, start)
+        try:
+            model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, start)
+        except BaseException:
+            if is_fresh:
+                self.wv.vectors = self._random_rows(0, len(words))
+            raise
         back: Any = slice(None) if (np.diff(order) > 0).all() else np.argsort(order)
         self.wv.vectors, self.wv.norms = model.matrix()[back], None
         self.wv.ngrams, self.wv._report = model.ngrams(), model.report()
         if self.negative > 0:
             self.syn1neg = model.context()[back]
+        if self.hs:
+            self.syn1 = model.tree()
         return json.loads(model.report())
 
     def get_latest_training_loss(self) -> float:
@@ -278,16 +313,18 @@ class Word2Vec:
         odds = np.exp(scores - scores.max())
         return self.wv._best(odds / odds.sum(), topn, [])
 
-    def save(self, fname: PathLike) -> None:
-        """In shardvec's own format, from which training can go on. gensim does not read it."""
-        write_archive(fname, type(self).__name__, {**vars(self), "wv": self.wv.__getstate__()})
+    def score(self, sentences: Iterable[Iterable[str]], *arguments: Any, **keywords: Any) -> Any:
+        """Each sentence's log likelihood under hs=1, by gensim, which must be installed."""
+        return self.to_gensim().score(sentences, *arguments, **keywords)
 
-    @classmethod
-    def load(cls: type[Self], fname: PathLike, mmap: str | None = None) -> Self:
-        refuse_unless_default("it loads into memory", mmap=(mmap, None))
-        kind, state = read_archive(fname)
-        if "wv" not in state or ("bucket" in state) != issubclass(cls, FastText):
-            raise ValueError(f"{os.fspath(fname)}: it holds a {kind}; read it with {kind}.load")
+    def _state(self) -> tuple[str, dict[str, Any]]:
+        return type(self).__name__, {**vars(self), "wv": self.wv.__getstate__()}
+
+    @OnClassOnly
+    def load(cls: Any, fname: PathLike, mmap: str | None = None) -> Any:
+        kind, state = read_archive(fname, mmap)
+        if "wv" not in state or ("bucket" in state) != hasattr(cls(), "bucket"):
+            raise AttributeError(f"{os.fspath(fname)}: it holds a {kind}; read it with {kind}.load")
         model = cls()
         model.wv.__setstate__(state.pop("wv"))
         vars(model).update(state)
@@ -295,7 +332,6 @@ class Word2Vec:
 
     def to_gensim(self) -> Any:
         """A copy as gensim's model of the same name."""
-        refuse_unless_default("its tree is not kept, so use wv.to_gensim()", hs=(self.hs, 0))
         from gensim.models import Word2Vec as Theirs
 
         names = (
@@ -305,47 +341,12 @@ class Word2Vec:
         theirs.build_vocab_from_freq(dict(zip(self.wv.index_to_key, self.wv.expandos["count"].tolist())))
         theirs.min_count, theirs.corpus_count = self.min_count, self.corpus_count
         theirs.wv.vectors[:] = self.wv.vectors
-        theirs.syn1neg[:] = self.syn1neg
-        return theirs
-
-
-class FastText(Word2Vec):
-    """Word2Vec with character n-grams, so that `wv` has a vector for any word."""
-
-    def __init__(
-        self,
-        sentences: Iterable[Iterable[str]] | None = None,
-        corpus_file: PathLike | None = None,
-        sg: int = 0,
-        hs: int = 0,
-        vector_size: int = 100,
-        *,
-        min_n: int = 3,
-        max_n: int = 6,
-        bucket: int = 2_000_000,
-        word_ngrams: int = 1,
-        **others: Any,
-    ) -> None:
-        refuse_unless_default("only classifiers use it", word_ngrams=(word_ngrams, 1))
-        self.min_n, self.max_n, self.bucket = min_n, max_n, bucket
-        super().__init__(sentences, corpus_file, vector_size, sg=sg, hs=hs, **others)
-
-    def _settings(self) -> dict[str, Any]:
-        if self.max_n < self.min_n or self.max_n == 0 or self.bucket == 0:
-            return super()._settings()
-        ngrams = {"minn": max(self.min_n, 1), "maxn": self.max_n, "buckets": self.bucket}
-        return {**super()._settings(), "subwords": True, **ngrams, "own_weight": 0, "whole_above": 2**62}
-
-    def save_facebook_model(self, path: PathLike) -> None:
-        run_unwatched(self.wv._model(self.syn1neg).save, os.fsencode(path), "fasttext")
-
-    def to_gensim(self) -> Any:
-        from gensim.models.fasttext import load_facebook_model
-
-        refuse_unless_default("its tree is not kept, so use wv.to_gensim()", hs=(self.hs, 0))
-        with TemporaryDirectory() as folder:
-            self.save_facebook_model(path := Path(folder, "model.bin"))
-            theirs = load_facebook_model(str(path))
-        for name in ("alpha", "min_alpha", "workers", "ns_exponent", "corpus_count"):
-            setattr(theirs, name, getattr(self, name))
+        if self.negative:
+            theirs.syn1neg[:] = self.syn1neg
+        if self.hs:
+            theirs.syn1[:] = self.syn1
+            order, words = self._ranked()
+            for row, (nodes, turns) in zip(order, _core.tree_paths(words)):
+                theirs.wv.expandos["point"][row] = np.array(nodes, np.uint32)
+                theirs.wv.expandos["code"][row] = np.array([~turns >> step & 1 for step in range(len(nodes))], np.uint8)
         return theirs

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _core
+from ._archive import is_archive
 from ._calls import PathLike, is_path, run, run_unwatched, settings_for, takes_settings, warn
 from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors, refuse_unless_default
 from .packing import pack, table_format
@@ -35,7 +36,7 @@ class Vectors(KeyedVectors):
         """Of the training that made these vectors, or None."""
         return json.loads(self._report or "null")
 
-    def save(self, fname: PathLike, format: str = "") -> None:
+    def save(self, fname: PathLike, format: str = "") -> None:  # type: ignore[override]
         """As a vector file, in the format that the ending names. Only format="fasttext" keeps n-grams."""
         if self.ngrams is not None and format != "fasttext":
             warn(f'{os.fspath(fname)}: it holds whole words only; format="fasttext" also keeps the n-grams')
@@ -89,5 +90,12 @@ def estimate(corpus: Any, **settings: Any) -> Any:
 
 
 def load(path: PathLike, limit: int | None = None) -> Vectors:
-    """Reads any vector file, fastText model or checkpoint, or only its first `limit` words."""
+    """Reads any vector file, fastText model, checkpoint or saved Python model, or only its first `limit` words."""
+    if is_archive(path):
+        state = KeyedVectors.load(path).__getstate__()
+        state.update({name: state[name][:limit] for name in ("keys", "vectors")})
+        state["attributes"] = {name: values[:limit] for name, values in state["attributes"].items()}
+        vectors = Vectors(0)
+        vectors.__setstate__(state)
+        return vectors
     return Vectors._of(run(_core.load, os.fsencode(path), ALL_WORDS if limit is None else limit))
