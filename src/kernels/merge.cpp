@@ -45,6 +45,8 @@ void merge_row(float* base, std::span<const float* const> copies, size_t stride,
 }
 
 void merge_row_evenly(float* base, std::span<const float* const> copies, size_t stride, float* total) {
+  // Copies that agree have each gone only part of the way. Below 2, going further than one of them cannot diverge.
+  constexpr float kReach = 1.5F;
   FloatVector apart = splat(0);
   FloatVector together = splat(0);
   for (size_t at = 0; at < stride; at += kLanes) {
@@ -60,7 +62,7 @@ void merge_row_evenly(float* base, std::span<const float* const> copies, size_t 
     apart = hn::Add(apart, squares);
     together = hn::MulAdd(sum, sum, together);
   }
-  const float of_changes = hn::GetLane(hn::SumOfLanes(Floats(), apart));
+  const float of_changes = kReach * hn::GetLane(hn::SumOfLanes(Floats(), apart));
   const float of_sum = hn::GetLane(hn::SumOfLanes(Floats(), together));
   const FloatVector share = splat(of_sum > of_changes ? of_changes / of_sum : 1);
   for (size_t at = 0; at < stride; at += kLanes) store(hn::MulAdd(load(total + at), share, load(base + at)), base + at);

@@ -11,8 +11,8 @@ namespace shardvec {
 // As if they had been trained in turn: for each copy's change d, the total becomes s = (1 - d.s / s.s) s + d.
 void merge_copies(float* base, std::span<const float* const> copies, size_t stride, float* scratch);
 
-// The sum s of the changes, times sum(d.d) / s.s if that is below 1. Over the long stretches that replicas train apart,
-// the rule above forgets too much of the first copies, and leaves frequent rows a tenth too short.
+// The sum s of the changes, times 1.5 sum(d.d) / s.s if that is below 1. Over the long stretches that replicas train
+// apart, the rule above forgets too much of the first copies, and leaves frequent rows a tenth too short.
 void merge_evenly(float* base, std::span<const float* const> copies, size_t stride, float* scratch);
 
 }  // namespace shardvec

@@ -213,7 +213,7 @@ TEST_CASE("merging counts agreeing changes once, and adds orthogonal ones") {
   });
 }
 
-TEST_CASE("an even merge adds orthogonal or opposed changes, and counts those that agree once") {
+TEST_CASE("an even merge adds orthogonal or opposed changes, and counts those that agree one and a half times") {
   for_each_instruction_set([] {
     // Four copies each move one value from 1.
     const auto merged = [](std::array<size_t, 4> places, std::array<float, 4> changes) {
@@ -227,8 +227,8 @@ TEST_CASE("an even merge adds orthogonal or opposed changes, and counts those th
       merge_evenly(rows.data(), copies, rows.stride(), rows.row(5).data());
       return std::array{rows.row(0)[0], rows.row(0)[19]};
     };
-    CHECK(merged({0, 0, 0, 0}, {2, 2, 2, 2}) == std::array{3.0F, 1.0F});
-    CHECK(merged({0, 19, 0, 19}, {2, 4, 2, 4}) == std::array{3.0F, 5.0F});
+    CHECK(merged({0, 0, 0, 0}, {2, 2, 2, 2}) == std::array{4.0F, 1.0F});
+    CHECK(merged({0, 19, 0, 19}, {2, 4, 2, 4}) == std::array{4.0F, 7.0F});
     CHECK(merged({0, 19, 1, 2}, {2, 4, 2, 4}) == std::array{3.0F, 5.0F});
     CHECK(merged({0, 0, 19, 19}, {3, -1, 0, 0}) == std::array{3.0F, 1.0F});
   });
