@@ -56,7 +56,7 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
     if (!writer.is_cbow()) writer.suggest_decay("1.2");
     return settings;
   }
-  writer.suggest("ensemble", "8");
+  writer.suggest("ensemble", "12");
   // So that seeds 1, 2 and 3 share no member.
   writer.suggest("seed-step", "1000000");
   writer.suggest("alpha", writer.is_cbow() ? "0.06" : "0.03");

@@ -34,10 +34,10 @@ def test_options_overrule_a_preset_even_at_their_defaults(settings_of):
 @pytest.mark.parametrize(
     ("flags", "wanted"),
     [
-        ("", (8, True, 1)),
+        ("", (12, True, 1)),
         ("--ensemble 1", (1, False, 1)),
-        ("--model cbow", (8, False, 0.5)),
-        ("--hs --negative 0", (8, False, 0)),
+        ("--model cbow", (12, False, 0.5)),
+        ("--hs --negative 0", (12, False, 0)),
     ],
 )
 def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wanted):
