@@ -50,10 +50,14 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
   if (preset == Preset::fast && tokens >= kTokensForCbow) writer.suggest("model", "cbow");
   if (writer.is_cbow()) writer.suggest_context();
   if (preset == Preset::fast) {
-    writer.suggest("epochs", writer.is_cbow() ? "3" : "2");
+    writer.suggest("epochs", "3");
     writer.suggest("alpha", writer.is_cbow() ? "0.1" : "0.055");
     writer.suggest("start-range", writer.is_cbow() ? "5" : "20");
-    if (!writer.is_cbow()) writer.suggest_decay("1.2");
+    if (writer.is_cbow()) return settings;
+    // Rare words gain more from a third pass than frequent ones lose by being thinned to pay for it.
+    writer.suggest("sample", "4e-5");
+    writer.suggest("window", "4");
+    writer.suggest_decay("0.8");
     return settings;
   }
   writer.suggest("ensemble", "12");
