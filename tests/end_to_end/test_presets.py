@@ -20,7 +20,8 @@ def test_a_preset_gives_the_bytes_of_the_settings_that_it_reports(settings_of):
     found = settings_of("--preset", "fast", "--deterministic")
     assert chosen(found, "preset", "center", "epochs") == ("fast", True, 3) and purity("v.bin") > 0.99
     first = Path("v.bin").read_bytes()
-    flags = (f"--{name.replace('_', '-')}={found[name]}" for name in ("epochs", "alpha", "decay", "start_range"))
+    names = ("epochs", "window", "alpha", "decay", "start_range")
+    flags = (f"--{name.replace('_', '-')}={found[name]}" for name in names)
     settings_of(*flags, "--center", "--deterministic")
     assert Path("v.bin").read_bytes() == first
 
