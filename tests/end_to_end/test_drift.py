@@ -83,7 +83,7 @@ def test_a_followed_word_has_its_path_and_neighbours(shardvec, periods):
 def test_the_one_distance_between_two_runs_has_no_spread(shardvec, periods):
     both = [f"--period={name}={periods / name}/0.bin {periods / name}/1.bin".split() for name in "ac"]
     first, later = shardvec.json("drift", *both[0], *both[1])["paths"][0]["periods"]
-    assert first["distance"] > 0 and first["distance_spread"] is None and later["distance_spread"]["sd"] > 0
+    assert first["distance"] > 0 and first["distance_spread"]["sd"] is None and later["distance_spread"]["sd"] > 0
 
 
 def test_change_is_the_distance_once_aligned(shardvec):
