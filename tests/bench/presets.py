@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Trains one pack with gensim and with each preset, and prints their times, scores and steadiness as JSON lines.
 
-Run it with a Python that has gensim. Times cover training alone. Scores are means over the seeds, and the overlap is the
-share of neighbours that the seeds have in common. chart.py draws the result.
+Run it with a Python that has gensim. Times cover training alone. Scores are means over the seeds, and the overlap is
+the share of neighbours that the seeds have in common. chart.py draws the result.
 """
 
 from __future__ import annotations

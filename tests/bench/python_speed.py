@@ -12,12 +12,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import gensim
 import numpy as np
 import shardvec
 
-SETTINGS = {"sg": 1, "vector_size": 300, "sample": 1e-4}
+SETTINGS: dict[str, Any] = {"sg": 1, "vector_size": 300, "sample": 1e-4}
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -63,7 +63,8 @@ TEST_CASE("every row comes due in time, and changes that agree count one and a h
     // The last tier has 16 slices. No final merge follows, and the exchange left in flight carries nothing.
     for (int advance = 0; advance <= 2 * 16; ++advance) merge.advance();
   });
-  for (size_t row = 0; row < kRows; ++row) CHECK(replicas[0].model[kInputSide].row(row)[0] == Approx(1.5).epsilon(0.01));
+  for (size_t row = 0; row < kRows; ++row)
+    CHECK(replicas[0].model[kInputSide].row(row)[0] == Approx(1.5).epsilon(0.01));
 }
 
 TEST_CASE("only touched rows travel") {

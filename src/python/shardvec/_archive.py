@@ -18,6 +18,8 @@ VERSION = 1
 HEADER = "shardvec"
 # A zip member's own header: the lengths of its name and of its extra fields come last.
 MEMBER_HEADER = struct.Struct("<26xHH")
+# Only some versions of NumPy give this module types.
+NPY: Any = np.lib.format
 
 
 def write_aligned(file: IO[bytes], arrays: dict[str, Any]) -> None:
@@ -29,14 +31,14 @@ def write_aligned(file: IO[bytes], arrays: dict[str, Any]) -> None:
             gap = -(file.tell() + MEMBER_HEADER.size + len(member.filename) + fields_bytes) % 64
             member.extra = struct.pack("<HH", padding_field, gap) + bytes(gap)
             with archive.open(member, "w", force_zip64=True) as stream:
-                np.lib.format.write_array(stream, array, allow_pickle=False)
+                NPY.write_array(stream, array, allow_pickle=False)
 
 
 def map_array(file: IO[bytes], member: zipfile.ZipInfo, mode: Any) -> Any:
     file.seek(member.header_offset)
     file.seek(sum(MEMBER_HEADER.unpack(file.read(MEMBER_HEADER.size))), os.SEEK_CUR)
-    np.lib.format.read_magic(file)
-    shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+    NPY.read_magic(file)
+    shape, by_column, dtype = NPY.read_array_header_1_0(file)
     if member.compress_type != zipfile.ZIP_STORED or dtype.hasobject:
         raise ValueError("it cannot be mapped")
     if 0 in shape:
