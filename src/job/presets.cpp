@@ -7,6 +7,10 @@ namespace {
 
 // CBOW makes one prediction where skip-gram makes six, which is enough once the corpus is large.
 constexpr uint64_t kTokensForCbow = 40'000'000;
+// Below this, the usual passes leave most words half trained, and more cost seconds.
+constexpr uint64_t kTokensForFewPasses = 5'000'000;
+// Shorter vectors lose more by a thin sample, and save less time.
+constexpr uint32_t kDimForThinSample = 200;
 
 class PresetWriter {
  public:
@@ -49,13 +53,14 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
   writer.suggest("center", "true");
   if (preset == Preset::fast && tokens >= kTokensForCbow) writer.suggest("model", "cbow");
   if (writer.is_cbow()) writer.suggest_context();
+  const int passes = preset == Preset::fast ? 3 : 5;
+  writer.suggest("epochs", std::to_string(tokens < kTokensForFewPasses ? 2 * passes : passes));
   if (preset == Preset::fast) {
-    writer.suggest("epochs", "3");
     writer.suggest("alpha", writer.is_cbow() ? "0.1" : "0.055");
     writer.suggest("start-range", writer.is_cbow() ? "5" : "20");
     if (writer.is_cbow()) return settings;
     // Rare words gain more from a third pass than frequent ones lose by being thinned to pay for it.
-    writer.suggest("sample", "4e-5");
+    if (settings.dim >= kDimForThinSample) writer.suggest("sample", "4e-5");
     writer.suggest("window", "4");
     writer.suggest_decay("0.8");
     return settings;

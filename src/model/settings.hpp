@@ -60,7 +60,7 @@ struct ModelSettings {
                    range(1, 100'000'000).needs("subwords", kForNgrams));
   SHARDVEC_SETTING(double, own_weight, 0.75, "The least share of a word's own row in its vector; fastText's is 0",
                    range(0, 0.99).needs("subwords", kForNgrams));
-  SHARDVEC_SETTING(uint64_t, whole_above, 1000,
+  SHARDVEC_SETTING(uint64_t, whole_above, 300,
                    "A word that is seen more often needs no n-grams, and trains faster without",
                    needs("subwords", kForNgrams));
 

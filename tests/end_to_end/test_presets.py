@@ -18,7 +18,7 @@ def chosen(settings, *names):
 
 def test_a_preset_gives_the_bytes_of_the_settings_that_it_reports(settings_of):
     found = settings_of("--preset", "fast", "--deterministic")
-    assert chosen(found, "preset", "center", "epochs") == ("fast", True, 3) and purity("v.bin") > 0.99
+    assert chosen(found, "preset", "center", "epochs") == ("fast", True, 6) and purity("v.bin") > 0.99
     first = Path("v.bin").read_bytes()
     names = ("epochs", "window", "alpha", "decay", "start_range")
     flags = (f"--{name.replace('_', '-')}={found[name]}" for name in names)
@@ -66,7 +66,13 @@ def test_neighbouring_seeds_of_best_share_no_member(settings_of):
 def test_fast_takes_cbow_for_a_large_corpus(shardvec):
     shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 5_000_000)
     found = shardvec.json("train", "large.svp", "-o", "v.bin", "--preset", "fast", "--dim", 4)["settings"]
-    assert chosen(found, "model", "add_context", "decay") == ("cbow", True, 0)
+    assert chosen(found, "model", "add_context", "decay", "epochs") == ("cbow", True, 0, 3)
+
+
+@pytest.mark.parametrize(("dim", "sample"), [(100, 1e-4), (200, 4e-5)])
+def test_fast_thins_the_sample_only_for_long_vectors(shardvec, topic_pack, dim, sample):
+    found = shardvec.json("train", topic_pack, "-o", "v.bin", "--preset", "fast", "--dim", dim)["settings"]
+    assert found["sample"] == pytest.approx(sample)
 
 
 def test_best_spends_a_budget_on_members_and_resumes_with_as_many(shardvec, topic_pack, settings_of):
