@@ -53,10 +53,11 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
   writer.suggest("center", "true");
   if (preset == Preset::fast && tokens >= kTokensForCbow) writer.suggest("model", "cbow");
   if (writer.is_cbow()) writer.suggest_context();
-  const int passes = preset == Preset::fast ? 3 : 5;
+  const int fast_passes = writer.is_cbow() ? 4 : 3;
+  const int passes = preset == Preset::fast ? fast_passes : 5;
   writer.suggest("epochs", std::to_string(tokens < kTokensForFewPasses ? 2 * passes : passes));
   if (preset == Preset::fast) {
-    writer.suggest("alpha", writer.is_cbow() ? "0.1" : "0.055");
+    writer.suggest("alpha", writer.is_cbow() ? "0.07" : "0.055");
     writer.suggest("start-range", writer.is_cbow() ? "5" : "20");
     if (writer.is_cbow()) return settings;
     // Rare words gain more from a third pass than frequent ones lose by being thinned to pay for it.

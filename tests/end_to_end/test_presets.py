@@ -66,7 +66,7 @@ def test_neighbouring_seeds_of_best_share_no_member(settings_of):
 def test_fast_takes_cbow_for_a_large_corpus(shardvec):
     shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 5_000_000)
     found = shardvec.json("train", "large.svp", "-o", "v.bin", "--preset", "fast", "--dim", 4)["settings"]
-    assert chosen(found, "model", "add_context", "decay", "epochs") == ("cbow", True, 0, 3)
+    assert chosen(found, "model", "add_context", "decay", "epochs") == ("cbow", True, 0, 4)
 
 
 @pytest.mark.parametrize(("dim", "sample"), [(100, 1e-4), (200, 4e-5)])
