@@ -15,14 +15,16 @@ OVERLAP = "neighbours that two runs share"
 
 
 def draw_measure(axes: Any, measure: str, lines: list[Any]) -> None:
+    values = {line["name"]: line["overlap"] if measure == OVERLAP else line["scores"][measure] for line in lines}
+    # gensim's two points may coincide, so the lower one's name goes under it.
+    lower = min((name for name in values if name.startswith("gensim")), key=values.__getitem__, default="")
     for line in lines:
-        value = line["overlap"] if measure == OVERLAP else line["scores"][measure]
+        value = values[line["name"]]
         color = THEIRS if line["name"].startswith("gensim") else OURS
         is_centred = line["name"].endswith("centred")
         style = {"color": color, "markerfacecolor": "none" if is_centred else color}
         axes.plot(line["seconds"], value, "o", **style)
-        # gensim's two points may coincide, so their names go to opposite sides.
-        place = {"xytext": (0, -13 if line["name"] == "gensim" else 6), "textcoords": "offset points"}
+        place = {"xytext": (0, -13 if line["name"] == lower else 6), "textcoords": "offset points"}
         axes.annotate(line["name"], (line["seconds"], value), ha="center", color=color, fontsize=9, **place)
     axes.set(title=measure, xscale="log", xlabel="Seconds of training")
     axes.xaxis.set_major_formatter("{x:g}")
