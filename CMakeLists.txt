@@ -45,6 +45,7 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -58,7 +59,7 @@ function(shardvec_module name)
   target_link_libraries(shardvec_${name} ${ARGN})
 endfunction()
 
-foreach(folder src/core src/corpus src/machine src/settings src/kernels corpus_tools src/model src/exchange src/train
+foreach(folder src/core src/corpus src/machine src/settings src/kernels src/text corpus_tools src/model src/exchange src/train
                src/vectors src/analysis src/job src/api)
   add_subdirectory(${folder})
 endforeach()

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "core/parallel.hpp"
-#include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/pack_stages.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -40,26 +40,19 @@ template <class Sink>
 void pass_tokens(const PushedDocuments& pushed, Notes& notes, const Sink& sink) {
   static constexpr std::array<char, 1 + kTokenPadding> kEnd = {kDocumentMark};
   std::vector<std::string_view> batch;
-  std::deque<std::string> repaired;
   const auto add = [&](std::string_view token) {
     batch.push_back(token);
     if (batch.size() < Tokenizer::kBatchTokens) return;
     sink(batch);
     batch.clear();
   };
-  std::string copy;
   for (size_t document = 0, at = 0; document < pushed.sizes.size(); ++document) {
     const auto place = [&] { return fmt::format("{}:{}", kPushedName, pushed.first_number + document); };
     for (const size_t end = at + pushed.sizes[document]; at < end; ++at) {
-      std::string_view token = pushed.item(at);
-      if (const uint64_t repairs = repair_utf8(copy = token).count; repairs > 0) {
-        notes.add(Note::repaired_byte, repairs, place);
-        token = {repaired.emplace_back(copy).append(kTokenPadding, ' ').data(), copy.size()};
-      }
+      const std::string_view token = pushed.item(at);
       if (token.size() > kMaxWordBytes) {
         notes.add(Note::long_token, 1, place);
-      } else if (token.empty() ||
-                 std::ranges::any_of(token, [](char byte) { return byte == '\0' || byte == '\n' || byte == '\r'; })) {
+      } else if (token.empty() || std::ranges::any_of(token, [](char byte) { return byte == '\n' || byte == '\r'; })) {
         notes.add(Note::unusable_token, 1, place);
       } else {
         add(token);
@@ -87,7 +80,15 @@ class DocumentPacker::State {
       pending_.back()->first_number = documents_ + 1;
     }
     PushedDocuments& pushed = *pending_.back();
-    for (const std::string& item : items) pushed.bounds.push_back(pushed.bytes.append(item).size());
+    for (const std::string& item : items) {
+      const std::span<char> added = std::span(pushed.bytes.append(item)).last(item.size());
+      // In a caller's string, a zero is a character like any other that ends a line.
+      std::ranges::replace(added, '\0', '\r');
+      if (!std::ranges::all_of(added, is_ascii))
+        pass_over_stray_bytes(added, settings_.read, notes_,
+                              [&](size_t) { return fmt::format("{}:{}", kPushedName, documents_ + 1); });
+      pushed.bounds.push_back(pushed.bytes.size());
+    }
     pushed.sizes.push_back(items.size());
     ++documents_;
     has_text_ |= !are_tokens;

@@ -5,11 +5,12 @@
 
 #include "core/file.hpp"
 #include "settings/options.hpp"
+#include "text/input/meter.hpp"
+#include "text/spelling/settings.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 
-enum class TokenizerKind { words, whitespace };
-enum class Treatment { keep, drop, mask };
 enum class InputFormat { automatic, lines, json, csv, wikiextractor, wet, coca };
 
 struct ReadSettings {
@@ -26,7 +27,8 @@ struct ReadSettings {
   SHARDVEC_SETTING(bool, no_header, false, "Tables have no header row; their columns are named 1, 2, 3...");
   SHARDVEC_SETTING(bool, no_quotes, false, "Quotation marks in tables are ordinary text");
   SHARDVEC_SETTING(bool, short_rows, false, "Rows of tables may leave out their last cells");
-  SHARDVEC_SETTING(bool, skip_bad, false, "Skip and count malformed records, rather than stop");
+  SHARDVEC_SETTING(bool, word_rows, false, "Each row of a table is one word, and a blank row ends the sentence");
+  SHARDVEC_SETTING(bool, skip_bad, false, "Skip and count malformed records and stray bytes, rather than stop");
   SHARDVEC_SETTING(uint64_t, max_record_bytes, uint64_t{64} << 20, "The largest record; a plain line has no limit",
                    named("max-record").in_bytes());
 
@@ -36,30 +38,10 @@ struct ReadSettings {
                    takes("GLOB"));
   SHARDVEC_SETTING(std::string, encoding, "", "The text's encoding, such as windows-1251 or gbk",
                    takes("NAME").default_is("UTF-8, or as a byte order mark says"));
-  SHARDVEC_SETTING(uint64_t, max_expansion, 500, "Refuse a file that unpacks to more times its size; 0 for no limit");
-};
-
-struct TokenizerSettings {
-  SHARDVEC_SECTION("Packing text");
-  SHARDVEC_SETTING(TokenizerKind, kind, TokenizerKind::words,
-                   "`words` finds words and sentences; `whitespace` keeps tokens as they are, a sentence a line",
-                   named("tokenizer").one_of({"words", "whitespace"}));
-  // The rest are for `words` only.
-  SHARDVEC_SETTING(bool, keep_case, false, "Do not turn words to lower case");
-  SHARDVEC_SETTING(Treatment, numbers, Treatment::keep, "What becomes of numbers; `mask` writes <num>",
-                   one_of({"keep", "drop", "mask"}));
-  SHARDVEC_SETTING(Treatment, urls, Treatment::keep, "What becomes of URLs; `mask` writes <url>",
-                   one_of({"keep", "drop", "mask"}));
-  SHARDVEC_SETTING(std::string, language, "", "Follow this language's abbreviations, ordinals and letter case",
-                   takes("CODE").default_is("built-in rules, mostly for English"));
-  SHARDVEC_SETTING(std::string, abbreviations_file, "", "More abbreviations that end no sentence, one a line",
-                   named("abbreviations"));
-  SHARDVEC_SETTING(uint32_t, rules, 2, "The version of the rules for spelling words; 1 is that of shardvec 1.0",
-                   named("tokenizer-rules").range(1, 2));
-  // Packing adds the file's entries to these.
-  std::vector<std::string> abbreviations = {};
-
-  bool operator==(const TokenizerSettings&) const = default;
+  SHARDVEC_SETTING(uint64_t, max_expansion, InputMeter::kUsualRatio,
+                   "Refuse a file that unpacks to more times its size; 0 for no limit");
+  // As word2vec.c and fastText do. The pack's words may then not be UTF-8.
+  bool takes_any_bytes = false;
 };
 
 struct PackSettings {

@@ -1,9 +1,9 @@
 #include "corpus_tools/pack_stages.hpp"
 
-#include "corpus_tools/input.hpp"
 #include "corpus_tools/rewrite/dedup.hpp"
-#include "corpus_tools/strings.hpp"
 #include "corpus_tools/symbol_output.hpp"
+#include "text/strings.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {
@@ -32,7 +32,7 @@ PackSettings prepare_tokenizer(PackSettings settings, Notes& notes) {
           "--language and --abbreviations need --tokenizer words; `whitespace` takes a line as a sentence");
   }
   std::set<std::string> words;
-  if (!file.empty()) add_abbreviations(read_word_list(file), file, words);
+  if (!file.empty()) add_abbreviations(split_lines(read_text_file(file)), file, words);
   if (!file.empty() && words.empty()) fail("{}: the list is empty; write one abbreviation a line", file);
   add_abbreviations(tokenizer.abbreviations, "--abbreviations", words);
   tokenizer.abbreviations.assign(words.begin(), words.end());

@@ -4,7 +4,7 @@
 #include "corpus_tools/counting/word_counter.hpp"
 #include "corpus_tools/recipe.hpp"
 #include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
 
 namespace shardvec {
 
@@ -16,8 +16,7 @@ PackSettings prepare_tokenizer(PackSettings settings, Notes& notes);
 class ChunkTokenizer {
  public:
   ChunkTokenizer(const PackSettings& settings, Tokenizer::Sink sink)
-      : documents_(settings.read, notes_,
-                   settings.tokenizer.kind == TokenizerKind::words && settings.tokenizer.rules >= 2),
+      : documents_(settings.read, notes_, settings.tokenizer.kind == TokenizerKind::words),
         tokenizer_(settings.tokenizer, std::move(sink), [this](Note note, uint64_t count, size_t offset) {
           notes_.add(note, count, [&] { return documents_.place_of_text(offset); });
         }) {}

@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::array<const char*, 3> kTreatments = {"keep", "drop", "mask"};
 
-Treatment treatment_of(const Json& name) {
-  if (name == "drop") return Treatment::drop;
-  return name == "mask" ? Treatment::mask : Treatment::keep;
-}
-
 uint64_t count_or(const Json& value, uint64_t otherwise) {
   return value.is_number_unsigned() ? value.get<uint64_t>() : otherwise;
 }
@@ -88,14 +83,7 @@ Recipe Recipe::of(const TokenizerSettings& tokenizer, uint64_t min_count, Origin
 Recipe Recipe::parse(std::string_view json) {
   Json fields = parse_json(json);
   if (!fields.is_object()) fields = Json::object();
-  Recipe recipe;
-  recipe.tokenizer.kind = fields["tokenizer"] == "words" ? TokenizerKind::words : TokenizerKind::whitespace;
-  recipe.tokenizer.keep_case = fields["keep_case"] == true;
-  recipe.tokenizer.numbers = treatment_of(fields["numbers"]);
-  recipe.tokenizer.urls = treatment_of(fields["urls"]);
-  recipe.tokenizer.language = text_or_nothing(fields["language"]);
-  // shardvec 1.0 wrote no version.
-  recipe.tokenizer.rules = static_cast<uint32_t>(count_or(fields["tokenizer_rules"], 1));
+  Recipe recipe = {TokenizerSettings::of_recipe(json)};
   recipe.abbreviations = text_or_nothing(fields["abbreviations"]);
   recipe.origin = parse_origin(fields["inputs"]);
   recipe.min_count = count_or(fields["min_count"], 1);

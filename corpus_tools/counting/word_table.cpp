@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
 
 namespace shardvec {
 namespace {

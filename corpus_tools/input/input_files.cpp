@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/partial_files.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -92,7 +92,7 @@ void InputFiles::add_file(const Path& path, bool was_named, bool is_included) {
     return;
   }
   if (regular && is_included && !inodes_.emplace(status.st_dev, status.st_ino).second) {
-    notes_.add(Note::repeated_file, 1, [&] { return path.string(); });
+    return notes_.add(Note::repeated_file, 1, [&] { return path.string(); });
   }
   has_pipe_ |= !regular;
   total_bytes_ += static_cast<uint64_t>(status.st_size);

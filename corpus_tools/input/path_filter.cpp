@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -21,12 +21,6 @@ bool matches(const std::string& glob, const std::string& path, size_t named) {
 }
 
 }  // namespace
-
-bool is_hidden(const Path& path) {
-  return std::ranges::any_of(path, [](const Path& part) {
-    return (part.native().starts_with('.') && part != "." && part != "..") || part == "__MACOSX";
-  });
-}
 
 PathFilter::PathFilter(const ReadSettings& settings) {
   for (const std::string& text : settings.include) include_.push_back({text});

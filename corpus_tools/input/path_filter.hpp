@@ -5,9 +5,6 @@
 
 namespace shardvec {
 
-// Also what macOS adds to archives.
-bool is_hidden(const Path& path);
-
 // Threads may share it.
 // A glob picks a file if it matches the path, or a folder on the way, whole or from any slash on. The first `named`
 // bytes of a path are those the user typed, and the folders in them do not count.

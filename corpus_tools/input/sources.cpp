@@ -41,7 +41,9 @@ bool Sources::find_next() {
   while (!archives_.empty()) {
     const OpenArchive& open = archives_.back();
     if (!open.archive->next()) {
-      notes_.add(Note::link_as_text, open.archive->unnoticed_links(), [&] { return open.archive->name(); });
+      if (open.archive->unnoticed_links() > 0)
+        fail("{}: only this zip's end tells its links from its texts; give it as a file of its own",
+             open.archive->name());
       archives_.pop_back();
     } else if (take_member(*open.archive, open.is_included_whole, open.memory)) {
       return true;

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "corpus_tools/input/archive.hpp"
 #include "corpus_tools/input/input_files.hpp"
+#include "text/input/archive.hpp"
 
 namespace shardvec {
 

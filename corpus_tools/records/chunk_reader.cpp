@@ -1,7 +1,7 @@
 #include "corpus_tools/records/chunk_reader.hpp"
 
-#include "corpus_tools/input.hpp"
-#include "corpus_tools/input/encoding.hpp"
+#include "text/input/encoding.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {
@@ -144,12 +144,13 @@ Progress ChunkReader::progress() const {
 
 void ChunkReader::finish(PackAccount& account, Notes& notes) {
   for (const OpenPart& part : open_) part.reader.finish(account_, notes_);
-  if (open_.empty() && next_file_ == inputs_.files().size()) inputs_.filter().note_unused(notes_);
+  const bool has_read_all = open_.empty() && next_file_ == inputs_.files().size();
+  if (has_read_all) inputs_.filter().note_unused(notes_);
   account.files = account_.files;
   account.text_bytes = account_.text_bytes;
   notes.merge(notes_);
   fields_.check_chunks_before(UINT64_MAX);
-  fields_.check_seen(notes);
+  fields_.check_seen(notes, has_read_all);
 }
 
 }  // namespace shardvec

@@ -1,6 +1,6 @@
 // COCA, COHA and their sister corpora: a document runs from one "@@id" to the next.
 #include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

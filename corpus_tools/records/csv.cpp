@@ -1,227 +1,148 @@
-// CSV and TSV: a document is a row. The separator is whichever one reveals a header that has a text column.
+// Tables: a document is a row, or with --word-rows the rows up to a blank one.
 #include <fmt/ranges.h>
 
-#include "corpus_tools/input/encoding.hpp"
-#include "corpus_tools/records/csv_row.hpp"
 #include "corpus_tools/records/documents.hpp"
 #include "corpus_tools/records/list_cell.hpp"
-#include "corpus_tools/strings.hpp"
-#include "corpus_tools/tokens/unicode.hpp"
+#include "text/strings.hpp"
+#include "text/tables/layout.hpp"
 
 namespace shardvec {
 namespace {
 
-constexpr std::string_view kSeparators = "\t,;|";
-constexpr size_t kMaxTitleRows = 30;
-constexpr size_t kSampleRows = 20;
-
-// Names match whatever their case, encoding and outer spaces.
-std::string column_key(std::string name) {
-  constexpr size_t kLongestKey = 1000;
-  name.resize(std::min(name.size(), kLongestKey));
-  repair_utf8(name);
-  std::string spaced;
-  const std::string plain = respell(name, {});
-  for (size_t at = 0; at < plain.size();) {
-    const char32_t code_point = next_code_point(plain, at);
-    append_utf8(spaced, is_separator(code_point) ? U' ' : code_point);
-  }
-  return std::string(trim(spaced));
-}
-
-struct Header {
-  CsvDialect dialect;
-  std::vector<std::string> names = {};
-  std::string_view row = {};  // empty under --no-header
-  std::string_view rest = {};
-  uint64_t title_rows = 0;
-  size_t width = 0;  // up to the last cell that is not blank
-  bool follows_blank_row = false;
-  size_t rows_sampled = 0;
-  size_t rows_alike = 0;  // of those, the ones with as many cells
-
-  size_t column(const std::string& name) const {
-    const std::string key = column_key(name);
-    const auto found = std::ranges::find(names, key);
-    return found == names.end() ? kNowhere : static_cast<size_t>(found - names.begin());
-  }
-
-  bool is_regular() const { return names.size() > 1 && rows_alike * 5 >= rows_sampled * 4; }
-  // Of two readings of a file, the one that more rows bear out is the better.
-  auto merit() const { return std::pair(names.size() > 1 ? rows_alike + 1 : 0, names.size()); }
-};
-
-// Takes the next row that is not blank as the header.
-Header read_header(std::string_view text, CsvDialect dialect, bool no_header) {
-  Header header = {dialect};
-  CsvRow row;
-  header.rest = text;
-  for (size_t taken = 0; !text.empty() && row.filled_size() == 0; ++taken) {
-    row.take(text, dialect);
-    header.follows_blank_row = taken > 0;
-  }
-  for (size_t index = 0; index < row.size(); ++index) {
-    header.names.push_back(no_header ? std::to_string(index + 1) : column_key(row.cell(index)));
-  }
-  if (!no_header) {
-    header.row = row.text();
-    header.rest = text;
-  }
-  header.width = row.filled_size();
-  while (!text.empty() && header.rows_sampled < kSampleRows) {
-    row.take(text, dialect);
-    if (row.filled_size() == 0 || row.is_open()) continue;
-    ++header.rows_sampled;
-    if (row.size() >= header.width && row.filled_size() <= header.names.size()) ++header.rows_alike;
-  }
-  return header;
-}
+// A few lines of prose may be alike by chance.
+constexpr size_t kFewestPlainRows = 5;
 
 class Rows : public RecordFormat {
  public:
-  Rows(const std::string& name, const Header& header, bool short_rows, Fields& fields)
-      : fields_(fields), dialect_(header.dialect), header_row_(header.row), columns_(header.names.size()) {
-    if (columns_ == 1) dialect_.separator = '\n';
+  Rows(const std::string& name, const TableLayout& layout, const ReadSettings& settings, Fields& fields)
+      : fields_(fields), dialect_(layout.dialect), header_row_(layout.header_row), are_words_(settings.word_rows) {
     for (size_t index = 0; index < fields.text_fields().size(); ++index) {
-      const size_t column = header.column(fields.text_fields()[index]);
-      if (column == kNowhere) continue;
-      if (std::ranges::count(header.names, header.names[column]) > 1) {
-        fail<Unreadable>("{}: two columns are named '{}'; rename one, or give --no-header and its number", name,
-                         header.names[column]);
-      }
+      const std::optional<size_t> column = layout.find_column(fields.text_fields()[index], name);
+      if (!column) continue;
       fields.saw_text_field(index);
-      text_columns_.push_back(column);
+      text_columns_.push_back(*column);
     }
     for (const std::string& field : fields.filter_fields()) {
-      filter_columns_.emplace_back(field, header.column(field));
-      if (filter_columns_.back().second != kNowhere) continue;
-      fail<Unreadable>("{}: --where needs the column '{}', but the columns are [{}]", name, field,
-                       fmt::join(header.names, ", "));
+      const std::optional<size_t> column = layout.find_column(field, name);
+      if (!column) {
+        fail<Unreadable>("{}: --where needs the column '{}', but the columns are {}", name, field,
+                         layout.labels(layout.all_columns()));
+      }
+      filter_columns_.push_back(*column);
     }
     // Unless the user vouches for it, a short row may be half of one that has an unquoted line break.
-    fewest_cells_ = short_rows ? 0 : columns_;
-    while (fewest_cells_ > 0 && header.names[fewest_cells_ - 1].empty()) --fewest_cells_;
+    fewest_cells_ = settings.short_rows ? 0 : layout.header.size();
+    // Cells past the header's are the rest of a text that holds the separator, unless the header left room for them.
+    TableRow header;
+    std::string_view text = header_row_;
+    header.take(text, dialect_);
+    columns_ = std::max(layout.header.size(), header.size());
   }
 
   bool has_fields() const override { return true; }
 
   size_t whole_records(std::string_view text) const override {
-    CsvRow row;
+    TableRow row;
+    size_t whole = 0;
     for (std::string_view rest = text; !rest.empty();) {
       row.take(rest, dialect_);
-      if (row.is_open()) return static_cast<size_t>(row.text().data() - text.data());
+      if (!row.is_open() && (!are_words_ || row.filled_size() == 0)) whole = text.size() - rest.size();
+      if (row.is_open()) break;
     }
-    return text.size();
+    return whole;
   }
 
   void extract(std::string_view text, Documents& documents) const override {
-    CsvRow row;
-    while (!text.empty()) {
+    TableRow row;
+    for (bool is_open = false; !text.empty();) {
       row.take(text, dialect_);
-      if (!row.fault().empty()) {
-        documents.malformed(row.text(), row.fault());
-      } else if (row.filled_size() > 0) {
-        add_row(row, documents);
+      if (is_wanted(row, documents)) {
+        if (!std::exchange(is_open, true)) documents.begin(row.text());
+        add_text(row, documents);
+      }
+      if (is_open && (!are_words_ || row.filled_size() == 0 || text.empty())) {
+        documents.end();
+        is_open = false;
       }
     }
   }
 
  private:
-  void add_row(const CsvRow& row, Documents& documents) const {
-    std::string_view line = row.text();
-    if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);  // where files were joined
-    if (columns_ > 1 && line == header_row_) return documents.note(Note::heading_row, line);
-    if (row.filled_size() > columns_ || row.size() < fewest_cells_) {
+  bool is_wanted(const TableRow& row, Documents& documents) const {
+    const std::string_view line = row.text();
+    const bool is_misfit = row.filled_size() > columns_ || row.size() < fewest_cells_;
+    if (row.is_faulty()) {
+      documents.malformed(
+          line, "a quoted cell is not closed at its end (if quotation marks are plain text here, give --no-quotes)");
+    } else if (row.filled_size() == 0) {
+      return false;
+    } else if (is_misfit ? row.is_comment() : columns_ > 1 && without_padding(line) == trim(header_row_)) {
+      documents.note(Note::heading_row, line);
+    } else if (is_misfit) {
       const char* hint = row.size() < columns_ ? " (if rows leave out their empty cells, give --short-rows)" : "";
-      return documents.malformed(
-          line, fmt::format("the table has {} columns, but this row has {}{}", columns_, row.size(), hint));
+      documents.malformed(line,
+                          fmt::format("the table has {} columns, but this row has {}{}", columns_, row.size(), hint));
+    } else {
+      return fields_.accepts(line, documents, [&](size_t field) { return Cells{row.cell(filter_columns_[field])}; });
     }
-    const bool is_wanted = fields_.accepts(line, documents, [&](const std::string& field) {
-      std::string value = row.cell(std::ranges::find(filter_columns_, field, &NamedColumn::first)->second);
-      repair_utf8(value);
-      return std::vector{value};
-    });
-    if (!is_wanted) return;
-    documents.begin(line);
-    for (const size_t column : text_columns_) {
-      const std::string cell = row.cell(column);
-      if (!add_list_cell(cell, line, documents)) documents.add(cell);
-      documents.end_sentence();
-    }
-    documents.end();
+    return false;
   }
 
-  using NamedColumn = std::pair<std::string, size_t>;
+  void add_text(const TableRow& row, Documents& documents) const {
+    for (const size_t column : text_columns_) {
+      const std::string cell = row.cell(column);
+      if (are_words_) {
+        documents.add(cell + ' ');
+        continue;
+      }
+      if (!add_list_cell(cell, row.text(), documents)) documents.add(cell);
+      documents.end_sentence();
+    }
+  }
 
   const Fields& fields_;
-  CsvDialect dialect_;
+  Dialect dialect_;
   std::string header_row_;
-  size_t columns_;
+  size_t columns_ = 0;
+  bool are_words_;
   size_t fewest_cells_ = 0;
   std::vector<size_t> text_columns_;
-  std::vector<NamedColumn> filter_columns_;
+  std::vector<size_t> filter_columns_;
 };
 
-// Prose has commas too, but with spaces after them, and long phrases between them. Beside a column that has the text
-// field's very name, a long question or a year is believable.
-bool looks_like_header(const Header& header, bool has_text) {
-  constexpr size_t kLongestName = 40;
-  const bool spaced = header.row.find(std::string{header.dialect.separator, ' '}) != kNowhere;
-  const auto is_plain = [](const std::string& key) {
-    return key.size() <= kLongestName && (key.empty() || !is_digit(key[0]));
-  };
-  return header.is_regular() && header.rows_sampled > 0 && !spaced &&
-         (has_text && header.title_rows == 0 ? is_plain(header.names[0]) : std::ranges::all_of(header.names, is_plain));
+[[noreturn]] void refuse_table(const std::string& name, const TableLayout& layout, const Fields& fields) {
+  const std::vector<size_t> phrases = layout.columns_between(ColumnKind::phrase, ColumnKind::phrase);
+  const std::vector<size_t> texts = phrases.empty() ? layout.columns_of_text() : phrases;
+  const std::string label = layout.labels(std::array{texts.empty() ? 0 : texts[0]});
+  const bool has_header = !layout.header_row.empty();
+  fail<Unreadable>(
+      "{}: it is a table, and has no column '{}'; its columns are {}. Name the text's, as in {}--text-field '{}'{}{}; "
+      "or "
+      "give --input-format lines to pack every cell",
+      name, fmt::join(fields.text_fields(), "' or '"), layout.labels(layout.all_columns()),
+      has_header ? "" : "--no-header ", label.substr(1, label.size() - 2),
+      has_header || layout.dialect.separator != '\t' ? "" : " --no-quotes",
+      phrases.empty() ? ", with --word-rows if each row is one word of a sentence" : "");
 }
 
 }  // namespace
 
 FoundRecords find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                        Fields& fields, Notes& notes) {
-  const auto is_number = [](const std::string& field) { return std::ranges::all_of(field, is_digit); };
-  is_table |= settings.no_header || std::ranges::all_of(fields.text_fields(), is_number);
+                        Fields& fields) {
+  is_table |= settings.no_header || settings.word_rows;
   const bool is_expected = is_table || fields.are_chosen();
-  std::optional<Header> best;
-  std::optional<Header> best_without_text;
-  bool may_be_table = false;
-  for (const char separator : kSeparators) {
-    const std::string_view first_lines = head.substr(0, 4096);
-    if (!is_expected && first_lines.find(separator) == kNowhere) continue;
-    std::string_view rest = head;
-    const size_t tries = settings.no_header ? 1 : is_expected ? kMaxTitleRows : 4;
-    size_t widest_title = 0;
-    for (size_t titles = 0; titles < tries && !rest.empty(); ++titles) {
-      Header header = read_header(rest, {separator, !settings.no_quotes}, settings.no_header);
-      header.title_rows = titles;
-      rest = header.rest;
-      // Under a row as wide as itself, a row is data, even if a cell of it happens to be the field's name.
-      const bool is_data = header.width <= widest_title && !header.follows_blank_row;
-      widest_title = std::max(widest_title, header.width);
-      if (titles > 0 && is_data) continue;
-      const bool has_text =
-          std::ranges::any_of(fields.text_fields(), [&](auto& field) { return header.column(field) != kNowhere; });
-      // A word of prose may happen to be the field's name.
-      const bool is_named = is_expected && has_text && (titles == 0 || header.is_regular());
-      may_be_table |= has_text && header.is_regular() && header.rows_sampled > 2;
-      if (!is_table && !is_named && !looks_like_header(header, has_text)) continue;
-      std::optional<Header>& holder = has_text ? best : best_without_text;
-      if (!holder || header.merit() > holder->merit()) holder = header;
-      if (has_text && header.names.size() > 1) break;
-    }
-  }
-  if (best) {
-    return {std::make_unique<Rows>(name, *best, settings.short_rows, fields), head.size() - best->rest.size(),
-            best->title_rows};
-  }
-  if (best_without_text && is_expected) {
-    fail<Unreadable>(
-        "{}: the table has no column '{}'; its columns are [{}]. Name one with --text-field, or give --no-header and "
-        "its number, or --input-format lines",
-        name, fmt::join(fields.text_fields(), "' or '"), fmt::join(best_without_text->names, ", "));
-  }
-  if (may_be_table || (best_without_text && best_without_text->rows_sampled > 2))
-    notes.add(Note::table_as_lines, 1, [&] { return name; });
-  return {};
+  TableLayout layout = find_layout(head, {.named = fields.text_fields(),
+                                          .is_table = is_expected,
+                                          .fewest_rows = is_expected ? 2 : kFewestPlainRows,
+                                          .may_have_header = !settings.no_header,
+                                          .has_quotes = !settings.no_quotes});
+  const bool is_lone = layout.dialect.separator == '\n';
+  if (trim(head).empty() || (is_lone && !is_table && (!is_expected || layout.header.empty()))) return {};
+  while (settings.no_header && layout.header.size() < layout.kinds.size())
+    layout.header.push_back(std::to_string(layout.header.size() + 1));
+  const auto is_there = [&](const std::string& field) { return layout.find_column(field, name).has_value(); };
+  if (std::ranges::none_of(fields.text_fields(), is_there)) refuse_table(name, layout, fields);
+  return {std::make_unique<Rows>(name, layout, settings, fields), layout.heading_bytes, layout.title_rows};
 }
 
 }  // namespace shardvec

@@ -2,9 +2,9 @@
 #include <array>
 
 #include "corpus/symbols.hpp"
-#include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/format.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -44,14 +44,6 @@ bool is_parquet(std::string_view head) {
          (head.substr(4).starts_with('\x15') || is_binary(head) || head.find('\0') != kNowhere);
 }
 
-bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  std::string name = ascii_lower(path);
-  for (const std::string_view codec : {".gz", ".zst", ".zstd", ".bz2", ".xz", ".lz4"}) {
-    if (name.ends_with(codec)) name.resize(name.size() - codec.size());
-  }
-  return std::ranges::any_of(extensions, [&](std::string_view extension) { return name.ends_with(extension); });
-}
-
 bool is_wikiextractor(std::string_view head) {
   return std::ranges::any_of(std::array{"<doc id=", "<doc url=", "<doc title="},
                              [&](const char* start) { return trim(head).starts_with(start); });
@@ -62,7 +54,7 @@ std::string_view advice_on_text(std::string_view head, std::string_view path) {
   if (start.starts_with('<') && start.find("<mediawiki") != kNowhere) {
     return "it is a raw Wikipedia dump, full of markup; run WikiExtractor on it, and pack the folder that makes";
   }
-  const bool is_named_as_markup = has_extension(path, {".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml"});
+  const bool is_named_as_markup = ending_in({".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml"})(path);
   if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html") ||
       start.starts_with("<!--") || (is_named_as_markup && start.starts_with('<') && !is_wikiextractor(head))) {
     return "it is HTML or XML; extract its text first, or give --input-format lines, with --strip-markup to drop the "
@@ -75,20 +67,20 @@ std::string_view advice_on_text(std::string_view head, std::string_view path) {
 }
 
 FoundRecords find_records(const std::string& name, std::string_view head, std::string_view path,
-                          const ReadSettings& settings, Fields& fields, Notes& notes) {
+                          const ReadSettings& settings, Fields& fields) {
   const InputFormat format = settings.format;
   const bool guesses = format == InputFormat::automatic;
   if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return {wikiextractor_format()};
   FoundRecords found;
   if (guesses || format == InputFormat::json) {
-    JsonHint hint = has_extension(path, {".js", ".mjs"}) ? JsonHint::script : JsonHint::none;
-    if (!guesses || has_extension(path, {".json"})) hint = JsonHint::json;
-    if (has_extension(path, {".jsonl", ".ndjson"})) hint = JsonHint::json_lines;
+    JsonHint hint = ending_in({".js", ".mjs"})(path) ? JsonHint::script : JsonHint::none;
+    if (!guesses || ending_in({".json"})(path)) hint = JsonHint::json;
+    if (ending_in({".jsonl", ".ndjson"})(path)) hint = JsonHint::json_lines;
     found = find_json(head, hint, fields);
   }
   if (!found.format && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses);
   if (!found.format && (guesses || format == InputFormat::csv))
-    found = find_table(name, head, !guesses || has_extension(path, {".csv", ".tsv"}), settings, fields, notes);
+    found = find_table(name, head, !guesses || ending_in({".csv", ".tsv"})(path), settings, fields);
   return found;
 }
 
@@ -129,7 +121,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   // Only the second line tells a list a line from one list of all the records.
   constexpr size_t kLongFirstLine = size_t{4} << 20;
   if (trim(head).starts_with('[')) head = stream->peek(kLongFirstLine);
-  FoundRecords found = find_records(name, head, path, settings, fields, notes);
+  FoundRecords found = find_records(name, head, path, settings, fields);
   if (!found.format) found.format = line_format(settings.join_lines);
   if (!found.format->has_fields() && !settings.filters.empty() && !trim(head).empty()) {
     fail<Unreadable>("{}: it has no fields for --where to test; pack it apart, and use `shardvec merge`", name);

@@ -1,15 +1,15 @@
 #include "corpus_tools/records/documents.hpp"
 
 #include "core/text.hpp"
-#include "corpus_tools/input/encoding.hpp"
-#include "corpus_tools/records/markup.hpp"
-#include "corpus_tools/strings.hpp"
-#include "corpus_tools/tokens/word_splitter.hpp"
+#include "text/input/encoding.hpp"
+#include "text/markup.hpp"
+#include "text/spelling/word_splitter.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
 
-// Stands for a line end that may follow a soft hyphen, which is certain only once the bytes have been repaired.
+// Stands for a line end that may follow a soft hyphen.
 constexpr char kWrapMark = '\x1f';
 
 }  // namespace
@@ -21,19 +21,27 @@ void fail_large_record(const std::string& place, uint64_t limit) {
       place, format_bytes(limit));
 }
 
+void pass_over_stray_bytes(std::span<char> text, const ReadSettings& settings, Notes& notes,
+                           const std::function<std::string(size_t offset)>& place) {
+  const StrayBytes strays = blank_stray_bytes(text);
+  if (strays.count > 0 && !settings.skip_bad) {
+    fail("{}: {}; name the text's encoding with --encoding, or give --skip-bad to pass over stray bytes",
+         place(strays.first_offset), StrayBytes::cause(settings.encoding));
+  }
+  notes.add(Note::stray_byte, strays.count, [&] { return place(strays.first_offset); });
+}
+
 std::string& Documents::extract(Chunk& chunk) {
   chunk_ = &chunk;
   text_ = &extracted_;
   extracted_.clear();
   records_.clear();
+  if (!settings_.takes_any_bytes) {
+    pass_over_stray_bytes(chunk.text, settings_, notes_,
+                          [&](size_t offset) { return place(std::string_view(chunk.text).substr(offset)); });
+  }
   chunk.format->extract(chunk.text, *this);
   if (chunk.ends_file) *text_ += kDocumentMark;
-  if (const size_t zero = text_->find('\0'); zero != kNowhere) {
-    notes_.add(Note::zero_byte, static_cast<uint64_t>(std::ranges::count(*text_, '\0')),
-               [&] { return place_of_text(zero); });
-  }
-  const Repairs repairs = repair_utf8(*text_);
-  notes_.add(Note::repaired_byte, repairs.count, [&] { return place_of_text(repairs.first_offset); });
   if (mends_words_) join_wrapped_words();
   return *text_;
 }
@@ -78,6 +86,8 @@ void Documents::begin(std::string_view record) {
 
 void Documents::add(std::string_view text, bool has_markup) {
   std::string plain;
+  // WikiExtractor escapes the tags that it leaves.
+  if (has_markup) text = plain = without_entities(text);
   if (has_markup || settings_.strip_markup) text = plain = without_markup(text);
   if (settings_.join_lines) {
     add_joined(text);

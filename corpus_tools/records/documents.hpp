@@ -16,6 +16,10 @@ struct Chunk {
 
 [[noreturn]] void fail_large_record(const std::string& place, uint64_t limit);
 
+// Throws at the first, unless --skip-bad was given.
+void pass_over_stray_bytes(std::span<char> text, const ReadSettings& settings, Notes& notes,
+                           const std::function<std::string(size_t offset)>& place);
+
 class Documents {
  public:
   // If it `mends_words`, joining lines also joins a word that a soft hyphen has wrapped.

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "corpus_tools/notes.hpp"
-#include "corpus_tools/records/quantity.hpp"
+#include "text/tables/conditions.hpp"
 
 namespace shardvec {
 
@@ -21,12 +21,11 @@ class Fields {
   const std::vector<std::string>& text_fields() const { return text_fields_; }
   // Whether the user asked for anything that plain lines cannot give.
   bool are_chosen() const { return are_chosen_; }
-  std::vector<std::string> filter_fields() const;
+  const std::vector<std::string>& filter_fields() const { return conditions_.fields(); }
 
-  // `values_of` gives a field's values: none if the record lacks the field, and several for an array. A record that is
-  // left out is noted.
+  // `values_of` is that of Conditions::judge. A record that is left out is noted.
   bool accepts(std::string_view record, Documents& documents,
-               const std::function<std::vector<std::string>(const std::string&)>& values_of) const;
+               const std::function<std::vector<std::string>(size_t)>& values_of) const;
 
   // What this thread sees next is in that chunk, so that giving up depends on the order of the input, not on timing.
   static void enter_chunk(uint64_t index);
@@ -35,26 +34,16 @@ class Fields {
   // All earlier chunks have been extracted. Throws if so many records lacked the text fields before any had one that
   // the name must be wrong.
   void check_chunks_before(uint64_t index);
-  // Call at the end. Throws if no record had a text field, and notes the fields that never occurred.
-  void check_seen(Notes& notes) const;
+  // Call at the end. Throws if a field never occurred; --skip-bad only notes that, if some record had a text.
+  void check_seen(Notes& notes, bool has_read_all) const;
 
  private:
-  struct Filter {
-    std::string field;
-    std::vector<std::string> wanted = {};
-    std::vector<std::string> unwanted = {};
-    std::vector<Bound> bounds = {};
-
-    // Whether any value is within all the bounds; nothing if that cannot be told.
-    std::optional<bool> is_in_range(std::span<const std::string> values) const;
-  };
-
-  void add_condition(const std::string& condition);
   [[noreturn]] void fail_unseen() const;
 
   bool are_chosen_;
   std::vector<std::string> text_fields_;
-  std::vector<Filter> filters_;
+  Conditions conditions_;
+  bool skips_bad_;
   mutable std::vector<std::atomic<bool>> filter_seen_;
   std::vector<std::atomic<bool>> seen_;
   std::atomic<uint64_t> first_chunk_with_text_ = UINT64_MAX;

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/error.hpp"
-#include "corpus_tools/input/stream.hpp"
 #include "corpus_tools/records/fields.hpp"
+#include "text/input/stream.hpp"
 
 namespace shardvec {
 
@@ -53,10 +53,9 @@ struct FoundRecords {
   uint64_t title_rows = 0;
 };
 
-// Finds the separator and the header in the start of a file. Unless the file `is_table` for sure, the format is null
-// if it does not look like one that has a text field.
+// Unless the file `is_table` for sure, the format is null if it is not plainly one. Refuses a table with no text field.
 FoundRecords find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
-                        Fields& fields, Notes& notes);
+                        Fields& fields);
 
 // What the file's name, or the user, says that it is.
 enum class JsonHint { none, script, json, json_lines };

@@ -4,10 +4,10 @@
 
 #include <charconv>
 
-#include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/json_table.hpp"
 #include "corpus_tools/records/json_text.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -130,13 +130,9 @@ class JsonRecords::Reader {
 
  private:
   simdjson::error_code parse_mended(std::string_view original, dom::element& record) {
-    std::string text = mended_json(original);
-    const bool was_mended = text != original;
-    const Repairs repairs = repair_utf8(text);
+    const std::string text = mended_json(original);
     const simdjson::error_code error = parser_.parse(text.data(), text.size(), true).get(record);
-    if (error != simdjson::SUCCESS) return error;
-    if (was_mended) documents_.note(Note::mended_json, original);
-    for (uint64_t repair = 0; repair < repairs.count; ++repair) documents_.note(Note::repaired_byte, original);
+    if (error == simdjson::SUCCESS) documents_.note(Note::mended_json, original);
     return error;
   }
 
@@ -154,7 +150,8 @@ class JsonRecords::Reader {
       documents_.malformed(text,
                            "the list mixes kinds of values, as a table's row does (give --text-field the number of the "
                            "text's place, from 1)");
-    } else if (fields_.accepts(text, documents_, [&](const std::string& field) { return values_of(record, field); })) {
+    } else if (fields_.accepts(text, documents_,
+                               [&](size_t field) { return values_of(record, fields_.filter_fields()[field]); })) {
       if (!add_text(record, is_bare)) note_missing_text(record, text);
     }
     documents_.end();
@@ -207,7 +204,7 @@ void JsonRecords::add(std::string_view record, size_t bytes_after) { reader_->ad
 
 bool is_json(std::string_view text) {
   std::string mended = mended_json(text);
-  repair_utf8(mended);
+  blank_stray_bytes(mended);
   dom::parser parser;
   return parser.parse(mended).error() == simdjson::SUCCESS;
 }

@@ -1,7 +1,7 @@
 // The ways in which JSON records lie in a file: one a line, one after another over many lines, or in an array.
 #include "corpus_tools/records/json.hpp"
 #include "corpus_tools/records/json_text.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,6 +1,6 @@
 #include "corpus_tools/records/json_table.hpp"
 
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

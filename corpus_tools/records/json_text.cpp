@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

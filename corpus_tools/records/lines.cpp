@@ -1,8 +1,8 @@
 // Plain text: a document is a line, or with --join-lines a paragraph. Neither has a limit on its length.
 #include "corpus/symbols.hpp"
 #include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/strings.hpp"
-#include "corpus_tools/tokens/unicode.hpp"
+#include "text/spelling/unicode.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,22 +1,10 @@
 #include "corpus_tools/records/list_cell.hpp"
 
-#include <unicode/unistr.h>
-
-#include "corpus_tools/input/encoding.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
-
-// Python's escapes and JSON's are among those that ICU reads.
-std::string unescaped(std::string_view quoted) {
-  std::string text(quoted.substr(1, quoted.size() - 2));
-  if (text.find('\\') == kNowhere) return text;
-  repair_utf8(text);
-  std::string plain;
-  icu::UnicodeString::fromUTF8(text).unescape().toUTF8String(plain);
-  return plain.empty() ? text : plain;
-}
 
 // Of the bracket, quoted string or bare word that starts the text. kNowhere if a string is not closed.
 size_t list_part_size(std::string_view text) {
@@ -64,7 +52,7 @@ bool add_list_cell(std::string_view cell, std::string_view row, Documents& docum
     if (part == "[" || part == "]") {
       documents.end_list();
     } else if (!is_missing(part)) {
-      documents.add_item(is_quoted(part) ? unescaped(part) : part);
+      documents.add_item(is_quoted(part) ? unescaped(part.substr(1, part.size() - 2)) : part);
     }
   }
   return !parts.empty();

@@ -1,6 +1,6 @@
 #include "corpus_tools/records/part_reader.hpp"
 
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 

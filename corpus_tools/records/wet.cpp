@@ -2,7 +2,7 @@
 #include <charconv>
 
 #include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -82,8 +82,8 @@ class WetRecords : public RecordFormat {
 
  private:
   bool is_wanted(const WarcRecord& record, Documents& documents) const {
-    return fields_.accepts(record.text, documents, [&](const std::string& name) {
-      const std::optional<std::string> value = header_value(record.headers, name);
+    return fields_.accepts(record.text, documents, [&](size_t field) {
+      const std::optional<std::string> value = header_value(record.headers, fields_.filter_fields()[field]);
       return value ? std::vector{*value} : std::vector<std::string>();
     });
   }

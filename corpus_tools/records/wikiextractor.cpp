@@ -1,7 +1,7 @@
 // WikiExtractor's output: a document is a <doc> block.
 #include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/records/markup.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/markup.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "corpus_tools/rewrite/dedup.hpp"
 #include "corpus_tools/symbol_output.hpp"
+#include "text/spelling/word_splitter.hpp"
 
 namespace shardvec {
 namespace {
@@ -34,9 +35,12 @@ Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes&
           "shardvec",
           part);
     }
+    if (WordSplitter::elisions_in(recipe.tokenizer) != WordSplitter::elisions_in(common->tokenizer))
+      fail("{}: only one of it and {} splits words such as l'eau; pack the older one again", part, parts[0]);
     if (parts.size() == 1) break;
     const auto name = [&] { return part; };
-    if (!seen.insert(std::filesystem::canonical(part)).second) notes.add(Note::repeated_file, 1, name);
+    if (!seen.insert(std::filesystem::canonical(part)).second)
+      fail<UsageError>("{}: this part is given twice; give it once", part);
     if (recipe.min_count > 1) notes.add(Note::pruned_part, 1, name);
     if (recipe.dedup && !will_dedup) notes.add(Note::deduplicated_part, 1, name);
     if (!recipe.phrases.empty()) notes.add(Note::phrased_part, 1, name);

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "corpus_tools/rewrite/collocations.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
 
 namespace shardvec {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "corpus_tools/strings.hpp"
 #include "corpus_tools/symbol_output.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

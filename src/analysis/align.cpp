@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "vectors/fields.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

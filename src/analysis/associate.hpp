@@ -24,6 +24,7 @@ struct ItemSet {
 };
 
 struct TestFigures {
+  Figure leaning = Figure::within(-4, 4);  // of an item, or one set's mean less the other's
   Figure effect_size;
   Figure p = Figure::within(0, 1);
   Figure p_two_sided = Figure::within(0, 1);
@@ -32,8 +33,7 @@ struct TestFigures {
 struct Association {
   struct Set {
     std::string name;
-    size_t begin;  // in the evidence
-    size_t end;
+    std::vector<size_t> rows;  // in the evidence, without repeats
   };
 
   bool has_two_targets() const { return sets.size() == 4; }

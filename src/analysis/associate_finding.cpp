@@ -22,6 +22,7 @@ Method association_method(const Association& association, const Spread& spread, 
 }
 
 void put_test(Json& json, const TestFigures& test, const Spread& spread) {
+  spread.put(json, "leaning", test.leaning);
   spread.put(json, "effect_size", test.effect_size);
   spread.put(json, "p", test.p);
   spread.put(json, "p_two_sided", test.p_two_sided);
@@ -31,13 +32,17 @@ std::vector<ResultTable::Cell> test_cells(std::vector<ResultTable::Cell> before,
                                           const Spread& spread) {
   before.emplace_back(test.p.mean());
   if (spread.runs > 1) before.emplace_back(spread.summary(test.p).most);
-  return spread.cells(std::move(before), test.effect_size);
+  before = spread.cells(std::move(before), test.effect_size);
+  before.emplace_back(test.leaning.mean());
+  return before;
 }
 
 ResultTable test_table(std::vector<std::string> before, const Spread& spread) {
   before.emplace_back("p");
   if (spread.runs > 1) before.emplace_back("highest_p");
-  return ResultTable(spread.headings(std::move(before), "effect_size"));
+  before = spread.headings(std::move(before), "effect_size");
+  before.emplace_back("leaning");
+  return ResultTable(std::move(before));
 }
 
 ResultTable tally_sets(const Association& association, Json& json) {
@@ -45,10 +50,10 @@ ResultTable tally_sets(const Association& association, Json& json) {
   for (const Association::Set& set : association.sets) {
     const std::string role = &set < association.attributes().data() ? "targets" : "attributes";
     std::vector<std::string> missing;
-    for (size_t row = set.begin; row < set.end; ++row) {
+    for (const size_t row : set.rows) {
       if (!association.evidence[row].has_vector()) missing.push_back(association.evidence[row].item);
     }
-    const uint64_t used = set.end - set.begin - missing.size();
+    const uint64_t used = set.rows.size() - missing.size();
     table.add({set.name, role, used, uint64_t{missing.size()}});
     json[role].push_back({{"name", set.name}, {"items", used}, {"missing", missing}});
   }
@@ -69,10 +74,13 @@ Finding association_finding(const Association& association, const Runs& runs, co
   const ResultTable sets = tally_sets(association, finding.json);
 
   finding.item_table = test_table({"item", "source", "count", "set"}, spread);
+  const bool has_effects =
+      std::ranges::any_of(association.items, [](auto& item) { return !std::isnan(item.effect_size.mean()); });
+  const auto shown = has_effects ? &TestFigures::effect_size : &TestFigures::leaning;
   std::vector<ChartRow> charted;
   std::vector<std::string> names;
   for (const Association::Set& set : association.targets()) {
-    for (size_t row = set.begin; row < set.end; ++row) {
+    for (const size_t row : set.rows) {
       const ItemEvidence& item = association.evidence[row];
       std::vector<ResultTable::Cell> cells = item.cells();
       cells.emplace_back(set.name);
@@ -80,26 +88,32 @@ Finding association_finding(const Association& association, const Runs& runs, co
       Json& entry = finding.json["items"].emplace_back(item.json());
       entry["set"] = set.name;
       put_test(entry, association.items[row], spread);
-      charted.push_back({item.item, association.items[row].effect_size, names.size()});
+      charted.push_back({item.item, association.items[row].*shown, names.size()});
     }
     names.push_back(set.name);
   }
 
   finding.main_table = finding.item_table;
-  finding.headline = fmt::format("A positive effect size puts an item nearer to {} than to {}.", first, second);
+  finding.headline = fmt::format("A positive leaning puts an item nearer to {} than to {}.{}", first, second,
+                                 has_effects ? "" : " One word against one has no effect size.");
   if (association.has_two_targets()) {
     const TestFigures& test = association.overall;
-    finding.headline =
-        fmt::format("{} against {}, on {} against {}: the effect size is {}, and one-sided p = {}.", names[0], names[1],
-                    first, second, spread.in_words(test.effect_size), spread.in_words(test.p, 4));
+    finding.headline = fmt::format("{} against {}, on {} against {}: ", names[0], names[1], first, second);
+    finding.headline += std::isnan(test.effect_size.mean())
+                            ? fmt::format("the leanings differ by {}, and are too few or too alike for an effect size.",
+                                          spread.in_words(test.leaning, 4))
+                            : fmt::format("the effect size is {}, and one-sided p = {}.",
+                                          spread.in_words(test.effect_size), spread.in_words(test.p, 4));
     finding.main_table = test_table({}, spread);
     finding.main_table.add(test_cells({}, test, spread));
     finding.parts.push_back({"Test",
                              fmt::format("Positive if {} leans more to {} than {} does.", names[0], first, names[1]),
                              "", finding.main_table});
   }
-  finding.parts.push_back({"Each target", fmt::format("The single-word test, which is positive towards {}.", first),
-                           page_legend(names) + interval_chart(charted, spread, "Effect size"), finding.item_table});
+  finding.parts.push_back(
+      {"Each target", fmt::format("The single-word test, which is positive towards {}.", first),
+       page_legend(names) + interval_chart(charted, spread, has_effects ? "Effect size" : "Leaning"),
+       finding.item_table});
   finding.parts.push_back({"Sets", "An item without a vector is left out.", "", sets});
   return finding;
 }

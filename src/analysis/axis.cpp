@@ -5,24 +5,23 @@
 
 #include "analysis/finding_charts.hpp"
 #include "core/error.hpp"
-#include "vectors/fields.hpp"
-#include "vectors/word_files.hpp"
+#include "text/strings.hpp"
+#include "text/tables/word_sets.hpp"
 
 namespace shardvec {
 namespace {
-
-// NaN if either has no direction.
-double defined_cosine(std::span<const float> left, std::span<const float> right) {
-  return dot(left, left) > 0 && dot(right, right) > 0 ? cosine(left, right) : std::nan("");
-}
 
 // The poles come first among the vectors.
 void place_in_run(Placement& placement, const ItemVectors& made, const std::string& run) {
   const size_t pairs = placement.agreements.size();
   Matrix differences(pairs, made.matrix.dim());
   std::vector<float> axis(made.matrix.dim());
+  std::set<std::pair<std::string, std::string>> taken;
   for (size_t pair = 0; pair < pairs; ++pair) {
-    if (!made.evidence[2 * pair].has_vector() || !made.evidence[2 * pair + 1].has_vector()) continue;
+    const ItemEvidence& positive = made.evidence[2 * pair];
+    const ItemEvidence& negative = made.evidence[2 * pair + 1];
+    if (!taken.emplace(positive.spelling, negative.spelling).second) placement.repeats.insert(pair);
+    if (!positive.has_vector() || !negative.has_vector() || placement.repeats.contains(pair)) continue;
     std::ranges::transform(made.matrix.row(2 * pair), made.matrix.row(2 * pair + 1), differences.row(pair).begin(),
                            std::minus());
     std::ranges::transform(axis, differences.row(pair), axis.begin(), std::plus());
@@ -34,10 +33,10 @@ void place_in_run(Placement& placement, const ItemVectors& made, const std::stri
   std::vector<float> others(axis.size());
   for (size_t pair = 0; pair < pairs; ++pair) {
     std::ranges::transform(axis, differences.row(pair), others.begin(), std::minus());
-    placement.agreements[pair].add(defined_cosine(differences.row(pair), others));
+    placement.agreements[pair].add(cosine(differences.row(pair), others));
   }
   for (size_t item = 0; item < placement.places.size(); ++item) {
-    placement.places[item].add(defined_cosine(made.matrix.row(2 * pairs + item), axis));
+    placement.places[item].add(cosine(made.matrix.row(2 * pairs + item), axis));
   }
 }
 
@@ -45,8 +44,9 @@ void place_in_run(Placement& placement, const ItemVectors& made, const std::stri
 
 Placement place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
                         std::vector<std::string> items, const Hooks& hooks) {
-  if (!settings.poles.empty()) poles = read_pair_words(settings.poles, hooks);
-  if (!settings.items.empty()) items = read_items(settings.items, settings.rows, hooks);
+  if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
+  if (!settings.items.empty())
+    items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
   if (poles.empty() || items.empty()) fail<UsageError>("an axis needs --poles and --items; give both");
   Placement placement;
   placement.places.resize(items.size(), Figure::within(-1, 1));
@@ -57,6 +57,9 @@ Placement place_on_axis(const Runs& runs, const AxisSettings& settings, std::vec
                    [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run.name()); });
   placement.poles.assign(evidence.begin(), evidence.begin() + std::ssize(poles));
   placement.items.assign(evidence.begin() + std::ssize(poles), evidence.end());
+  if (!placement.repeats.empty())
+    hooks.say(Level::warning, "pairs of poles left out because they repeat an earlier one: {}",
+              placement.repeats.size());
   for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
     if (!(placement.agreements[pair].mean() < 0)) continue;
     hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order",
@@ -73,7 +76,7 @@ Finding placement_finding(const Placement& placement, const Runs& runs, const Ax
   for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
     const ItemEvidence& positive = placement.poles[2 * pair];
     const ItemEvidence& negative = placement.poles[2 * pair + 1];
-    const bool is_used = positive.has_vector() && negative.has_vector();
+    const bool is_used = positive.has_vector() && negative.has_vector() && !placement.repeats.contains(pair);
     if (is_used) used.push_back(2 * pair);
     pairs.add(spread.cells({positive.item, negative.item, is_used ? "yes" : "no"}, placement.agreements[pair]));
     poles.push_back({{"positive", positive.item}, {"negative", negative.item}, {"used", is_used}});

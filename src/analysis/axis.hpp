@@ -1,9 +1,11 @@
 // Items' places between two poles, such as rich and poor.
 #pragma once
 
+#include <set>
+
 #include "analysis/finding.hpp"
 #include "analysis/items.hpp"
-#include "vectors/item_files.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 
@@ -23,6 +25,7 @@ struct Placement {
   std::vector<Figure> places;
   std::vector<ItemEvidence> poles;  // two for each pair
   std::vector<Figure> agreements;   // each pair's cosine with the axis of the other pairs
+  std::set<size_t> repeats;         // pairs that the vectors spell as an earlier one
 };
 
 // `poles` has two items for each pair. A file in the settings takes the place of either list.

@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "corpus_tools/upper_case.hpp"
-#include "vectors/word_files.hpp"
+#include "text/spelling/unicode.hpp"
+#include "text/tables/word_sets.hpp"
 
 namespace shardvec {
 namespace {
@@ -44,9 +44,10 @@ Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : setting
     fail<UsageError>("there are {} similarity sets, but {} of --score-column; give one for all, or one for each",
                      settings_.pairs.size(), columns.size());
   }
-  for (const std::string& path : settings_.analogies) add(read_analogies(path, hooks));
+  for (const std::string& path : settings_.analogies) add(read_analogies(path, settings_.lists.encoding, hooks));
   for (size_t set = 0; set < settings_.pairs.size(); ++set) {
-    add(read_similarities(settings_.pairs[set], columns.empty() ? "" : columns[set % columns.size()], hooks));
+    add(read_similarities(settings_.pairs[set], columns.empty() ? "" : columns[set % columns.size()],
+                          settings_.lists.encoding, hooks));
   }
 }
 

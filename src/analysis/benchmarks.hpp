@@ -4,6 +4,7 @@
 #include "analysis/evaluate.hpp"
 #include "analysis/result_table.hpp"
 #include "settings/options.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 
@@ -18,6 +19,7 @@ struct BenchmarkSettings {
   SHARDVEC_SETTING(std::optional<uint32_t>, restrict_pairs, std::nullopt, "Another limit for the similarity sets",
                    range(1).default_is("as --restrict"));
   SHARDVEC_SETTING(bool, case_sensitive, false, "Match the sets' words exactly, not in upper case");
+  SHARDVEC_GROUP(ListEncoding, lists);
 
   std::vector<std::string> paths() const;
 };

@@ -5,7 +5,8 @@
 #include "analysis/runs.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
-#include "vectors/word_files.hpp"
+#include "text/tables/lists.hpp"
+#include "text/tables/word_sets.hpp"
 
 namespace shardvec {
 namespace {
@@ -25,8 +26,9 @@ Json report_beside(const Path& vectors) {
 }
 
 void read_named_files(const StabilitySettings& settings, StabilityExtras& extras, const Hooks& hooks) {
-  if (!settings.words.empty()) extras.words = read_words(settings.words);
-  if (!settings.pair_list.empty()) extras.pair_words = read_pair_words(settings.pair_list, hooks);
+  if (!settings.words.empty()) extras.words = read_words(settings.words, settings.scores.lists.encoding, hooks);
+  if (!settings.pair_list.empty())
+    extras.pair_words = read_pair_words(settings.pair_list, settings.scores.lists.encoding, hooks);
   if (!settings.train_report.empty()) extras.train_reports.clear();
   for (const std::string& path : settings.train_report) {
     if (extras.train_reports.emplace_back(parse_train_report(path)).is_null()) {

@@ -12,7 +12,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "vectors/item_files.hpp"
+#include "text/tables/lists.hpp"
 #include "vectors/search.hpp"
 
 namespace shardvec {
@@ -245,7 +245,7 @@ std::vector<std::string> run_names(std::span<const Period> periods) {
 Drift measure_drift(std::span<const Period> periods, const DriftSettings& settings, std::vector<std::string> words,
                     const Hooks& hooks) {
   if (periods.size() < 2) fail<UsageError>("drift compares periods; give two or more, each with its own name");
-  if (!settings.words.empty()) words = read_items(settings.words, {}, hooks);
+  if (!settings.words.empty()) words = read_words(settings.words, settings.runs.lists.encoding, hooks);
   const unsigned threads = settings.runs.threads;
   std::vector<PeriodRun> runs = load_periods(periods, words, settings, hooks);
   find_shared_words(runs);

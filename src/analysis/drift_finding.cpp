@@ -7,7 +7,7 @@
 #include "analysis/finding_charts.hpp"
 #include "analysis/page.hpp"
 #include "core/text.hpp"
-#include "vectors/fields.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

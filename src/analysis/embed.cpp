@@ -8,8 +8,8 @@
 #include "analysis/finding_charts.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "vectors/fields.hpp"
-#include "vectors/vector_format.hpp"
+#include "text/strings.hpp"
+#include "text/tables/row.hpp"
 
 namespace shardvec {
 namespace {
@@ -35,7 +35,8 @@ std::string item_map(const ItemVectors& items, unsigned threads) {
 
 ItemVectors embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
                         const Hooks& hooks) {
-  if (!settings.items.empty()) items = read_items(settings.items, settings.rows, hooks);
+  if (!settings.items.empty())
+    items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
   if (items.empty()) fail<UsageError>("there are no items; give some, or name a file in --items");
   const auto average = [&](size_t) {
     return WordSpace(average_runs(runs.series, settings.vectors.runs.threads, hooks).vectors, "the runs' average");

@@ -3,7 +3,7 @@
 
 #include "analysis/finding.hpp"
 #include "analysis/items.hpp"
-#include "vectors/item_files.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 

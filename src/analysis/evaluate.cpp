@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/statistics.hpp"
-#include "corpus_tools/upper_case.hpp"
+#include "text/spelling/unicode.hpp"
 
 namespace shardvec {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "text/tables/word_sets.hpp"
 #include "vectors/search.hpp"
-#include "vectors/word_sets.hpp"
 #include "vectors/word_space.hpp"
 
 namespace shardvec {

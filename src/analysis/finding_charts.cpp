@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "vectors/fields.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 

@@ -10,13 +10,11 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "vectors/fields.hpp"
+#include "text/strings.hpp"
 #include "vectors/item_words.hpp"
 
 namespace shardvec {
 namespace {
-
-bool is_zero_row(std::span<const float> row) { return dot(row, row) == 0; }
 
 void add_to_row(std::span<float> sum, std::span<const float> row) {
   std::ranges::transform(sum, row, sum.begin(), std::plus());
@@ -25,7 +23,7 @@ void add_to_row(std::span<float> sum, std::span<const float> row) {
 void add_contexts(ItemVectors& items, const Occurrences& occurrences, const Matrix& induced) {
   for (size_t i = 0; i < items.evidence.size(); ++i) {
     items.evidence[i].count = occurrences.of_item(i).count;
-    items.evidence[i].has_contexts = !is_zero_row(induced.row(i));
+    items.evidence[i].has_contexts = has_vector(induced.row(i));
     add_to_row(items.matrix.row(i), induced.row(i));
     normalize(items.matrix.row(i));
   }
@@ -85,7 +83,7 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
     std::vector<std::string> words =
         whole ? std::vector{space.word(*whole)} : words_of_item(item, space.index(), recipe);
     evidence.spelling = fmt::format("{}", fmt::join(words, "_"));
-    if (space.find_exactly(evidence.spelling)) words = {evidence.spelling};
+    words = with_phrases_joined(words, space.index());
     evidence.words = static_cast<uint32_t>(words.size());
     for (const std::string& word : words) {
       const std::optional<uint32_t> row = space.find_exactly(word);
@@ -95,7 +93,7 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
         ++evidence.known_words;
         evidence.is_composed = true;
       }
-      if (!row || is_zero_row(space.matrix().row(*row))) continue;
+      if (!row) continue;
       add_to_row(sum, space.matrix().row(*row));
       ++evidence.known_words;
       if (words.size() == 1 && space.words().count(*row) > 0) evidence.count = space.words().count(*row);

@@ -4,12 +4,14 @@
 #include "analysis/method.hpp"
 #include "analysis/runs.hpp"
 #include "settings/options.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 
 struct RunsSettings {
   SHARDVEC_SETTING(std::optional<SpreadKind>, spread, std::nullopt, "What makes the runs differ",
                    one_of(spread_kind_names()).default_is("as their reports say"));
+  SHARDVEC_GROUP(ListEncoding, lists);
   SHARDVEC_THREADS();
 };
 

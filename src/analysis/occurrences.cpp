@@ -7,7 +7,7 @@
 
 #include "corpus_tools/rewrite/pair_table.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/strings.hpp"
 #include "vectors/item_words.hpp"
 
 namespace shardvec {

@@ -21,24 +21,27 @@ double largest_effect_size(size_t values, size_t first) {
   return std::sqrt(static_cast<double>(values * (values - 1)) / static_cast<double>(first * (values - first)));
 }
 
-GroupDifference compare_groups(std::span<const double> values, size_t first, uint32_t permutations, uint64_t seed) {
+GroupDifference compare_groups(std::span<const double> values, size_t first, uint32_t permutations, uint64_t seed,
+                               const std::function<void()>& now_and_then) {
   const auto count = static_cast<uint32_t>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   std::vector<double> centred;
   for (const double value : values) centred.push_back(value - mean);
   const double deviation =
       std::sqrt(std::inner_product(centred.begin(), centred.end(), centred.begin(), 0.0) / (count - 1));
-  if (!(deviation > 0)) return {std::nan(""), 1, 1};
 
   // Of centred values, the first group's sum is proportional to the difference of the means.
   double* pool = centred.data();
   const double observed = std::accumulate(pool, pool + first, 0.0);
+  const double difference = observed * count / static_cast<double>(first * (count - first));
+  if (count == 2) return {difference, std::nan(""), std::nan(""), std::nan("")};
+  if (!(deviation > 0)) return {0, std::nan(""), 1, 1};
   const double rounding = 1e-9 * deviation;
   double tried = 0;
   double as_high = 0;
   double as_far = 0;
   const auto tally = [&](double sum) {
-    ++tried;
+    if (static_cast<uint32_t>(++tried) % 65536 == 1) now_and_then();
     if (sum >= observed - rounding) ++as_high;
     if (std::abs(sum) >= std::abs(observed) - rounding) ++as_far;
   };
@@ -61,8 +64,7 @@ GroupDifference compare_groups(std::span<const double> values, size_t first, uin
       tally(sum);
     }
   }
-  const double difference = observed * count / static_cast<double>(first * (count - first));
-  return {difference / deviation, as_high / tried, as_far / tried};
+  return {difference, difference / deviation, as_high / tried, as_far / tried};
 }
 
 }  // namespace shardvec

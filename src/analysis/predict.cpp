@@ -42,7 +42,7 @@ TargetPrediction merge_repeats(const Ratings::Column& column, std::span<const si
 }
 
 void predict_in_run(TargetPrediction& target, const ItemVectors& items, const PredictSettings& settings,
-                    const std::string& ratings_name) {
+                    const std::string& ratings_name, const Hooks& hooks) {
   std::vector<uint32_t> rows;
   std::vector<double> values;
   for (const TargetPrediction::Rated& rated : target.rated) {
@@ -62,7 +62,7 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
   const unsigned threads = settings.vectors.runs.threads;
   Matrix matrix = take_rows(items.matrix, rows);
   const std::vector<uint32_t> folds = deal_folds(values, settings.folds, settings.seed);
-  const std::vector<double> predicted = predict_out_of_fold(matrix, values, folds, threads);
+  const std::vector<double> predicted = predict_out_of_fold(matrix, values, folds, threads, hooks.progress);
   double squares = 0;
   size_t next = 0;
   for (TargetPrediction::Rated& rated : target.rated) {
@@ -87,8 +87,11 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
 
 Prediction predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
                            std::vector<std::string> new_items, const Hooks& hooks) {
-  if (!settings.ratings.empty()) ratings = read_ratings(settings.ratings, settings.rows, settings.target, hooks);
-  if (!settings.items.empty()) new_items = read_further_items(settings.items, settings.rows.column, hooks);
+  const std::string& encoding = settings.vectors.runs.lists.encoding;
+  if (!settings.ratings.empty())
+    ratings = read_ratings(settings.ratings, settings.rows, settings.target, encoding, hooks);
+  if (!settings.items.empty())
+    new_items = read_items(settings.items, {.column = settings.rows.column, .may_lack_column = true}, encoding, hooks);
   if (ratings.columns.empty()) fail<UsageError>("there are no ratings; give some, or name a file in --ratings");
   for (const auto& [name, values] : ratings.columns) {
     if (values.size() == ratings.items.size()) continue;
@@ -119,10 +122,7 @@ Prediction predict_ratings(const Runs& runs, const PredictSettings& settings, Ra
   prediction.evidence =
       for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace&, ItemVectors made) {
         if (prediction.targets.empty()) start(made.evidence);
-        for (size_t index = 0; index < prediction.targets.size(); ++index) {
-          if (hooks.progress) hooks.progress({"fitting", "targets", index, prediction.targets.size()});
-          predict_in_run(prediction.targets[index], made, settings, ratings.name);
-        }
+        for (TargetPrediction& target : prediction.targets) predict_in_run(target, made, settings, ratings.name, hooks);
       });
   for (TargetPrediction& target : prediction.targets) {
     target.without_vector =

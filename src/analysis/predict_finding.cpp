@@ -4,7 +4,7 @@
 #include "analysis/finding_charts.hpp"
 #include "analysis/predict.hpp"
 #include "core/text.hpp"
-#include "vectors/fields.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {

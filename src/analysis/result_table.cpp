@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/json.hpp"
-#include "vectors/vector_format.hpp"
+#include "text/tables/row.hpp"
 
 namespace shardvec {
 namespace {

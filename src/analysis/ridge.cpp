@@ -86,9 +86,11 @@ std::vector<uint32_t> deal_folds(std::span<const double> values, uint32_t folds,
 }
 
 std::vector<double> predict_out_of_fold(const Matrix& rows, std::span<const double> values,
-                                        std::span<const uint32_t> folds, unsigned threads) {
+                                        std::span<const uint32_t> folds, unsigned threads,
+                                        const ProgressCallback& progress) {
   std::vector<double> predicted(values.size());
   for (uint32_t fold = 0, last = std::ranges::max(folds); fold <= last; ++fold) {
+    if (progress) progress({"fitting", "folds", fold, last + 1});
     std::vector<uint32_t> training;
     std::vector<double> known;
     for (uint32_t row = 0; row < values.size(); ++row) {

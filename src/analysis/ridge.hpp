@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/algebra.hpp"
+#include "core/progress.hpp"
 
 namespace shardvec {
 
@@ -23,6 +24,7 @@ std::vector<uint32_t> deal_folds(std::span<const double> values, uint32_t folds,
 
 // Each row's prediction by a model that saw nothing of its fold, even in choosing the penalty.
 std::vector<double> predict_out_of_fold(const Matrix& rows, std::span<const double> values,
-                                        std::span<const uint32_t> folds, unsigned threads);
+                                        std::span<const uint32_t> folds, unsigned threads,
+                                        const ProgressCallback& progress);
 
 }  // namespace shardvec

@@ -86,7 +86,11 @@ Stability RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned t
     fail("{}: too few of its first {} words are in every run; compare runs on one corpus, or raise --among and --limit",
          first_name_, std::min(limit, among_));
   }
-  result.neighbours = std::min(neighbours, result.candidates - 1);
+  if (neighbours + 1 >= result.candidates) {
+    fail("{}: with {} words in every run, any runs have the same {} neighbours; lower --top, or raise --among",
+         first_name_, result.candidates, neighbours);
+  }
+  result.neighbours = neighbours;
 
   const Vocabulary& words = runs_.front().words;
   const std::set<std::string_view> chosen(chosen_.begin(), chosen_.end());

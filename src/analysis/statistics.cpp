@@ -49,7 +49,8 @@ double student_95(size_t freedom) {
 }  // namespace
 
 double pearson(std::span<const double> left, std::span<const double> right) {
-  if (!varies(left) || !varies(right)) return kUndefined;
+  // Any two points lie on a line.
+  if (left.size() < 3 || !varies(left) || !varies(right)) return kUndefined;
   return comoment(left, right) / std::sqrt(comoment(left, left) * comoment(right, right));
 }
 

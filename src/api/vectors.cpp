@@ -143,7 +143,7 @@ WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
 WordVectors WordVectors::read(const Path& path, const Monitor& monitor, uint32_t most_words) {
   return for_caller([&] {
     return Internals::wrap(
-        load_space(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor)).release());
+        load_every_row(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor)));
   });
 }
 

@@ -4,8 +4,8 @@
 #include "cli/command.hpp"
 #include "core/error.hpp"
 #include "core/file_roles.hpp"
-#include "corpus_tools/input.hpp"
 #include "settings/config_file.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -5,8 +5,9 @@
 #include <iostream>
 
 #include "job/load_vectors.hpp"
-#include "vectors/fields.hpp"
-#include "vectors/word_files.hpp"
+#include "text/strings.hpp"
+#include "text/tables/lists.hpp"
+#include "text/tables/word_sets.hpp"
 
 namespace shardvec::cli {
 
@@ -14,6 +15,7 @@ void QueryCommand::declare(Options& options) {
   options.positional("VECTORS", &vectors_path_, "A vector file").required();
   options.positional("WORD", &words_, words_help_);
   options.setting("words", queries_path_, file_help_);
+  options.bind(lists_);
   options.bind(settings_);
   options.bind(style_);
 }
@@ -26,7 +28,8 @@ ExitStatus QueryCommand::run(const Options& /*options*/) {
     fail<UsageError>("the vectors come from standard input, so the queries cannot; give them as arguments");
   }
   if (!queries_path_.empty()) {
-    const auto listed = kind_ == QueryKind::analogy ? read_analogy_words(queries_path_) : read_words(queries_path_);
+    const auto listed = kind_ == QueryKind::analogy ? read_analogy_words(queries_path_, lists_.encoding, terminal())
+                                                    : read_words(queries_path_, lists_.encoding, terminal());
     words_.insert(words_.end(), listed.begin(), listed.end());
   }
 
@@ -49,7 +52,7 @@ void QueryCommand::prompt(const WordSpace& space) const {
     flush_output();
     std::cerr << fmt::format("{}> ", fmt::join(headings, " "));
     if (!std::getline(std::cin, line) || line == "EXIT") break;
-    const std::vector<std::string> words = split_words(line);
+    const std::vector<std::string> words = split_fields(line);
     if (words.size() % headings.size() != 0) {
       log(Level::warning, "a query is {} words, but that was {}", headings.size(), words.size());
     } else if (!words.empty()) {

@@ -4,6 +4,7 @@
 #include "analysis/queries.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec::cli {
 
@@ -25,6 +26,7 @@ class QueryCommand : public Command {
   std::string vectors_path_;
   std::vector<std::string> words_;
   std::string queries_path_;
+  ListEncoding lists_;
   QuerySettings settings_;
   OutputStyle style_;
 };

@@ -21,6 +21,24 @@ namespace {
 
 constexpr std::chrono::seconds kPartialHeartbeat{30};
 
+// shardvec writes none of these, and a file under such a name would fail in the program that it was meant for.
+void refuse_foreign_ending(const Path& path) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kForeign = {{
+      {".gz .bz2 .xz .zst .lz4 .zip .tar .tgz .7z .npz ",
+       "outputs are uncompressed; write to - and pipe to a compressor"},
+      {".parquet .pq .feather .arrow .xlsx .xls .ods .h5 .hdf .hdf5 .sqlite .rds .rda .rdata .dta .sav ",
+       "tables are CSV"},
+      {".pkl .pickle .joblib .pth .safetensors .onnx .magnitude ", "vectors can be .bin, .vec, .npy or .csv"},
+      {".pdf .png .jpg .svg .doc .docx ", "pages are HTML"},
+  }};
+  std::string ending = path.extension();
+  for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const auto& [endings, instead] : kForeign) {
+    if (!ending.empty() && endings.find(ending + ' ') != endings.npos)
+      fail<UsageError>("{}: shardvec writes no {} file ({}); choose another ending", path.string(), ending, instead);
+  }
+}
+
 // Makes the rename survive a power cut. Some file systems cannot sync a folder, so failure is no error.
 void sync_folder_of(const Path& path) {
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
@@ -37,6 +55,7 @@ AtomicFile::AtomicFile(const Path& path) : role_(path) {
     file_ = open_stream_for_writing(path);
     return;
   }
+  refuse_foreign_ending(path);
   struct stat earlier {};
   const bool exists = ::stat(name.c_str(), &earlier) == 0;
   if (!exists && errno != ENOENT) fail_system(name, "write it", errno);

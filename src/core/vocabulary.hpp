@@ -10,6 +10,9 @@
 
 namespace shardvec {
 
+// In a pack.
+inline constexpr uint32_t kMaxWordBytes = 4096;
+
 class Vocabulary {
  public:
   // A count of 0 means unknown, as in a vector file.

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/container.hpp"
+#include "core/vocabulary.hpp"
 
 namespace shardvec {
 
@@ -16,7 +17,6 @@ inline constexpr Symbol kEndOfDocument = 1;
 inline constexpr Symbol kFirstWord = 2;
 
 inline constexpr uint32_t kMaxBlockSymbols = 65536;
-inline constexpr uint32_t kMaxWordBytes = 4096;
 inline constexpr uint32_t kMaxWords = UINT32_MAX - kFirstWord;
 
 inline constexpr ContainerKind kPackKind = {"\x89SVPAK\r\n", 1, "pack"};

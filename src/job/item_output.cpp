@@ -6,10 +6,9 @@
 namespace shardvec {
 
 ItemOutput::ItemOutput(const VectorTarget& target, const std::vector<std::string>& inputs, const Hooks& hooks) {
-  const VectorFormat by_ending = target.path == "-" ? VectorFormat::csv
-                                 : target.format    ? *target.format
-                                                    : vector_format_for(target.path);
-  if (target.format.value_or(by_ending) != VectorFormat::csv) {
+  const std::optional<VectorFormat> format =
+      target.path == "-" ? target.format.value_or(VectorFormat::csv) : target.format;
+  if (vector_format_for(target.path, format) != VectorFormat::csv) {
     vectors_.emplace(target, inputs, hooks);
     return;
   }
@@ -24,7 +23,11 @@ void ItemOutput::write(ItemVectors items, unsigned threads) {
   }
   Vectors vectors{{}, std::move(items.matrix)};
   // No format can hold an empty word.
-  for (const ItemEvidence& item : items.evidence) vectors.words.add(item.item.empty() ? "<blank>" : item.item);
+  for (const ItemEvidence& item : items.evidence) {
+    if (!item.has_vector()) std::ranges::fill(vectors.matrix.row(vectors.words.size()), std::nanf(""));
+    vectors.words.add(item.item.empty() ? "<blank>" : item.item);
+  }
+  vectors_.value().allow_missing_rows();
   vectors_.value().write(vectors, threads);
 }
 

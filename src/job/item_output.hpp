@@ -9,7 +9,7 @@ namespace shardvec {
 class ItemOutput {
  public:
   ItemOutput(const VectorTarget& target, const std::vector<std::string>& inputs, const Hooks& hooks);
-  // Call it once. Only CSV has room for the evidence and for empty cells; elsewhere an item with no vector has zeros.
+  // Call it once. Only CSV has room for the evidence and for empty cells; elsewhere an item with no vector has NaN.
   void write(ItemVectors items, unsigned threads);
 
  private:

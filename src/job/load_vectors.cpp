@@ -8,11 +8,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "corpus_tools/input.hpp"
 #include "job/subword_layout.hpp"
 #include "machine/limits.hpp"
 #include "model/checkpoint.hpp"
-#include "vectors/word_files.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {
@@ -37,15 +36,6 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings)
   return first;
 }
 
-// As a spreadsheet's row of totals is.
-bool ends_with_sum(const Matrix& matrix) {
-  if (matrix.rows() < 3) return false;
-  const std::span<const float> last = matrix.row(matrix.rows() - 1);
-  std::vector<float> gap(last.begin(), last.end());
-  for (size_t row = 0; row + 1 < matrix.rows(); ++row) add_scaled(gap, matrix.row(row).data(), -1);
-  return dot(gap, gap) < 1e-4 * dot(last, last);
-}
-
 // Of the files in an archive.
 bool may_hold_vectors(std::string_view member) {
   return ending_in({".bin", ".vec", ".txt", ".glove", ".csv"})(member) && !is_read_me(member);
@@ -65,10 +55,10 @@ Vectors load_vectors(const Path& path, VectorReadSettings settings, ReadNotes* n
     std::error_code ignored;
     return path != "-" && exists(list, ignored) ? std::optional(read_text_file(list)) : std::nullopt;
   };
-  return read_vectors(*open_decompressed(path, may_hold_vectors), settings, notes);
+  return read_vectors(open_decompressed(path, may_hold_vectors), settings, notes);
 }
 
-WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks) {
+Vectors load_every_row(const std::string& path, VectorReadSettings settings, const Hooks& hooks) {
   ReadNotes notes;
   settings.progress = hooks.progress;
   Vectors vectors = load_vectors(path, std::move(settings), &notes);
@@ -78,15 +68,22 @@ WordSpace load_space(const std::string& path, VectorReadSettings settings, const
     hooks.say(Level::warning, "{}: rows dropped because an earlier row has the same word: {}", path,
               format_count(notes.repeated_words));
   }
-  if (notes.format == VectorFormat::csv && ends_with_sum(vectors.matrix)) {
-    hooks.say(Level::warning, "{}: its last row, '{}', is the total of the others, and is read as a word; remove it",
-              path, vectors.words.word(vectors.words.size() - 1));
-  }
+  if (notes.has_total) hooks.say(Level::warning, "{}: its last row is left out, as the total of the others", path);
   if (notes.repaired_words > 0) {
     hooks.say(Level::warning, "{}: words respelt because they hold white space or bytes that are not UTF-8: {}", path,
               format_count(notes.repaired_words));
   }
-  return {std::move(vectors), path};
+  return vectors;
+}
+
+WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks) {
+  Vectors vectors = load_every_row(path, std::move(settings), hooks);
+  const uint32_t rows = vectors.words.size();
+  WordSpace space(std::move(vectors), path);
+  if (const uint32_t missing = rows - space.words().size(); missing > 0)
+    hooks.say(Level::warning, "{}: words left out because they have no vector, only zeros or NaN: {}", path,
+              format_count(missing));
+  return space;
 }
 
 RunSeries runs_in_files(std::vector<std::string> paths, unsigned threads, Hooks hooks) {

@@ -11,6 +11,8 @@ namespace shardvec {
 Vectors load_vectors(const Path& path, VectorReadSettings settings = {}, ReadNotes* notes = nullptr);
 
 // The same, with a warning for whatever is dropped or repaired.
+Vectors load_every_row(const std::string& path, VectorReadSettings settings, const Hooks& hooks);
+// Also without the words that have no vector.
 WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks);
 
 // Refuses at once a file that cannot be read. Opens nothing yet, since a pipe can be opened only once.

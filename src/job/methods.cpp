@@ -5,10 +5,10 @@
 #include "analysis/compare_runs.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "corpus_tools/input.hpp"
 #include "job/load_vectors.hpp"
 #include "job/records.hpp"
 #include "job/run_files.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {

@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "core/error.hpp"
-#include "corpus_tools/input.hpp"
 #include "job/output_guards.hpp"
 #include "job/train_files.hpp"
 #include "job/training_run.hpp"
@@ -16,7 +15,7 @@ constexpr std::string_view kEndOfLine = "</s>";
 
 Vocabulary read_counts(const std::string& path, uint64_t min_count) {
   std::vector<std::pair<std::string, uint64_t>> entries;
-  std::istringstream lines(read_text_file(path));
+  std::istringstream lines(read_whole_file(path));
   size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     std::istringstream fields(line);

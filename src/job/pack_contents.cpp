@@ -5,8 +5,8 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "corpus_tools/input.hpp"
-#include "corpus_tools/normalize.hpp"
+#include "text/spelling/normalize.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 
@@ -81,11 +81,11 @@ std::string ListCoverage::summary() const {
                      rare == 0 ? "" : "; in training, --keep-words keeps the rare ones");
 }
 
-ListCoverage check_word_list(const Pack& pack, const std::string& list, uint64_t rare_below, const Hooks& hooks) {
+ListCoverage check_word_list(const Pack& pack, const std::string& list, const std::string& encoding,
+                             uint64_t rare_below, const Hooks& hooks) {
   ListCoverage coverage = {{}, rare_below};
-  for (const std::string& word : read_word_list(list))
+  for (const std::string& word : read_words(list, encoding, hooks))
     coverage.entries.push_back({word, normalize_word(word, pack.recipe())});
-  if (coverage.entries.empty()) fail("{}: the list is empty; write one word a line", list);
   std::unordered_multimap<std::string_view, ListCoverage::Entry*> unseen;
   for (ListCoverage::Entry& entry : coverage.entries) unseen.emplace(entry.token, &entry);
   uint64_t rank = 0;

@@ -40,6 +40,7 @@ struct ListCoverage {
 };
 
 // `list` is a file of one word a line.
-ListCoverage check_word_list(const Pack& pack, const std::string& list, uint64_t rare_below, const Hooks& hooks);
+ListCoverage check_word_list(const Pack& pack, const std::string& list, const std::string& encoding,
+                             uint64_t rare_below, const Hooks& hooks);
 
 }  // namespace shardvec

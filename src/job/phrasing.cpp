@@ -7,9 +7,9 @@
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "corpus_tools/input.hpp"
 #include "job/output_guards.hpp"
 #include "job/pack_contents.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 namespace {
@@ -34,8 +34,7 @@ WrittenPack pack_phrases(const std::string& corpus, const Path& output, PhraseRe
   default_temp_dir(resources, output);
   const Pack pack(corpus);
   PhraseSettings& settings = request.phrases;
-  if (!request.list.empty()) settings.list = read_word_list(request.list);
-  if (settings.list && settings.list->empty()) fail("{}: the list is empty; write one phrase a line", request.list);
+  if (!request.list.empty()) settings.list = read_words(request.list, request.lists.encoding, hooks);
   std::optional<AtomicFile> saved;
   if (!request.save_list.empty()) saved.emplace(request.save_list);
 
@@ -52,6 +51,7 @@ WrittenPack pack_phrases(const std::string& corpus, const Path& output, PhraseRe
 void join_phrases_in_text(const std::string& input, const Path& output, const PhraseSettings& settings,
                           PackSettings resources, const Hooks& hooks) {
   resources.read.format = InputFormat::lines;
+  resources.read.takes_any_bytes = true;
   resources.tokenizer.kind = TokenizerKind::whitespace;
   refuse_overwriting_text(output, {&input, 1}, resources);
   default_temp_dir(resources, output);

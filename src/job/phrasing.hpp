@@ -10,6 +10,7 @@ struct PhraseRequest {
   SHARDVEC_GROUP(PhraseSettings, phrases);
   SHARDVEC_SETTING(std::string, list, "", "Join these phrases, one a line, and learn none",
                    excludes("score").excludes("threshold").excludes("min-count"));
+  SHARDVEC_GROUP(ListEncoding, lists);
   SHARDVEC_SETTING(std::string, save_list, "", "Write the phrases, best first, as --list reads them");
 };
 

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "corpus_tools/input.hpp"
 #include "job/load_vectors.hpp"
 #include "job/records.hpp"
 #include "model/checkpoint.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {

@@ -28,7 +28,9 @@ Pack training_pack(std::span<const std::string> inputs, const PackSettings& text
 
 // How word2vec.c and fastText read their text.
 inline PackSettings whitespace_lines(unsigned threads) {
-  return {.read = {.format = InputFormat::lines}, .tokenizer = {.kind = TokenizerKind::whitespace}, .threads = threads};
+  return {.read = {.format = InputFormat::lines, .takes_any_bytes = true},
+          .tokenizer = {.kind = TokenizerKind::whitespace},
+          .threads = threads};
 }
 
 }  // namespace shardvec

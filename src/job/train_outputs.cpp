@@ -16,11 +16,7 @@ uint64_t bytes_as(VectorFormat format, const Vocabulary& words, const ModelSetti
 
 }  // namespace
 
-void OutputNames::settle_format(const Hooks& hooks) {
-  if (!format) format = vector_format_for(vectors);
-  warn_of_foreign_ending(vectors, *format, hooks);
-  warn_of_foreign_ending(context, vector_format_for(context), hooks);
-}
+void OutputNames::settle_format(const Hooks& /*hooks*/) { format = vector_format_for(vectors, format); }
 
 Path OutputNames::member_path(uint32_t member) const {
   return Path(members) / fmt::format("member-{}.bin", member + 1);

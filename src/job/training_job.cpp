@@ -3,10 +3,10 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "corpus_tools/input.hpp"
-#include "corpus_tools/normalize.hpp"
 #include "job/replicas.hpp"
 #include "kernels/instruction_set.hpp"
+#include "text/spelling/normalize.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 namespace {
@@ -77,7 +77,8 @@ void TrainingJob::choose_lexicon() {
   }
   Vocabulary keep;
   if (!request_.keep_words.empty()) {
-    for (const std::string& word : read_word_list(request_.keep_words)) keep.add(normalize_word(word, pack_.recipe()));
+    for (const std::string& word : read_words(request_.keep_words, {}, hooks_))
+      keep.add(normalize_word(word, pack_.recipe()));
   }
   lexicon_ = choose_words(pack_, {.min_count = request_.model.min_count,
                                   .max_words = request_.model.max_vocab.value_or(kMaxWords),

@@ -7,7 +7,7 @@ namespace shardvec {
 namespace {
 
 VectorFormat guarded_format(const VectorTarget& target, const std::vector<std::string>& inputs) {
-  const VectorFormat format = target.format ? *target.format : vector_format_for(target.path);
+  const VectorFormat format = vector_format_for(target.path, target.format);
   for (const Path& output : vector_file_paths(target.path, format)) refuse_as_output(output, inputs);
   return format;
 }
@@ -15,9 +15,7 @@ VectorFormat guarded_format(const VectorTarget& target, const std::vector<std::s
 }  // namespace
 
 VectorOutput::VectorOutput(const VectorTarget& target, const std::vector<std::string>& inputs, Hooks hooks)
-    : path_(target.path), hooks_(std::move(hooks)), writer_(path_, guarded_format(target, inputs)) {
-  warn_of_foreign_ending(path_, writer_.format(), hooks_);
-}
+    : path_(target.path), hooks_(std::move(hooks)), writer_(path_, guarded_format(target, inputs)) {}
 
 void VectorOutput::write(const Vectors& vectors, unsigned threads, const TrainingFacts& facts) {
   writer_.write(vectors.words, vectors.matrix, threads, hooks_, vectors.subwords.get(), facts);

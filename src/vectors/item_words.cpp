@@ -1,8 +1,11 @@
 #include "vectors/item_words.hpp"
 
-#include "corpus_tools/normalize.hpp"
-#include "corpus_tools/strings.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include <fmt/ranges.h>
+
+#include "core/error.hpp"
+#include "text/spelling/normalize.hpp"
+#include "text/spelling/word_splitter.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -17,11 +20,13 @@ std::optional<std::string> known_spelling(const std::string& piece, const WordIn
 }
 
 // The words of a piece that the vocabulary does not have whole.
-std::vector<std::string> parts_of_piece(std::string piece) {
+std::vector<std::string> parts_of_piece(std::string piece, bool is_alone, std::string_view recipe) {
   const bool has_letter = !split_into_words(piece, {}).empty();
-  if (has_letter && piece.find_first_of("#+") != kNowhere) return {piece};
+  if (has_letter && is_alone && piece.ends_with('*') && piece.find('*') + 1 == piece.size())
+    fail("'{}' is a stem with a wildcard, which has no vector; list the words that it stands for", excerpt(piece));
+  if (has_letter && piece.find_first_of(piece[0] == '*' ? "#+" : "#+*") != kNowhere) return {piece};
   std::ranges::replace(piece, '_', ' ');
-  return split_into_words(piece, {.keep_case = true});
+  return split_into_words(piece, {.keep_case = true, .language = TokenizerSettings::of_recipe(recipe).language});
 }
 
 }  // namespace
@@ -33,7 +38,7 @@ std::vector<std::string> words_of_item(std::string_view item, const WordIndex& k
       words.push_back(std::move(*whole));
       continue;
     }
-    for (const std::string& part : parts_of_piece(piece)) {
+    for (const std::string& part : parts_of_piece(piece, piece == item, recipe)) {
       const std::optional<std::string> spelling = known_spelling(part, known, recipe);
       // An unknown word may still be part of a joined phrase, so it is spelt as the phrase would be.
       words.push_back(spelling         ? *spelling
@@ -42,6 +47,17 @@ std::vector<std::string> words_of_item(std::string_view item, const WordIndex& k
     }
   }
   return words;
+}
+
+std::vector<std::string> with_phrases_joined(std::span<const std::string> words, const WordIndex& known) {
+  constexpr size_t kLongest = 16;
+  std::vector<std::string> joined;
+  for (size_t size = 1; !words.empty(); words = words.subspan(size)) {
+    const auto phrase = [&] { return fmt::format("{}", fmt::join(words.first(size), "_")); };
+    for (size = std::min(words.size(), kLongest); size > 1 && !known.find(phrase());) --size;
+    joined.push_back(phrase());
+  }
+  return joined;
 }
 
 }  // namespace shardvec

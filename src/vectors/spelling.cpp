@@ -5,17 +5,18 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "fields.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
 
 constexpr std::string_view kWhiteSpace = " \t\r\n";
 
-bool is_sound(std::string_view word, bool holds_spaces) {
+bool is_sound(std::string_view word, bool holds_spaces, bool keeps_bytes) {
   if (word.empty() || word.front() == ' ' || word.back() == ' ') return false;
   for (size_t size = 0; !word.empty(); word.remove_prefix(size)) {
-    size = character_size(word);
+    size = keeps_bytes ? 1 : character_size(word);
     if (size == 0 || (word[0] == ' ' ? !holds_spaces : is_gap(word[0]) || word[0] == '\n')) return false;
   }
   return true;
@@ -54,11 +55,12 @@ bool is_all_white(std::string_view word) {
 
 }  // namespace
 
-Respelling respell_for_format(const Vocabulary& words, VectorFormat format) {
+Respelling respell_for_format(const Vocabulary& words, VectorFormat format, bool keeps_bytes) {
   const bool holds_spaces =
       format == VectorFormat::npy || format == VectorFormat::csv || format == VectorFormat::projector;
   Respelling result;
-  for (uint32_t row = 0; row < words.size(); ++row) result.count += is_sound(words.word(row), holds_spaces) ? 0 : 1;
+  for (uint32_t row = 0; row < words.size(); ++row)
+    result.count += is_sound(words.word(row), holds_spaces, keeps_bytes) ? 0 : 1;
   if (result.count == 0) return result;
 
   const WordIndex index(words);
@@ -69,7 +71,7 @@ Respelling respell_for_format(const Vocabulary& words, VectorFormat format) {
   };
   for (uint32_t row = 0; row < words.size(); ++row) {
     const std::string_view word = words.word(row);
-    if (is_sound(word, holds_spaces)) {
+    if (is_sound(word, holds_spaces, keeps_bytes)) {
       result.words.add(word, words.count(row));
       continue;
     }
@@ -97,10 +99,11 @@ std::string projector_label(std::string_view word) {
 Vocabulary listed_words(std::string_view text, VectorFormat format) {
   const bool is_metadata = format == VectorFormat::projector;
   // Metadata of several columns has a header, and one of a single column has none.
-  if (std::string_view rest = text; is_metadata && trim_gaps(take_line(rest)).find('\t') != kNowhere) text = rest;
+  if (std::string_view rest = text; is_metadata && trim_gaps(take_until(rest, '\n')).find('\t') != kNowhere)
+    text = rest;
   Vocabulary words;
   while (!text.empty()) {
-    std::string_view line = take_line(text);
+    std::string_view line = take_until(text, '\n');
     if (trim_gaps(line).empty()) continue;
     if (is_metadata) line = take_until(line, '\t');
     if (is_metadata && line.starts_with(" [") && line.ends_with(']')) line = line.substr(2, line.size() - 3);

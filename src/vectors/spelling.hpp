@@ -11,9 +11,10 @@ struct Respelling {
   uint64_t count = 0;
 };
 
-// A byte that is not UTF-8 becomes \xNN. White space that the format cannot hold becomes _, or else \xNN, where that
+// A byte that is not UTF-8 becomes \xNN, unless it `keeps_bytes`, as word2vec.c does.
+// White space that the format cannot hold becomes _, or else \xNN, where that
 // would give another of the words or leave no letter. Only npy, csv and projector hold spaces, and only inner ones.
-Respelling respell_for_format(const Vocabulary& words, VectorFormat format);
+Respelling respell_for_format(const Vocabulary& words, VectorFormat format, bool keeps_bytes = false);
 
 // A word's line in the Embedding Projector's metadata.
 std::string projector_label(std::string_view word);

@@ -13,12 +13,11 @@ enum class VectorFormat { binary, text, glove, npy, csv, projector, fasttext };
 // In the enumerators' order.
 const std::vector<std::string>& vector_format_names();
 
-// By the ending: text for "-", and binary for one that means nothing. Refuses an ending that promises compression.
+// By the ending: text for "-", and binary for one that means nothing. Refuses that of another program's format.
 VectorFormat vector_format_for(const Path& path);
 
-// Says what is really written under an ending such as .parquet or .h5.
-void warn_of_foreign_ending(const Path& path, VectorFormat format, const Hooks& hooks);
-
+// The same where none is `chosen`. Refuses an ending that promises another format.
+VectorFormat vector_format_for(const Path& path, std::optional<VectorFormat> chosen);
 // Where npy and projector keep their words. An ending such as .gz is passed over.
 Path word_list_path(const Path& path, VectorFormat format);
 // The inputs, and the word lists that reading them may open too.
@@ -30,10 +29,5 @@ std::vector<Path> vector_file_paths(const Path& path, VectorFormat format);
 // Of all the format's files. Exact to a few bytes for binary and npy, and a little high for typical values as text.
 uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim, uint64_t letter_bytes,
                                uint64_t buckets = 0);
-
-// Quoted, and behind an apostrophe if a spreadsheet would take it for a formula.
-std::string csv_field(std::string_view word);
-// Takes that apostrophe off a cell's text.
-std::string_view csv_word(std::string_view cell);
 
 }  // namespace shardvec

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "fields.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -27,16 +28,14 @@ bool is_plain_text(std::string_view text) {
 bool rows_are_text(std::string_view rows, size_t dim) {
   const bool plain = is_plain_text(rows);
   if (plain && rows.size() >= 64) return true;
-  std::string_view values = take_line(rows);
+  std::string_view values = take_until(rows, '\n');
   take_field(values);
-  const Cells fields = split_words(values);
+  const Cells fields = split_fields(values);
   if (fields.empty() || !parse_decimal(fields.back())) return false;
   return plain || (std::ranges::all_of(values, is_printable) && values.size() >= (fields.size() == dim ? 4 : 24));
 }
 
 [[noreturn]] void refuse_foreign(std::string_view start, const std::string& name) {
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-    fail("{}: is UTF-16 text; save it as UTF-8", name);
   if (start.starts_with("PAR1")) fail("{}: is a Parquet file; save the table as CSV", name);
   if (start.starts_with('\x80')) fail("{}: is a Python pickle; in gensim, export it with save_word2vec_format", name);
   if (start.starts_with("\x89SVPAK")) {
@@ -45,11 +44,14 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   if (start.starts_with("\x89SVCKP")) {
     fail("{}: is a checkpoint, which opens only as a plain file; decompress it, and give its name", name);
   }
+  // Its first numbers are the dimension, the window and the epochs.
+  if (start.size() > 12 && start[0] != '\0' && start[3] == '\0' && start.substr(5, 3) == std::string_view("\0\0\0", 3))
+    fail("{}: may be a fastText model from before 2017, which is not read; give the .vec file that came with it", name);
   fail(
       "{}: not a vector file: it begins '{}', which is neither a `rows dimensions` header nor a word with its values. "
       "Give word2vec binary or text, GloVe, fastText .vec, or a table of one column of words and the rest of numbers; "
       "`shardvec train` makes vectors from a corpus",
-      name, excerpt(take_line(start)));
+      name, excerpt(take_until(start, '\n')));
 }
 
 void set_shape(VectorLayout& layout, std::string_view rows, std::string_view dim, const std::string& name) {
@@ -83,15 +85,15 @@ VectorLayout array_layout(std::string_view start, const std::string& name) {
 
 // One comma among points is damage, so the first row decides, unless it is all zeros.
 bool allows_decimal_commas(std::string_view rows) {
-  std::string_view values = take_line(rows);
+  std::string_view values = take_until(rows, '\n');
   take_field(values);
   return values.find(',') != kNowhere || values.find_first_of("123456789") == kNowhere;
 }
 
 VectorLayout text_layout(std::string_view start, const std::string& name) {
   std::string_view rest = start;
-  const std::string_view line = take_line(rest);
-  const Cells fields = split_words(line);
+  const std::string_view line = take_until(rest, '\n');
+  const Cells fields = split_fields(line);
   if (fields.size() == 2 && is_digits(fields[0]) && is_digits(fields[1])) {
     VectorLayout layout{.header_bytes = start.size() - rest.size(),
                         .allows_decimal_commas = allows_decimal_commas(rest)};
@@ -99,11 +101,11 @@ VectorLayout text_layout(std::string_view start, const std::string& name) {
     layout.format = rows_are_text(rest, layout.dim) ? VectorFormat::text : VectorFormat::binary;
     return layout;
   }
-  if (std::optional<VectorLayout> table = table_layout(start)) return std::move(*table);
+  if (std::optional<VectorLayout> table = table_layout(start, name)) return std::move(*table);
 
   VectorLayout layout{.allows_decimal_commas = allows_decimal_commas(start)};
   // The first word may be a phrase, but no value comes before a tab that follows it.
-  const size_t word_fields = line.find('\t') == kNowhere ? 1 : split_words(line.substr(0, line.find('\t'))).size();
+  const size_t word_fields = line.find('\t') == kNowhere ? 1 : split_fields(line.substr(0, line.find('\t'))).size();
   while (layout.dim + word_fields < fields.size() && parse_decimal(fields[fields.size() - 1 - layout.dim]))
     ++layout.dim;
   layout.may_lack_words =
@@ -117,9 +119,10 @@ VectorLayout text_layout(std::string_view start, const std::string& name) {
 
 }  // namespace
 
-bool has_mac_line_ends(std::string_view start) {
-  return start.find('\n') == kNowhere && start.find('\r') + 1 < start.size() && start.find('\r') != kNowhere &&
-         is_plain_text(start);
+bool needs_decoding(std::string_view start) {
+  const bool has_mac_lines =
+      start.find('\n') == kNowhere && start.find('\r') < start.size() - 1 && is_plain_text(start);
+  return has_mac_lines || start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
 }
 
 VectorLayout detect_layout(std::string_view start, const std::string& name) {

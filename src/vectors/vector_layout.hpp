@@ -3,13 +3,14 @@
 
 #include <optional>
 
+#include "text/tables/row.hpp"
 #include "vectors/vector_format.hpp"
 
 namespace shardvec {
 
 inline constexpr size_t kMaxVectorDim = size_t{1} << 20;
 // A table's first row is looked for in so many lines.
-inline constexpr size_t kLayoutLines = 8;
+inline constexpr size_t kLayoutLines = 16;
 
 struct VectorLayout {
   VectorFormat format = VectorFormat::glove;
@@ -25,19 +26,19 @@ struct VectorLayout {
   size_t value_bytes = sizeof(float);  // of npy
 
   // Of csv.
-  char separator = ',';
+  Dialect dialect = {};
   size_t columns = 0;
   size_t word_column = 0;
   std::vector<size_t> value_columns = {};
 };
 
-// Whether it is text whose lines end in a bare carriage return.
-bool has_mac_line_ends(std::string_view start);
+// Whether it is UTF-16, or text whose lines end in a bare carriage return. Other text is read as bytes.
+bool needs_decoding(std::string_view start);
 
 // `start` holds the first kLayoutLines lines whole. Throws if it is no vector file.
 VectorLayout detect_layout(std::string_view start, const std::string& name);
 
 // Its part for tables with a separator between cells.
-std::optional<VectorLayout> table_layout(std::string_view start);
+std::optional<VectorLayout> table_layout(std::string_view start, const std::string& name);
 
 }  // namespace shardvec

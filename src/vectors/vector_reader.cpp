@@ -8,8 +8,9 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "fasttext_model.hpp"
-#include "fields.hpp"
 #include "spelling.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 #include "vector_layout.hpp"
 #include "vector_rows.hpp"
 
@@ -21,54 +22,41 @@ constexpr size_t kLargestRead = size_t{4} << 20;
 constexpr std::string_view kEmptyRow = " \t\r,;";
 constexpr std::string_view kRemedy = "copy or export the file again";
 
-class StringSource : public ByteSource {
- public:
-  StringSource(std::string_view bytes, std::string name) : rest_(bytes), name_(std::move(name)) {}
-  const std::string& name() const override { return name_; }
-
-  size_t read(std::span<char> buffer) override {
-    const size_t size = rest_.copy(buffer.data(), buffer.size());
-    rest_.remove_prefix(size);
-    return size;
-  }
-
- private:
-  std::string_view rest_;
-  std::string name_;
-};
-
-// Returns how many.
-uint64_t drop_repeats(Vectors& vectors) {
-  const WordIndex index(vectors.words);
-  Vocabulary kept;
-  for (uint32_t from = 0; from < vectors.words.size(); ++from) {
-    if (index.find(vectors.words.word(from)) != from) continue;
-    if (kept.size() != from) std::ranges::copy(vectors.matrix.row(from), vectors.matrix.row(kept.size()).begin());
-    kept.add(vectors.words.word(from), vectors.words.count(from));
-  }
-  const uint64_t dropped = vectors.words.size() - kept.size();
-  vectors.matrix.keep_first(kept.size());
-  vectors.words = std::move(kept);
-  return dropped;
+// As a spreadsheet's row of totals is.
+bool ends_with_sum(const Vectors& vectors) {
+  const uint32_t last = vectors.words.size() - 1;
+  if (last < 2 || !is_summary_label(vectors.words.word(last))) return false;
+  const std::span<const float> total = vectors.matrix.row(last);
+  std::vector<float> gap(total.begin(), total.end());
+  for (size_t row = 0; row < last; ++row) add_scaled(gap, vectors.matrix.row(row).data(), -1);
+  return dot(gap, gap) < 1e-4 * dot(total, total);
 }
 
 class VectorReader {
  public:
-  VectorReader(ByteSource& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
+  VectorReader(StreamPointer source, const VectorReadSettings& settings)
+      : source_(needs_decoding(source->peek(16384)) ? unify_line_ends(decode(std::move(source), ""))
+                                                    : std::move(source)),
+        settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
     refill();
     Vectors vectors = unread_.starts_with(kFastTextMagic) ? read_model() : read_rows();
     Respelling respelt = respell_for_format(vectors.words, layout_.format);
     if (respelt.count > 0) vectors.words = std::move(respelt.words);
-    notes = {.format = layout_.format, .repeated_words = drop_repeats(vectors), .repaired_words = respelt.count};
+    notes = {.format = layout_.format, .repaired_words = respelt.count};
+    const bool has_total = notes.has_total = layout_.format == VectorFormat::csv && ends_with_sum(vectors);
+    const uint32_t rows = vectors.words.size() - (has_total ? 1 : 0);
+    const WordIndex index(vectors.words);
+    keep_rows(vectors, [&](uint32_t row) { return row < rows && index.find(vectors.words.word(row)) == row; });
+    notes.repeated_words = rows - vectors.words.size();
     return vectors;
   }
 
  private:
   Vectors read_model() {
     layout_.format = VectorFormat::fasttext;
-    return read_fasttext(unread_, source_, settings_);
+    return read_fasttext(unread_, *source_, settings_);
   }
 
   Vectors read_rows() {
@@ -83,28 +71,27 @@ class VectorReader {
       while (words_.size() < wanted_ && skip("\r\n")) read_text_rows();
     }
     check_row_count();
+    if (words_.empty()) fail("{}: has no row under its header; give a file of vectors", source_->name());
     Matrix matrix(words_.size(), layout_.dim, std::move(rows_));
     return {std::move(words_), std::move(matrix)};
   }
 
   void find_layout() {
-    has_mac_lines_ = has_mac_line_ends(unread_);
-    if (has_mac_lines_) std::ranges::replace(buffer_, '\r', '\n');
     // The header and the first rows, or as much of a binary file as holds that many newlines.
     while (count_lines(unread_) < kLayoutLines && unread_.size() < kLongestRow / 2 && refill()) continue;
-    layout_ = detect_layout(unread_, source_.name());
+    layout_ = detect_layout(unread_, source_->name());
     unread_.remove_prefix(layout_.header_bytes);
     if (layout_.format != VectorFormat::npy && !layout_.may_lack_words) return;
 
     const VectorFormat format = layout_.may_lack_words ? VectorFormat::projector : VectorFormat::npy;
     const std::optional<std::string> list = settings_.word_list ? settings_.word_list(format) : std::nullopt;
-    const std::string list_name = word_list_path(source_.name(), format).filename();
+    const std::string list_name = word_list_path(source_->name(), format).filename();
     if (!list && layout_.may_have_words) return;
     if (!list)
-      fail("{}: holds values without words; put {} beside it, with one word a line", source_.name(), list_name);
+      fail("{}: holds values without words; put {} beside it, with one word a line", source_->name(), list_name);
     listed_ = listed_words(*list, format);
     if (listed_.empty() || listed_.size() != layout_.rows.value_or(listed_.size())) {
-      fail("{}: has {} rows, but {} lists {} words; they must come from one export", source_.name(),
+      fail("{}: has {} rows, but {} lists {} words; they must come from one export", source_->name(),
            layout_.rows ? format_count(*layout_.rows) : "some", list_name, format_count(listed_.size()));
     }
     if (format == VectorFormat::projector) ++layout_.dim;
@@ -121,10 +108,9 @@ class VectorReader {
     const size_t kept = unread_.size();
     buffer_.erase(0, buffer_.size() - kept);
     buffer_.resize(kept + read_size_);
-    const size_t added = source_.read({buffer_.data() + kept, read_size_});
+    const size_t added = source_->read({buffer_.data() + kept, read_size_});
     ended_ = added < read_size_;
     buffer_.resize(kept + added);
-    if (has_mac_lines_) std::ranges::replace(buffer_, '\r', '\n');
     unread_ = buffer_;
     read_size_ = std::min(read_size_ * 2, kLargestRead);
     return added > 0;
@@ -140,8 +126,8 @@ class VectorReader {
 
   template <class Kind = Error>
   [[noreturn]] void fail_row(size_t row, std::string_view start, std::string_view problem) const {
-    if (layout_.format == VectorFormat::csv) start = take_until(start, layout_.separator);
-    fail<Kind>("{}: row {} ('{}') {}; {}", source_.name(), row + 1,
+    if (layout_.format == VectorFormat::csv) start = take_until(start, layout_.dialect.separator);
+    fail<Kind>("{}: row {} ('{}') {}; {}", source_->name(), row + 1,
                excerpt(row < listed_.size() ? listed_.word(static_cast<uint32_t>(row)) : take_field(start)), problem,
                kRemedy);
   }
@@ -158,7 +144,7 @@ class VectorReader {
       fail<OutOfMemory>(
           "{}: {} rows of {} dimensions need {}, but this job may use {}; if the file is sound, give the job more "
           "memory, or keep the first rows with `shardvec convert --limit`",
-          source_.name(), format_count(rows), layout_.dim, format_bytes(needed), format_bytes(settings_.memory_bytes));
+          source_->name(), format_count(rows), layout_.dim, format_bytes(needed), format_bytes(settings_.memory_bytes));
     }
     // Only pages that are written cost memory, and the old ones go back as they are copied.
     PageBuffer larger(std::clamp<uint64_t>(2 * rows_.size(), needed, settings_.memory_bytes));
@@ -172,6 +158,7 @@ class VectorReader {
 
   void add_raw_row(std::string_view word, size_t bytes) {
     const std::span<float> values = row(words_.size());
+    if (std::ranges::all_of(values, [](float value) { return std::isnan(value); })) std::ranges::fill(values, 0);
     if (!std::isfinite(dot(values, values))) fail_row(words_.size(), word, "holds NaN or infinity");
     words_.add(word);
     unread_.remove_prefix(bytes);
@@ -212,7 +199,7 @@ class VectorReader {
     const size_t first = words_.size();
     while (!unread_.empty() && first + lines.size() < wanted_) {
       if (!ended_ && unread_.find('\n') == std::string_view::npos) break;
-      const std::string_view line = take_line(unread_);
+      const std::string_view line = take_until(unread_, '\n');
       if (line.find_first_not_of(kEmptyRow) != kNowhere) lines.push_back(line);
     }
     reserve(first + lines.size());
@@ -245,15 +232,15 @@ class VectorReader {
   void check_row_count() {
     if (!layout_.rows) return;
     if (words_.size() < wanted_) {
-      fail<Truncated>("{}: ends after row {}, but {} promises {} rows; {}", source_.name(), words_.size(), promise_,
+      fail<Truncated>("{}: ends after row {}, but {} promises {} rows; {}", source_->name(), words_.size(), promise_,
                       *layout_.rows, kRemedy);
     }
     if (wanted_ == *layout_.rows && skip(" \t\r\n")) {
-      fail("{}: goes on after row {}, which {} says is the last; {}", source_.name(), wanted_, promise_, kRemedy);
+      fail("{}: goes on after row {}, which {} says is the last; {}", source_->name(), wanted_, promise_, kRemedy);
     }
   }
 
-  ByteSource& source_;
+  StreamPointer source_;
   VectorReadSettings settings_;
   std::string buffer_;
   std::string_view unread_;  // the end of buffer_
@@ -261,7 +248,6 @@ class VectorReader {
   bool ended_ = false;
 
   VectorLayout layout_;
-  bool has_mac_lines_ = false;
   bool has_newlines_ = true;  // after binary rows, as far as is known
   Vocabulary listed_;         // for a format that keeps its words apart
   std::string_view promise_ = "its header";
@@ -272,16 +258,10 @@ class VectorReader {
 
 }  // namespace
 
-Vectors read_vectors(ByteSource& source, const VectorReadSettings& settings, ReadNotes* notes) {
-  if (settings.limit == 0) fail<UsageError>("{}: the limit on rows must be 1 or more", source.name());
+Vectors read_vectors(StreamPointer source, const VectorReadSettings& settings, ReadNotes* notes) {
+  if (settings.limit == 0) fail<UsageError>("{}: the limit on rows must be 1 or more", source->name());
   ReadNotes unwanted;
-  return VectorReader(source, settings).read(notes != nullptr ? *notes : unwanted);
-}
-
-Vectors read_vectors(std::string_view bytes, const std::string& name, const VectorReadSettings& settings,
-                     ReadNotes* notes) {
-  StringSource source(bytes, name);
-  return read_vectors(source, settings, notes);
+  return VectorReader(std::move(source), settings).read(notes != nullptr ? *notes : unwanted);
 }
 
 }  // namespace shardvec

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/byte_source.hpp"
 #include "core/progress.hpp"
+#include "text/input/stream.hpp"
 #include "vectors/vector_format.hpp"
 #include "vectors/vectors.hpp"
 
@@ -23,12 +23,12 @@ struct VectorReadSettings {
 struct ReadNotes {
   VectorFormat format = VectorFormat::binary;
   uint64_t repeated_words = 0;  // rows dropped because an earlier row has the word
+  bool has_total = false;       // as its last row, which is dropped
   uint64_t repaired_words = 0;  // see respell_for_format
 };
 
-// There is at least one row, the words are valid and unique, and the values are finite. An error names the row.
-Vectors read_vectors(ByteSource& source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
-Vectors read_vectors(std::string_view bytes, const std::string& name, const VectorReadSettings& settings = {},
-                     ReadNotes* notes = nullptr);
+// There is at least one row, the words are valid and unique, and the values are finite. A row that is all NaN
+// or blank comes as zeros, which mean that the word has no vector. An error names the row.
+Vectors read_vectors(StreamPointer source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
 
 }  // namespace shardvec

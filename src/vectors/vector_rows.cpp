@@ -5,7 +5,8 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "fields.hpp"
+#include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -64,18 +65,24 @@ std::string_view take_word(std::string_view& line, size_t dim, bool is_first) {
 }
 
 std::string parse_table_row(std::string_view line, const VectorLayout& layout, std::span<float> values) {
-  Cells cells = split_cells(line, layout.separator);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  TableRow row;
+  row.take(line, layout.dialect);
+  if (row.is_faulty()) fail("has a quote that is not closed (or a cell holds a line break)");
+  Cells cells = row.cells();
   if (cells.size() > layout.columns) {
     fail("has {} cells, but should have {} (a word with a separator, or a decimal comma between commas, needs quotes)",
          cells.size(), layout.columns);
   }
   cells.resize(layout.columns);
-  for (size_t k = 0; k < values.size(); ++k) {
+  const bool is_missing =
+      std::ranges::all_of(layout.value_columns, [&](size_t column) { return is_missing_value(cells[column]); });
+  for (size_t k = 0; k < values.size() && !is_missing; ++k) {
     const size_t column = layout.value_columns[k];
-    if (cells[column].empty()) fail("has no value in column {} (or a cell holds a line break)", column + 1);
+    if (cells[column].empty()) fail("has no value in column {}", column + 1);
     values[k] = parse_value(cells[column], layout);
   }
-  return std::string(csv_word(cells[layout.word_column]));
+  return std::string(csv_word(row.cell(layout.word_column)));
 }
 
 // Text or shifted bytes, read as floats, have wild exponents. A space as the top byte gives about 1e-19.
@@ -98,6 +105,9 @@ std::string parse_text_row(std::string_view line, const VectorLayout& layout, bo
   } else if (const size_t fields = count_fields(line); fields != values.size()) {
     fail("has {} values, but should have {}", fields, values.size());
   }
+  if (std::string_view first = line;
+      is_missing_value(take_field(first)) && std::ranges::all_of(split_fields(line), is_missing_value))
+    return std::string(word);
   for (float& value : values) value = parse_value(take_field(line), layout);
   return std::string(word);
 }
@@ -129,7 +139,8 @@ void copy_raw_values(std::string_view bytes, std::span<float> values) {
   for (size_t k = 0; k < values.size(); ++k) {
     double value = 0;
     std::memcpy(&value, bytes.data() + k * sizeof(double), sizeof(double));
-    values[k] = fits_float(value) ? static_cast<float>(value) : std::numeric_limits<float>::infinity();
+    values[k] =
+        fits_float(value) || std::isnan(value) ? static_cast<float>(value) : std::numeric_limits<float>::infinity();
   }
 }
 

@@ -8,7 +8,7 @@ namespace shardvec {
 // So many bytes of a binary file's word may follow its first space.
 inline constexpr size_t kLongestPhrase = 255;
 
-// Fills `values` and returns the word, if the format has one in the row.
+// Fills `values`, unless the row has none at all, and returns the word, if the format has one in the row.
 std::string parse_text_row(std::string_view line, const VectorLayout& layout, bool is_first, std::span<float> values);
 
 // What is expected after a binary row's values.

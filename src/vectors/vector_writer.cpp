@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "text/tables/row.hpp"
 #include "vectors/spelling.hpp"
 
 namespace shardvec {
@@ -86,7 +87,7 @@ void write_word_lines(const AtomicFile& file, const Vocabulary& words, Line&& li
 
 template <class Number>
 void write_numbered_words(AtomicFile& file, const Vocabulary& words, std::span<const Number> numbers) {
-  const Respelling respelt = respell_for_format(words, VectorFormat::text);
+  const Respelling respelt = respell_for_format(words, VectorFormat::text, true);
   write_word_lines(file, respelt.count > 0 ? respelt.words : words,
                    [&](std::string_view word, uint32_t row) { return fmt::format("{} {}", word, numbers[row]); });
   file.commit();
@@ -102,10 +103,10 @@ VectorWriter::VectorWriter(const Path& path, VectorFormat format) : format_(form
 void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks,
                          const Subwords* subwords, const TrainingFacts& facts) {
   const std::string& name = file_.file().name();
-  const Respelling respelt = respell_for_format(given, format_);
+  const Respelling respelt = respell_for_format(given, format_, true);
   const Vocabulary& words = respelt.count > 0 ? respelt.words : given;
   if (respelt.count > 0) {
-    hooks.say(Level::warning, "{}: words respelt because this format cannot hold their white space or bytes: {}", name,
+    hooks.say(Level::warning, "{}: words respelt because this format cannot hold their white space: {}", name,
               format_count(respelt.count));
   }
   if (words.size() > matrix.rows() || matrix.dim() == 0) {
@@ -113,7 +114,7 @@ void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned
   }
   parallel_ranges(words.size(), 2048, threads, [&](size_t begin, size_t end) {
     for (auto row = static_cast<uint32_t>(begin); row < end; ++row) {
-      if (std::isfinite(dot(matrix.row(row), matrix.row(row)))) continue;
+      if (has_missing_rows || std::isfinite(dot(matrix.row(row), matrix.row(row)))) continue;
       fail("{}: not written, because row {} ('{}') holds NaN or infinity; if training diverged, lower --alpha", name,
            row + 1, words.word(row));
     }

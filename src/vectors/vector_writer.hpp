@@ -19,6 +19,8 @@ class VectorWriter {
   void write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks = {},
              const Subwords* subwords = nullptr, const TrainingFacts& facts = {});
 
+  bool has_missing_rows = false;  // which are NaN on purpose
+
  private:
   VectorFormat format_;
   AtomicFile file_;

@@ -21,8 +21,7 @@ double dot(std::span<const float> left, std::span<const float> right) {
 }
 
 double cosine(std::span<const float> left, std::span<const float> right) {
-  const double lengths = std::sqrt(dot(left, left) * dot(right, right));
-  return lengths > 0 ? dot(left, right) / lengths : 0;
+  return dot(left, right) / std::sqrt(dot(left, left) * dot(right, right));
 }
 
 void normalize(std::span<float> row) {
@@ -41,24 +40,36 @@ void normalize_rows(Matrix& matrix, unsigned threads, size_t rows) {
 void center_rows(Matrix& matrix, unsigned threads, size_t rows) {
   rows = std::min(rows, matrix.rows());
   normalize_rows(matrix, threads, rows);
-  const auto is_empty = [&](size_t row) {
-    return std::ranges::all_of(matrix.row(row), [](float value) { return value == 0; });
-  };
   std::vector<double> sum(matrix.dim());
   double count = 0;
   for (size_t row = 0; row < std::min<size_t>(rows, kCentringWords); ++row) {
     std::ranges::transform(sum, matrix.row(row), sum.begin(), std::plus());
-    count += is_empty(row) ? 0 : 1;
+    count += has_vector(matrix.row(row)) ? 1 : 0;
   }
   parallel_ranges(rows, 2048, threads, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
-      if (is_empty(row)) continue;
+      if (!has_vector(matrix.row(row))) continue;
       std::ranges::transform(matrix.row(row), sum, matrix.row(row).begin(), [&](float value, double total) {
         return static_cast<float>(value - total / std::max(count, 1.0));
       });
       normalize(matrix.row(row));
     }
   });
+}
+
+bool has_vector(std::span<const float> row) {
+  return std::ranges::any_of(row, [](float value) { return value != 0; });
+}
+
+void keep_rows(Vectors& vectors, const std::function<bool(uint32_t row)>& is_kept) {
+  Vocabulary kept;
+  for (uint32_t from = 0; from < vectors.words.size(); ++from) {
+    if (!is_kept(from)) continue;
+    if (kept.size() != from) std::ranges::copy(vectors.matrix.row(from), vectors.matrix.row(kept.size()).begin());
+    kept.add(vectors.words.word(from), vectors.words.count(from));
+  }
+  vectors.matrix.keep_first(kept.size());
+  vectors.words = std::move(kept);
 }
 
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows) {

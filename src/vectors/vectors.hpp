@@ -1,6 +1,7 @@
 // Words with one row of the matrix each, and the arithmetic on rows that the whole module shares.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "vectors/subwords.hpp"
@@ -18,7 +19,7 @@ inline constexpr uint32_t kCentringWords = 30'000;
 
 // Summed in double precision, in a fixed order.
 double dot(std::span<const float> left, std::span<const float> right);
-// 0 if either is all zero.
+// NaN if either is all zero.
 double cosine(std::span<const float> left, std::span<const float> right);
 
 // To length 1. A row of zeros stays as it is.
@@ -28,6 +29,10 @@ void normalize_rows(Matrix& matrix, unsigned threads, size_t rows = SIZE_MAX);
 // Normalises, subtracts the mean of the first rows, which should be the most frequent words, and normalises again.
 void center_rows(Matrix& matrix, unsigned threads, size_t rows = SIZE_MAX);
 
+// Zeros stand for no vector.
+bool has_vector(std::span<const float> row);
+// Drops the others, and keeps the order.
+void keep_rows(Vectors& vectors, const std::function<bool(uint32_t row)>& is_kept);
 // Copies of those rows, in that order.
 Matrix take_rows(const Matrix& matrix, std::span<const uint32_t> rows);
 Vectors take_rows(const Vocabulary& words, const Matrix& matrix, std::span<const uint32_t> rows);

@@ -9,8 +9,8 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "corpus_tools/normalize.hpp"
-#include "corpus_tools/strings.hpp"
+#include "text/spelling/normalize.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -30,6 +30,27 @@ bool is_tagged_form(std::string_view entry, std::string_view word) {
   return entry.ends_with(word) && std::string_view("/:").find(entry[entry.size() - word.size() - 1]) != kNowhere;
 }
 
+bool lacks_any(const Vocabulary& words, const Matrix& matrix) {
+  for (uint32_t row = 0; row < words.size(); ++row) {
+    if (!has_vector(matrix.row(row))) return true;
+  }
+  return false;
+}
+
+std::unique_ptr<Vectors> without_missing(Vectors vectors, const std::string& name) {
+  if (lacks_any(vectors.words, vectors.matrix)) {
+    keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
+    if (vectors.words.empty()) fail("{}: no word has a vector, only zeros or NaN; train or export it again", name);
+  }
+  return std::make_unique<Vectors>(std::move(vectors));
+}
+
+Vectors copy_of(const Vocabulary& words, const Matrix& matrix) {
+  Vectors copied{words, Matrix(words.size(), matrix.dim())};
+  std::copy_n(matrix.data(), copied.matrix.rows() * copied.matrix.stride(), copied.matrix.data());
+  return copied;
+}
+
 }  // namespace
 
 Json json_of(const std::vector<MissingWord>& unknown) {
@@ -40,9 +61,18 @@ Json json_of(const std::vector<MissingWord>& unknown) {
   return list;
 }
 
+WordSpace::WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name,
+                     std::shared_ptr<Subwords> subwords)
+    : subwords_(std::move(subwords)),
+      owned_(lacks_any(words, matrix) ? without_missing(copy_of(words, matrix), name) : nullptr),
+      words_(owned_ ? &owned_->words : &words),
+      matrix_(owned_ ? &owned_->matrix : &matrix),
+      index_(*words_),
+      name_(std::move(name)) {}
+
 WordSpace::WordSpace(Vectors vectors, std::string name)
     : subwords_(std::move(vectors.subwords)),
-      owned_(std::make_unique<Vectors>(std::move(vectors))),
+      owned_(without_missing(std::move(vectors), name)),
       words_(&owned_->words),
       matrix_(&owned_->matrix),
       index_(*words_),
@@ -150,10 +180,7 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
 }
 
 Vectors WordSpace::release_words() && {
-  if (owned_) return {std::move(owned_->words), std::move(owned_->matrix)};
-  Vectors copied{*words_, Matrix(words_->size(), matrix_->dim())};
-  std::copy_n(matrix_->data(), copied.matrix.rows() * copied.matrix.stride(), copied.matrix.data());
-  return copied;
+  return owned_ ? Vectors{std::move(owned_->words), std::move(owned_->matrix)} : copy_of(*words_, *matrix_);
 }
 
 Vectors WordSpace::release() && {

@@ -17,11 +17,11 @@ struct MissingWord {
 
 Json json_of(const std::vector<MissingWord>& unknown);
 
+// It leaves out every word whose row is zeros, so no analysis meets a word without a vector.
 class WordSpace {
  public:
   // Borrows the words and rows, and never changes them. The name is for messages and results.
-  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name, std::shared_ptr<Subwords> subwords = {})
-      : subwords_(std::move(subwords)), words_(&words), matrix_(&matrix), index_(words), name_(std::move(name)) {}
+  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name, std::shared_ptr<Subwords> subwords = {});
   WordSpace(Vectors vectors, std::string name);
 
   const Vocabulary& words() const { return *words_; }

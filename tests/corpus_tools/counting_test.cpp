@@ -5,7 +5,7 @@
 #include "core/random.hpp"
 #include "corpus_tools/counting/word_counter.hpp"
 #include "corpus_tools/pack_stages.hpp"
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
 #include "support/testing.hpp"
 
 using namespace shardvec;

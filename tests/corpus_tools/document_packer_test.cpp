@@ -29,6 +29,7 @@ TEST_CASE("pushed texts pack like a file, whatever the batches, threads and memo
   settings.memory_bytes = memory;
   settings.temp_dir = folder.path();
   settings.dedup = batch > 1;
+  settings.read.skip_bad = true;
   std::string text = "Twice. Twice. Caf\xe9 au LAIT!\n\n" + test::zipf_text(5, 12000, 10, 500);
   for (int word = 0; word < 40000; ++word) text += fmt::format("rare{}{}", word, word % 50 == 49 ? '\n' : ' ');
   std::vector<std::string> texts;
@@ -46,7 +47,7 @@ TEST_CASE("pushed texts pack like a file, whatever the batches, threads and memo
   const PackAccount account = packer.finish();
   CHECK(is_on_this_thread);
   CHECK((account.spills > 0) == (threads == 1));
-  CHECK(notes_by_key(account)["repaired_bytes"] == "1 from documents:1");
+  CHECK(notes_by_key(account)["stray_bytes"] == "1 from documents:1");
 
   pack_text(std::vector<std::string>{folder.write("text", text)}, File::open_or_create(folder / "read"), settings, {});
   CHECK((test::pack_text(Pack(folder / "pushed")) == test::pack_text(Pack(folder / "read"))));
@@ -58,7 +59,7 @@ TEST_CASE("pushed tokens are kept as they are, or counted") {
   const File output = File::open_or_create(folder / "pack");
   DocumentPacker packer(output, {}, {});
   const std::vector<std::vector<std::string>> sentences = {
-      {"New York", "U.S.", "!", "New York"}, {}, {"", "\n", "a\0"s, std::string(4097, 'x'), "caf\xe9"}};
+      {"New York", "U.S.", "!", "New York"}, {}, {"", "\n", "a\0"s, std::string(4097, 'x'), "café"}};
   packer.add_sentences(sentences);
   const bool has_text = GENERATE(false, true);
   if (has_text) packer.add_texts(std::vector<std::string>{"One line\nAnother"});
@@ -70,6 +71,8 @@ TEST_CASE("pushed tokens are kept as they are, or counted") {
   CHECK(notes_by_key(account)["long_tokens"] == "1 from documents:3");
   CHECK(Recipe::parse(pack.recipe()).tokenizer.kind == (has_text ? TokenizerKind::words : TokenizerKind::whitespace));
   CHECK_THROWS_AS(packer.add_sentences(sentences), UsageError);
+  CHECK_THROWS_WITH(DocumentPacker(output, {}, {}).add_texts(std::vector<std::string>{"a", "caf\xe9"}),
+                    says("documents:2"));
 }
 
 TEST_CASE("a cancelled packer writes nothing, and cannot be finished") {

@@ -1,4 +1,4 @@
-#include "corpus_tools/input.hpp"
+#include "text/text_files.hpp"
 
 #include <sys/stat.h>
 
@@ -37,13 +37,13 @@ TEST_CASE("a later file is read while an earlier one is held up") {
 TEST_CASE("a folder gives its wanted texts in order, and a file gives itself") {
   const test::TempFolder folder;
   folder.write("sets/verbs/past.TXT", "go\twent\r\n");
-  folder.write("sets/nouns.txt", "caf\xe9\n");
+  folder.write("sets/nouns.txt", "café\n");
   folder.write("sets/.hidden.txt", "no\n");
   const Path unwanted = folder.write("sets/metadata.json", "{}\n");
-  const std::vector<NamedText> texts = read_text_files(folder / "sets", ending_in({".txt"}));
+  const std::vector<NamedText> texts = read_text_files(folder / "sets", "", ending_in({".txt"}));
   REQUIRE(texts.size() == 2);
   CHECK(texts[0].text == "café\n");
   CHECK(texts[1].text == "go\twent\n");
   CHECK(texts[1].path.ends_with("verbs/past.TXT"));
-  CHECK(read_text_files(unwanted, ending_in({".txt"})).at(0).text == "{}\n");
+  CHECK(read_text_files(unwanted, "", ending_in({".txt"})).at(0).text == "{}\n");
 }

@@ -1,9 +1,8 @@
-#include "corpus_tools/tokens/tokenizer.hpp"
+#include "corpus_tools/tokenizer.hpp"
 
 #include "core/random.hpp"
-#include "corpus_tools/input.hpp"
-#include "corpus_tools/normalize.hpp"
 #include "support/testing.hpp"
+#include "text/spelling/normalize.hpp"
 
 using namespace shardvec;
 using Strings = std::vector<std::string>;
@@ -132,13 +131,4 @@ TEST_CASE("queries follow the rules that made the pack") {
   CHECK(normalize_word("İﬂ", R"({"tokenizer":"words","tokenizer_rules":2})") == "ifl");
   CHECK(normalize_word("ILIK", R"({"tokenizer":"words","tokenizer_rules":2,"language":"tr"})") == "ılık");
   CHECK(spellings_to_try("İﬂ") == Strings{"İﬂ", "İfl", "i\u0307ﬂ", "ifl"});
-}
-
-TEST_CASE("a word list reads the same however it was saved") {
-  using namespace std::string_literals;
-  const test::TempFolder folder;
-  for (const std::string& bytes :
-       {"é\nb c\n"s, "\xef\xbb\xbfé \r\n\r\nb c"s, "\xe9\rb c\r"s, "\xff\xfe\xe9\0\n\0b\0 \0c\0"s}) {
-    CHECK(read_word_list(folder.write("list", bytes)) == Strings{"é", "b c"});
-  }
 }

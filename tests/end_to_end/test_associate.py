@@ -105,3 +105,26 @@ def test_axis_warns_of_a_reversed_pair_and_refuses_a_run_given_twice(shardvec):
     options = ("--poles", write_lines("poles.txt", ["w0 w1", "w2 w3", "w5 w4"]), "--items", write_lines("i", ["w0"]))
     assert "'w5' and 'w4' point against" in shardvec("axis", "v.bin", *options).stderr
     assert "given twice" in shardvec("axis", "v.bin", "./v.bin", *options, status=2).stderr
+
+
+def test_one_word_against_one_has_a_leaning_and_no_effect_size(shardvec):
+    rows = unit(MATRIX)
+    leanings = rows[:2] @ (rows[5] - rows[6])
+    found = associate(shardvec, [save("v.bin", numbered(120), MATRIX)], [[0], [1]], [[5], [6]])
+    assert [test["leaning"] for test in [*found["items"], found]] == pytest.approx(
+        [*leanings, leanings[0] - leanings[1]], abs=1e-6
+    )
+    assert {figures(test) for test in [*found["items"], found]} == {(None, None, None)}
+
+
+def test_items_and_poles_that_find_the_same_words_count_once(shardvec):
+    vectors = save("v.bin", numbered(120), MATRIX)
+    clean = associate(shardvec, [vectors], [[0, 1], [3, 4]], [[5, 6], [7, 8]])
+    write_lines("set0.txt", ["w0", "w0.", "(W0)", "w1"])
+    sets = ("--targets", "set0.txt", "set1.txt", "--attributes", "set2.txt", "set3.txt")
+    assert figures(shardvec.json("associate", vectors, *sets)) == figures(clean)
+    once, twice = (
+        shardvec.json("axis", vectors, "--poles", write_lines("p.csv", poles), "--items", "set1.txt")["items"]
+        for poles in (["w0,w1", "w5,w6"], ["w0,w1", "W0,w1!", "w5,w6"])
+    )
+    assert once == twice

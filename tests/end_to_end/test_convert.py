@@ -85,6 +85,11 @@ TABLES = {
     "pandas, words as the index": ",0,1\nsea,0.5,-1.25\nsky,2.0,0.0\n",
     "pandas, numbered rows": ",word,0,1\n0,sea,0.5,-1.25\n1,sky,2.0,0.0\n",
     "R": '"","V1","V2"\n"sea",0.5,-1.25\n"sky",2,0\n',
+    "R's write.table": '"V1" "V2"\n"sea" 0.5 -1.25\n"sky" 2 0\n',
+    "R's write.table, with no header": '"sea" 0.5 -1.25\n"sky" 2 0\n',
+    "counts beside the values": "word,count,0,1\nsea,7,0.5,-1.25\nsky,3,2,0\n",
+    "a row of totals": "word,d1,d2\nsea,0.5,-1.25\nsky,2,0\nTotal,2.5,-1.25\n",
+    "UTF-16": "word\td1\td2\r\nsea\t0.5\t-1.25\r\nsky\t2\t0\r\n".encode("utf-16"),
     "a German spreadsheet": "\ufeffword;d1;d2\r\nsea;0,5;-1,25\r\nsky;2;0\r\n;;\r\n",
     "a title, a note and moved columns": "My vectors\n\nd2,note,word,d1\n-1.25,wet,sea,0.5\n0,,sky,2\n",
     "no header": "sea,0.5,-1.25\nsky,2,0\n",
@@ -130,13 +135,29 @@ def test_word_lists_from_spreadsheets(convert, name, content):
     assert load("out.bin")[0] == ["a,b", "-ing"]
 
 
-def test_an_ending_that_names_another_format_is_warned_of(shardvec, convert, topic_pack):
-    assert "v.h5: this will not be an HDF5 file" in convert("v.h5").stderr
-    assert "will not be a NumPy array" in convert("v.npy", "--format", "text").stderr
-    for name, more in ("v.bin", []), ("v.w2v", []), ("v.txt", ["--format", "glove"]):
+def test_an_ending_that_names_another_format_is_refused_before_the_work(shardvec, convert, topic_pack):
+    for name, more in ("v.h5", []), ("v.PARQUET", ["--format", "csv"]), ("v.npy", ["--format", "text"]), ("v.kv", []):
+        assert name in convert(name, *more, status=2).stderr
+    for more in ["-o", "t.model"], ["-o", "t.bin", "--save-context", "c.pkl"], ["-o", "t.bin", "--report", "r.xlsx"]:
+        assert "training" not in shardvec("train", topic_pack, *more, status=2).stderr
+    assert [path.name for path in Path().iterdir()] == ["in.bin"]
+    for name, more in ("v.w2v", []), ("v.txt", ["--format", "glove"]), ("v.model", ["--format", "binary"]):
         assert "warning" not in convert(name, *more).stderr
-    log = shardvec("train", topic_pack, "-o", "t.kv", "--save-context", "c.pkl", "--dim", 4, "--epochs", 1).stderr
-    assert "t.kv: this will not be" in log and "c.pkl: this will not be" in log
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        binary("anb", [[1, 2], [0, 0], [3, 4]]),
+        binary("anb", [[1, 2], [np.nan, np.nan], [3, 4]]),
+        b"a 1 2\nn nan nan\nb 3 4\n",
+        b"word,d1,d2\nn,,\na,1,2\nb,3,4\n",
+        b'"","V1","V2"\n"a",1,2\n"n",NA,NA\n"b",3,4\n',
+    ],
+)
+def test_zeros_nan_and_blanks_all_mean_no_vector(shardvec, content):
+    done = shardvec("convert", "-", "-", stdin=content)
+    assert done.stdout == "2 2\na 1 2\nb 3 4\n" and "no vector, only zeros or NaN: 1" in done.stderr
 
 
 def test_csv_keeps_formulas_as_text(convert):
@@ -247,7 +268,7 @@ DAMAGED = {
     "decimal comma": (b"2 2\na 1 2\nb 0,5 4\n", "row 2 ('b') holds '0,5'"),
     "csv with bare decimal commas": (b"word,d1,d2\na,1,2\nb,0,5,4\n", "row 2 ('b') has 4 cells"),
     "csv with a line break in a word": (b'word,d1,d2\n"a\nb",1,2\n', "or a cell holds a line break"),
-    "csv with an empty first row": (b"word,d1,d2\na,,\nb,3,4\n", "row 1 ('a') has no value"),
+    "a fastText model with no magic number": (np.array([100, 5, 5, 5, 5, 1], "<i4").tobytes(), "from before 2017"),
     "csv without words": (b"d1,d2\n0.5,2\n", "not a vector file"),
     "csv with an empty cell": (b"word,d1,d2\na,1,2\nb,,4\n", "row 2 ('b') has no value in column 2"),
     "binary nan": (with_value(np.nan), "row 3 ('東京') holds NaN"),

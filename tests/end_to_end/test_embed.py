@@ -40,7 +40,9 @@ def test_a_column_keeps_blank_cells_and_sentences_with_line_breaks(shardvec):
     options = ("--items", "s.csv", "--column", "brand", "--where", "year>2000", "-o", "out.npy")
     found = shardvec.json("embed", save("v.bin", WORDS, MATRIX), *options)
     assert [(item["item"], item["source"]) for item in found["items"]] == [("red;\nwine", "words"), ("", "none")]
-    assert np.load("out.npy") == pytest.approx(np.array([unit(ROW["red"] + ROW["wine"]), np.zeros(6)]), abs=1e-6)
+    assert np.load("out.npy") == pytest.approx(
+        np.array([unit(ROW["red"] + ROW["wine"]), np.full(6, np.nan)]), abs=1e-6, nan_ok=True
+    )
 
 
 def test_refusals_leave_no_output(shardvec):
@@ -138,3 +140,18 @@ def test_vocab_counts_a_phrase_and_similar_answers_it(shardvec, planted):
     assert [result["word"] for result in results] == ["t5w0 t5w1", "t2w0"]
     assert {near["word"] for near in results[0]["neighbours"]} == {f"t5w{word}" for word in range(2, 20)}
     assert "'t5w0 yak' is not in" in shardvec("similar", vectors, "t5w0 yak", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["e.csv", "e.npy", "e.bin", "e.vec", "e.tsv"])
+def test_a_missing_item_is_never_zeros_and_reads_back_as_missing(shardvec, name):
+    items = write_lines("items.txt", ["red", "yak", "wine"])
+    shardvec("embed", save("v.bin", WORDS, MATRIX), "--items", items, "-o", name)
+    assert b" 0 0" not in Path(name).read_bytes() and bytes(24) not in Path(name).read_bytes()
+    assert [line.split()[0] for line in shardvec("convert", name, "-").stdout.splitlines()] == ["2", "red", "wine"]
+
+
+def test_a_phrase_counts_inside_a_longer_item_and_a_stem_is_no_word(shardvec):
+    (row,) = embed(shardvec, save("v.bin", WORDS, MATRIX), ["New York wine"])
+    assert vector_of(row) == pytest.approx(unit(ROW["new_york"] + ROW["wine"]), abs=1e-6)
+    stems = write_lines("stems.txt", ["wine", "red*"])
+    assert "'red*' is a stem" in shardvec("embed", "v.bin", "--items", stems, "-o", "-", status=1).stderr

@@ -90,17 +90,23 @@ def test_decimal_commas_are_read_or_named(shardvec, small):
         (score,) = shardvec.json("eval", small, "--pairs", "set")["pairs"]
         assert score["pearson"] == pytest.approx(np.corrcoef(np.cos([0.1, 0.5, 2, 0.4]), [9, 2.5, 4, 8])[0, 1])
     Path("set").write_text("".join(",".join(pair) + "\n" for pair in rows))
-    assert "line 2 has 2,5, which is two columns or" in shardvec("eval", small, "--pairs", "set", status=1).stderr
+    assert (
+        "set:2: most rows have 3 columns, but this row has 4"
+        in shardvec("eval", small, "--pairs", "set", status=1).stderr
+    )
 
 
 def test_the_score_column_can_be_chosen(shardvec, small):
     Path("set").write_text("x,y,near,Far away\n" + "".join(f"{a},{b},{score},{-score}\n" for a, b, score in PAIRS))
-    assert "from column 3, but could be in any of 3 (near), 4 (Far" in shardvec("eval", small, "--pairs", "set").stderr
+    assert "any of the columns [near, Far away]" in shardvec("eval", small, "--pairs", "set", status=1).stderr
     for columns, expected in (["far_away"], [-0.8, -0.8]), ([4, "near"], [-0.8, 0.8]):
         flags = [f"--score-column={column}" for column in columns]
         scores = shardvec.json("eval", small, "--pairs", "set", "--pairs", "set", *flags)["pairs"]
         assert [score["spearman"] for score in scores] == pytest.approx(expected)
-    assert "numbers are 3 (near)" in shardvec("eval", small, "--pairs", "set", "--score-column", 2, status=1).stderr
+    assert (
+        "numbers are [near, Far away]"
+        in shardvec("eval", small, "--pairs", "set", "--score-column", 2, status=1).stderr
+    )
 
 
 @pytest.mark.parametrize("name", ["bats", "bats.zip"])
@@ -151,16 +157,12 @@ def test_what_cannot_be_scored_is_said(shardvec, small):
     assert '"spearman": null' in done.stdout
     assert "first at line 2" in done.stderr and "every item has a word" in done.stderr
     assert "set: holds no analogy" in shardvec("eval", small, "--analogies", "set", status=1).stderr
-    Path("set").write_text("a b c d\n")
+    Path("set").write_text("a b\n")
     assert "set: holds no word pair" in shardvec("eval", small, "--pairs", "set", status=1).stderr
     assert "--analogies" in shardvec("eval", small, status=2).stderr
 
 
-def test_a_doubtful_header_and_a_row_of_totals_are_named(shardvec):
-    rows = "word,d1,d2\ncat,1.5,2.5\ndog,2.5,0.5\nyak,0.5,4.5\n"
-    Path("v.csv").write_text(rows)
-    Path("total.csv").write_text(rows + "Total,4.5,7.5\n")
-    Path("p.tsv").write_text("cat\tcat\tn/a\ncat\tdog\t7.5\ncat\tyak\t2.5\n")
-    plain = shardvec("eval", "v.csv", "--pairs", "p.tsv").stderr
-    assert "line 1 is taken for the header" in plain and "total" not in plain
-    assert "'Total', is the total" in shardvec("eval", "total.csv", "--pairs", "p.tsv").stderr
+def test_a_first_pair_without_a_score_is_no_header_and_two_pairs_have_no_correlation(shardvec, small):
+    Path("set").write_text("a\td\tn/a\na\tb\t7.5\na\tc\t2.5\n")
+    (score,) = shardvec.json("eval", small, "--pairs", "set")["pairs"]
+    assert (score["attempted"], score["skipped_lines"], score["spearman"], score["pearson"]) == (2, 1, None, None)

@@ -45,8 +45,8 @@ def test_a_zip_with_a_link_however_it_was_written_and_comes(shardvec, method, si
 
 
 def test_a_large_piped_zip_says_what_it_could_not_know(shardvec):
-    notes = pack(shardvec, "-", stdin=written_zip(zipfile.ZIP_DEFLATED, io.BytesIO(), ballast=True))["notes"]
-    assert notes["links_read_as_text"] == {"count": 1, "first": "standard input"}
+    piped = written_zip(zipfile.ZIP_DEFLATED, io.BytesIO(), ballast=True)
+    assert "as a file of its own" in refusal(shardvec, "-", stdin=piped)
     with open(write("a", written_zip(zipfile.ZIP_BZIP2, Pipe(), ballast=True))) as streamed:
         done = shardvec.start("pack", "-", "-o", "out.svp", stdin=streamed)
     message = done.communicate()[1]
@@ -105,18 +105,20 @@ def test_parts_read_at_once_give_the_same_pack_and_account(shardvec):
     write("corpus/3.zip", zip_of({"inner": zip_of(members(18))}))
     for index in range(24, 30):
         write(f"corpus/4/{index}", parts[index])
-    alone = pack(shardvec, "corpus", "--threads", 1)
+    alone = pack(shardvec, "corpus", "--skip-bad", "--threads", 1)
     assert alone["files"] == 30
-    assert shardvec("unpack", "out.svp").stdout.splitlines() == sentences(shardvec, "-", stdin=b"".join(texts))
+    assert shardvec("unpack", "out.svp").stdout.splitlines() == sentences(
+        shardvec, "-", "--skip-bad", stdin=b"".join(texts)
+    )
     for threads, memory in ((2, "200M"), (7, "400M"), (16, "20G")):
-        shared = pack(shardvec, "corpus", "--threads", threads, "--memory", memory)
+        shared = pack(shardvec, "corpus", "--skip-bad", "--threads", threads, "--memory", memory)
         assert all(shared[key] == alone[key] for key in ("content", "notes", "files", "text_bytes"))
 
 
 def test_the_earliest_fault_is_reported_though_a_later_is_found_first(shardvec):
     write("corpus/a.bz2", bz2.compress("\n".join(random_lines(1, 60000)).encode(), 1)[:-9])
     write("corpus/b.gz", gzip.compress(b"two\n")[:-9])
-    assert "a.bz2" in refusal(shardvec, "corpus", "--threads", 3, "--memory", "1G")
+    assert "a.bz2" in refusal(shardvec, "corpus", "--skip-bad", "--threads", 3, "--memory", "1G")
 
 
 @pytest.mark.parametrize("threads", [1, 4])

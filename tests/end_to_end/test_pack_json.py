@@ -148,21 +148,30 @@ def test_ranges(shardvec, values, conditions, kept):
         assert shardvec("unpack", "out.svp").stdout.split() == [f"w{at}" for at in kept]
 
 
-def test_what_cannot_be_compared_is_counted(shardvec):
+def test_what_cannot_be_compared_stops_the_run_unless_it_is_blank(shardvec):
     write("a.csv", "v;text\n1999-01-01;a\n01/02/1999;b\n;c\n1,5;d\n1999-02-30;e\n1999-06;f\nnan;g\n2020-01-01;h\n")
-    for bound, kept, uncompared in (("v<1999-06-15", "a", 6), ("v<2000", "a f", 5)):
-        notes = pack(shardvec, "a.csv", "--where", bound)["notes"]
+    for bound, kept, malformed in (("v<1999-06-15", "a", 4), ("v<2000", "a f", 3)):
+        assert "a.csv:3: --where cannot compare v, which is '01/02/1999'" in refusal(
+            shardvec, "a.csv", "--where", bound
+        )
+        notes = pack(shardvec, "a.csv", "--where", bound, "--skip-bad")["notes"]
         assert shardvec("unpack", "out.svp").stdout.split() == kept.split()
-        assert notes["uncompared_records"] == {"count": uncompared, "first": "a.csv:3: v is '01/02/1999'"}
-        assert notes["filtered_records"]["count"] == 1
-    assert "v is missing" in refusal(shardvec, write("a.jsonl", '{"text": "a"}'), "--where", "v<1")
+        assert notes["uncompared_records"] == {"count": 2, "first": "a.csv:4: v"}
+        assert (notes["malformed_records"]["count"], notes["filtered_records"]["count"]) == (malformed, 1)
+    assert "no record has the field 'v'" in refusal(shardvec, write("a.jsonl", '{"text": "a"}'), "--where", "v<1")
     for bound in ("v>1/2/1999", "1<v<2", "v>=", "<3", "v"):
         assert "--where" in refusal(shardvec, "a.csv", "--where", bound, status=2)
 
 
-def test_a_year_is_not_silently_compared_with_a_count_of_days_or_seconds(shardvec):
+def test_a_year_is_not_compared_with_a_count_of_days_or_seconds(shardvec):
     write("a.csv", "v,text\n36500,a\n946684800,b\n2005,c\n")
-    assert pack(shardvec, "a.csv", "--where", "v>2001")["notes"]["years_as_numbers"]["count"] == 2
-    for bound in ("v>2001.0", "v>5000"):
-        assert "years_as_numbers" not in pack(shardvec, "a.csv", "--where", bound)["notes"]
-    assert "cannot compare" in shardvec("pack", "a.csv", "--where", "v>2010-01-01", "--preview", "-q", status=1).stderr
+    assert "2020.0" in refusal(shardvec, "a.csv", "--where", "v>2001")
+    assert sentences(shardvec, "a.csv", "--where", "v>2001.0") == ["a", "b", "c"]
+    assert sentences(shardvec, "a.csv", "--where", "v>5000") == ["a", "b"]
+    assert "cannot compare" in refusal(shardvec, "a.csv", "--where", "v>2010-01-01")
+
+
+def test_a_filter_that_keeps_nothing_takes_the_blame(shardvec):
+    write("a.jsonl", '{"forum": "Tea", "body": "green"}\n')
+    message = refusal(shardvec, "a.jsonl", "--text-field", "body", "--where", "forum=tea")
+    assert "--where" in message and "no record has" not in message

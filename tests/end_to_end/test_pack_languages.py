@@ -17,7 +17,10 @@ PLAIN = "baffled ijs congress istanbul istanbul كتاب كتاب لا dna bold"
         (SHAPED, [], PLAIN),
         (SHAPED, ["--tokenizer", "whitespace"], SHAPED),
         ("Baﬄed İl", ["--keep-case"], "Baffled İl"),
-        ("Baﬄed İl", ["--tokenizer-rules", 1], "baﬄed i\u0307l"),
+        ("L’île qu'il aime aujourd'hui", ["--language", "fr"], "l île qu il aime aujourd'hui"),
+        ("Dell'arte un po'", ["--language", "it"], "dell arte un po"),
+        ("l'eau d'Arcy", [], "l'eau d'arcy"),
+        ("U.S.A Ph.D ASP.NET node.js Mr.Smith", [], "u.s.a ph.d asp.net node.js mr smith"),
         ("x² ½ Brand™ น้ำ ㅋㅋ ﷺ", [], "x² ½ brand น้ำ ㅋㅋ ﷺ"),
         ("Am 9. Mai, d. h. ggf. am 1.6. bzw. 1989. So ist es so. Gut", ["--language", "de-AT"],
          "am 9 mai d h ggf am 1.6 bzw 1989|so ist es so|gut"),
@@ -37,9 +40,9 @@ def test_tokens(shardvec, text, options, expected):
 def test_a_word_wrapped_at_a_soft_hyphen_is_mended(shardvec, encoding):
     # Long enough that chunks are cut at several places in the pattern.
     write("a.txt", ("aquí\nuni\u00ad \r\nversi\u00ad\n  té\u00ad\ns " * 40000).encode(encoding))
-    pack(shardvec, "a.txt", "--join-lines")
+    pack(shardvec, "a.txt", "--join-lines", "--encoding", encoding)
     assert counts(shardvec) == {"aquí": 40000, "universités": 40000}
-    write("b.txt", "to\u00ad\nday".encode(encoding))
+    write("b.txt", "to\u00ad\nday")
     assert sentences(shardvec, "b.txt", "--join-lines", "--tokenizer", "whitespace") == ["to\u00ad day"]
     assert pack(shardvec, "b.txt")["notes"]["wrapped_words"] == {"count": 1, "first": "b.txt:1"}
 
@@ -96,12 +99,12 @@ def test_a_pack_records_its_inputs_briefly_and_outside_its_checksum(shardvec):
 
 def test_packs_of_the_older_rules_are_queried_and_merged(shardvec):
     write("a.txt", SHAPED + "\n")
-    pack(shardvec, "a.txt", "--tokenizer-rules", 1, output="old.svp")
+    write("old.svp", (RELEASED / "rules1.svp").read_bytes())
     pack(shardvec, "a.txt", output="new.svp")
     for name, phrase in (("old.svp", "baﬄed_ĳs"), ("new.svp", "baffled_ijs")):
         shardvec("phrases", name, "--list", write("list", "Baﬄed Ĳs\n"), "-o", "joined.svp")
         assert shardvec("vocab", "joined.svp", "--words", "list").stdout == f"{phrase} 1 rare\n"
-    whole = pack(shardvec, "a.txt", "a.txt")
+    whole = pack(shardvec, "a.txt")
     for parts in (["old.svp", "new.svp"], ["new.svp", "old.svp"]):
         assert shardvec.json("merge", *parts, "-o", "merged.svp")["notes"]["respelt_words"]["count"] == 9
         assert shardvec("unpack", "merged.svp").stdout.splitlines() == [PLAIN] * 2
@@ -116,3 +119,15 @@ def test_a_word_a_line_is_warned_of(shardvec):
     write("a.txt", "one\ntwo\nthree\n" * 20 + "the end\n")
     assert "--join-lines" in shardvec("pack", "a.txt", "-o", "a.svp", "-q").stderr
     assert shardvec("pack", "a.txt", "-o", "a.svp", "-q", "--join-lines").stderr == ""
+
+
+def test_a_sentence_ends_where_the_space_was_left_out(shardvec):
+    write("a.txt", "It rained.We left in 1999.Then (late).Émile came.I saw\n")
+    assert sentences(shardvec, "a.txt") == ["it rained", "we left in 1999", "then late", "émile came", "i saw"]
+
+
+def test_a_pack_of_the_second_rules_keeps_its_spellings(shardvec):
+    listed = write("list", "L'eau\nfroid.Le\n")
+    assert shardvec("vocab", RELEASED / "rules2.svp", "--words", listed).stdout == "l'eau 1 rare\nfroid.le 1 rare\n"
+    pack(shardvec, write("a.txt", "L'eau\n"), "--language", "fr")
+    assert "older one again" in shardvec("merge", RELEASED / "rules2.svp", "out.svp", "-o", "m.svp", status=1).stderr

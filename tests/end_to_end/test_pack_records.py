@@ -97,16 +97,44 @@ def test_a_field_that_never_occurs_lists_those_that_do(shardvec):
     assert "--text-field" in message
     assert "[id, body]" in refusal(shardvec, write("a.csv", "id,body\n1,a\n"))
     assert "[id, body]" in refusal(shardvec, "-", "--text-field", "bdoy", stdin="id;body\n1;a\n")
-    notes = pack(shardvec, "oscar", "--text-field", "content", "--text-field", "titel")["notes"]
+    mistyped = ("oscar", "--text-field", "content", "--text-field", "titel")
+    assert "no record has the field 'titel'" in refusal(shardvec, *mistyped)
+    notes = pack(shardvec, *mistyped, "--skip-bad")["notes"]
     assert notes["unseen_fields"]["first"] == "titel"
 
 
-def test_a_table_read_as_lines_is_pointed_out_and_prose_is_not(shardvec):
-    assert "tables_read_as_lines" in pack(shardvec, "-", stdin="id,body\n" + "1,a b\n" * 5)["notes"]
-    assert sentences(shardvec, "-", stdin="some, text, here\nand, more, there\n") == [
-        "some text here",
-        "and more there",
-    ]
+WORD_ROWS = "# text = Tea cools\n1\tTea\ttea\tNOUN\t2\n2\tcools\tcool\tVERB\t0\n\n" * 9000
+TABLES_AS_TEXT = {
+    "a header": ("id,body\n" + "1,tea cools\n" * 9000, "--text-field body"),
+    "numbers and tabs": (
+        "".join(f'{n}\t"Tea" cools\n' if n % 9 == 0 else f"{n}\tTea cools\n" for n in range(9000)),
+        "--no-header --text-field 2 --no-quotes",
+    ),
+    "numbers and stops": ("".join(f"{n}. Tea cools\n" for n in range(1, 9001)), "--no-header --text-field 2"),
+    "labels": ("ham\tTea cools\nspam\tTea cools\n" * 4500, "--no-header --text-field 2 --no-quotes"),
+    "a word a row": (WORD_ROWS, "--no-header --text-field 2 --no-quotes --word-rows"),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES_AS_TEXT)
+def test_a_table_is_not_packed_as_prose_and_the_refusal_names_the_options(shardvec, kind):
+    content, options = TABLES_AS_TEXT[kind]
+    message = refusal(shardvec, write("a.txt", content)).replace("'", "").replace(", with", "")
+    assert options in message
+    assert sentences(shardvec, "a.txt", *options.split()) == ["tea cools"] * 9000
+
+
+@pytest.mark.parametrize(
+    "line", ["some, text, here", "Well, it is {}", "{} 7 12 9", "{}\t7\t12", "it cost 1,000 marks", "a b\tc d"]
+)
+def test_prose_and_walks_are_no_tables(shardvec, line):
+    text = "".join(line.format(number) + "\n" for number in range(20))
+    assert sentences(shardvec, "-", "--tokenizer", "whitespace", stdin=text) == text.replace("\t", " ").splitlines()
+
+
+def test_an_escaped_or_bare_sign_makes_no_tag(shardvec):
+    write("a", "if a&lt;b&gt;c or n<k and so m>2 <a href='x'>then</a> &alpha;&OElig;")
+    assert sentences(shardvec, "a", "--strip-markup") == ["if a b c or n k and so m 2 then αœ"]
 
 
 GOOD_JSON = json_lines([{"text": "good " * 20}] * 5000)
@@ -155,7 +183,7 @@ def test_tweets_with_bare_quotes(shardvec):
 
 def test_a_named_field_finds_a_lone_column_but_not_a_word_of_prose(shardvec):
     assert sentences(shardvec, "-", "--text-field", "text", stdin='text\n"a, b"\nc\n') == ["a b", "c"]
-    assert sentences(shardvec, "-", "--text-field", "body", stdin="a\nb, body, c\nd\n") == ["a", "b body c", "d"]
+    assert "no record has" in refusal(shardvec, "-", "--text-field", "body", stdin="a\nb, body, c\nd\n")
 
 
 def test_a_short_row_is_not_guessed_at(shardvec):
@@ -198,7 +226,7 @@ def test_filters_see_every_element_and_report_unknown_fields(shardvec):
     write("a", json_lines([{"tags": ["a", "b"], "text": "one"}, {"tags": ["c"], "text": "two"}]))
     assert sentences(shardvec, "a", "--where", "tags=b") == ["one"]
     assert sentences(shardvec, "a", "--where", "tags!=b") == ["two"]
-    assert pack(shardvec, "a", "--where", "tgas!=b")["notes"]["unseen_fields"]["first"] == "tgas"
+    assert "no record has the field 'tgas'" in refusal(shardvec, "a", "--where", "tgas!=b")
 
 
 def test_only_inline_tags_keep_a_word_together(shardvec):

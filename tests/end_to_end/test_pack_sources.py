@@ -37,7 +37,7 @@ SAVED_OTHERWISE = {
     "CR": lambda: TEXT.replace(b"\n", b"\r"),
     "no last line end": lambda: TEXT[:-1],
     "blank lines": lambda: b"\n" + TEXT.replace(b"\n", b"\n \n"),
-    **{name: lambda name=name: TEXT.decode().encode(name) for name in ("utf-16", "utf-16-be", "utf-32", "cp1252")},
+    **{name: lambda name=name: TEXT.decode().encode(name) for name in ("utf-16", "utf-32")},
 }
 
 
@@ -114,7 +114,8 @@ def test_links_in_an_archive_and_repeated_files_are_counted(shardvec):
     subprocess.run(["tar", "cf", "a.tar", "folder/a", "folder/b"], check=True)
     assert "a.tar(folder/b)" in pack(shardvec, "a.tar")["notes"]["unreadable_files"]["first"]
     assert pack(shardvec, "folder")["notes"]["repeated_files"] == {"count": 1, "first": "folder/b"}
-    assert "repeated_files" in shardvec.json("merge", "out.svp", "./out.svp", "-o", "twice.svp")["notes"]
+    assert counts(shardvec) == {"one": 1}
+    assert "given twice" in shardvec("merge", "out.svp", "./out.svp", "-o", "twice.svp", status=2).stderr
 
 
 def test_layers_past_the_limit_are_refused(shardvec):
@@ -125,11 +126,6 @@ def test_layers_past_the_limit_are_refused(shardvec):
         assert sentences(shardvec, write("a", content)) == ["one"]
     assert "more than 4" in refusal(shardvec, write("a", gzip.compress(compressed)))
     assert "more than 4" in refusal(shardvec, write("a", tar_of({"inner": archived})))
-
-
-def test_the_zeros_of_an_unfinished_download_are_pointed_out(shardvec):
-    notes = pack(shardvec, write("a.txt", b"one\n" * 5000 + bytes(300000)))["notes"]
-    assert notes["zero_bytes"] == {"count": 300000, "first": "a.txt:5001"}
 
 
 def test_a_forgotten_output_name_replaces_no_text(shardvec):
@@ -217,29 +213,39 @@ def test_a_pack_among_text_gets_advice(shardvec):
     assert "shardvec merge" in refusal(shardvec, "a.txt", "out.svp")
 
 
-def test_bytes_that_are_not_utf8_become_distinct_valid_words_and_are_counted(shardvec):
-    account = pack(shardvec, write("a.txt", b"fine\nab\xff ab\xfe \xed\xa0\x80x ab\xc3"), "--tokenizer", "whitespace")
-    assert account["notes"]["repaired_bytes"] == {"count": 6, "first": "a.txt:2"}
-    assert {"abÿ", "abþ", "abÃ"} < counts(shardvec).keys()
-    assert "--encoding" in shardvec("pack", "a.txt", "-o", "out.svp", "--quiet").stderr
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
-    "text",
-    ["a\n", "достопримечательности города и реки\r\n" * 40, "достопримечательно\r\n" * 40, "1\t2\r\n" * 200],
-    ids=len,
+    ("name", "content", "options", "strays"),
+    [
+        ("a.txt", b"one\ntwo\xff\xfe\n", [], 2),
+        ("a.txt", b"one\ntwo" + bytes(2), [], 2),
+        ("a.txt", b"one\ntwo\xc3", [], 1),
+        ("a.jsonl", b'"one"\n"two\xe9"\n', [], 1),
+        ("a.csv", b"text\none\xa0\ntwo\n", [], 1),
+        ("a.txt", b"one\ntwo \x81 \n", ["--encoding", "gbk"], 1),
+    ],
 )
-def test_utf16_without_a_mark(shardvec, text, encoding):
-    expected = sentences(shardvec, write("a.txt", text))
-    assert sentences(shardvec, write("a.txt", text.encode(encoding))) == expected
+def test_a_stray_byte_stops_the_run_at_its_line_or_is_counted(shardvec, name, content, options, strays):
+    message = refusal(shardvec, write(name, content), *options)
+    assert f"{name}:2: " in message and "--encoding" in message and "--skip-bad" in message
+    notes = pack(shardvec, name, "--skip-bad", *options)["notes"]
+    assert notes["stray_bytes"] == {"count": strays, "first": f"{name}:2"}
+    assert counts(shardvec) == {"one": 1, "two": 1}
 
 
-def test_a_stray_zero_is_not_utf16(shardvec):
-    assert sentences(shardvec, write("a.txt", b"a\0b\0c\n" + b"one two\n" * 50))[:2] == ["a b c", "one two"]
-    assert sentences(shardvec, write("a.txt", b"one\0five\0" * 99), "--input-format", "lines")[0].startswith(
-        "one five "
-    )
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("реки и города", "cp1251"),
+        ("北京 上海", "gbk"),
+        ("东京", "gb18030"),
+        ("déjà vu", "cp1252"),
+        ("a b", "utf-16le"),
+    ],
+)
+def test_no_encoding_is_guessed(shardvec, text, encoding):
+    write("a.txt", f"{text}\n".encode(encoding) * 50)
+    assert "--encoding" in refusal(shardvec, "a.txt")
+    assert sentences(shardvec, "a.txt", "--encoding", encoding, "--tokenizer", "whitespace") == [text] * 50
 
 
 def test_a_binary_file_that_holds_utf16_is_skipped(shardvec):
@@ -252,7 +258,8 @@ def test_a_named_encoding(shardvec):
     write("a.txt", "Привет, мир\n".encode("cp1251"))
     assert sentences(shardvec, "a.txt", "--encoding", "windows-1251") == ["привет мир"]
     for name in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
-        assert sentences(shardvec, write("b.txt", "one two\n".encode(name)), "--encoding", name[:6]) == ["one two"]
+        assert sentences(shardvec, write("b.txt", "one two\n".encode(name)), "--encoding", name) == ["one two"]
+        assert f"--encoding {name[:6]}le or" in refusal(shardvec, "b.txt", "--encoding", name[:6])
     assert "--encoding" in refusal(shardvec, "a.txt", "--encoding", "klingon", status=2)
     assert "--encoding" in refusal(shardvec, write("odd.txt", "a b\n".encode("utf-16")[:-1]))
 

@@ -64,13 +64,13 @@ def test_missing_ratings_are_counted_and_never_read_as_zero(shardvec):
     counts = [target[key] for key in ("items", "missing", "without_rating", "without_vector", "unrated_rows")]
     assert counts == [100, 6, 5, 1, 6]
     done = shardvec("predict", "v.bin", "--ratings", "r.csv", "--target", "warmth")
-    assert "not a number: 6; line 102" in done.stderr
+    assert "missing: 6; line 102" in done.stderr
 
 
 def test_a_row_of_totals_is_left_out(shardvec):
     (clean,) = predict(shardvec, TABLE)["targets"]
     (target,) = predict(shardvec, [*TABLE, f"w110,{RATINGS[:100].sum():.1f}"])["targets"]
-    assert target["fitted"] == clean["fitted"] and target["unrated_rows"] == 1
+    assert target["fitted"] == clean["fitted"]
 
 
 SAVED = {
@@ -80,7 +80,7 @@ SAVED = {
     "R's row names": lambda text: "".join(
         f'"{row or ""}","' + line.replace(",", '","') + '"\n' for row, line in enumerate(text.splitlines())
     ).encode(),
-    "other headings": lambda text: text.replace("item,warmth", "Brand, Warmth\u00a0").encode("cp1252"),
+    "other headings": lambda text: text.replace("item,warmth", "Brand, Warmth\u00a0").encode(),
     "another order": lambda text: "\n".join([TABLE[0], *TABLE[:0:-1]]).encode(),
 }
 
@@ -118,8 +118,9 @@ def test_where_chooses_rows(shardvec):
         ([*TABLE, "w100,3,5"], (), "r.csv:102: the header has 2 columns, but this row has 3"),
         ([*TABLE, 'w100,"1,234"'], (), "r.csv:102: the comma in '1,234'"),
         ([*TABLE, '"w100,3'], (), "r.csv:102: a quoted cell is not closed"),
-        (["a,b,warmth", "w0,w1,1"], (), "give --column one of [a, b]"),
+        (["a,b,warmth", "w0,w1,1"], (), "head one of [a, b] `item`, or name it with --column"),
         (["item,warmth", "w0,high"], (), "holds no number (line 2 has 'high')"),
+        ([*TABLE, "w100,45%"], (), "r.csv:102: '45%' is not a plain number"),
         (TABLE[:4], (), "only 3 items have both"),
         (["item,warmth", *(f"w{row},2" for row in range(9))], (), "nothing to predict"),
         (TABLE, ("--where", "item=yak"), "no row meets --where"),

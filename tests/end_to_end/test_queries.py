@@ -106,8 +106,7 @@ def test_cosines_line_up_with_the_list(shardvec, vectors, listing):
     assert cosines == [pytest.approx(UNIT[0] @ UNIT[4]), None, None, pytest.approx(UNIT[1] @ UNIT[5])]
 
 
-def test_a_zero_vector_has_cosine_zero(shardvec):
+def test_a_row_of_zeros_is_no_vector(shardvec):
     save("v.bin", ["a", "zero", "b"], [[1, 0], [0, 0], [-1, 0]])
-    assert shardvec.json("cosine", "v.bin", "a", "zero")["pairs"][0]["cosine"] == 0
-    neighbours = shardvec.json("similar", "v.bin", "a")["results"][0]["neighbours"]
-    assert neighbours == [{"word": "zero", "cosine": 0}, {"word": "b", "cosine": -1}]
+    assert shardvec.json("cosine", "v.bin", "a", "zero", status=1)["pairs"][0]["cosine"] is None
+    assert shardvec.json("similar", "v.bin", "a")["results"][0]["neighbours"] == [{"word": "b", "cosine": -1}]

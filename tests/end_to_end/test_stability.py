@@ -83,9 +83,10 @@ def test_intervals_stay_within_their_measures_bounds(shardvec):
     assert [float(cell) for cell in row[-4:-2]] == [0, 1]
 
 
-def test_a_run_agrees_with_itself(shardvec):
+def test_no_overlap_is_given_where_every_word_is_a_neighbour(shardvec):
     save("v.bin", "abcd", random_matrix(4, 3))
-    assert "100.0% of a word's 3 nearest" in shardvec("stability", "v.bin", "v.bin").stdout
+    save("w.bin", "abcd", random_matrix(4, 3, 1))
+    assert "lower --top" in shardvec("stability", "v.bin", "w.bin", status=1).stderr
     assert "two vector files" in shardvec("stability", "v.bin", status=2).stderr
 
 

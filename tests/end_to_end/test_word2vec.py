@@ -67,3 +67,15 @@ def test_classes_replace_the_vectors(shardvec):
 
 def test_an_unknown_flag_is_not_ignored(shardvec):
     assert "did you mean --window" in shardvec("word2vec", "-train", "text8", "-windw", 3, status=2).stderr
+
+
+def test_any_bytes_pass_through_as_in_the_originals(shardvec):
+    words = [word.encode("gbk") for word in ("北京", "上海", "南京")]
+    Path("gbk").write_bytes(b" ".join(words * 9) + b"\n")
+    shardvec("word2vec", "-train", "gbk", "-output", "v.txt", "-size", 4, "-sample", 0, "-save-vocab", "counts")
+    shardvec("word2vec", "-train", "gbk", "-output", "w.txt", "-size", 4, "-sample", 0, "-read-vocab", "counts")
+    shardvec("fasttext", "skipgram", "-input", "gbk", "-output", "f", "-dim", 4, "-bucket", 50, "-t", 1)
+    for name in ("v.txt", "w.txt", "f.vec"):
+        assert set(words) <= {line.split()[0] for line in Path(name).read_bytes().splitlines()}
+    shardvec("word2phrase", "-train", "gbk", "-output", "joined")
+    assert Path("joined").read_bytes() == Path("gbk").read_bytes()

@@ -54,7 +54,7 @@ seed_word_sets() {
   printf ': capitals\nathens greece oslo norway\n: family\nboy girl king queen\n' >analogies
   printf '# rated\ncat\tdog\t7.5\ncup\tmug\t9\n' >tabbed
   printf 'word1,word2,score\r\n"a,b",dog,7.5\r\ncup,mug,9\r\n' >commas
-  with_settings '\x00' '\x01' '\x02'
+  with_settings '\x00' '\x01' '\x02' '\x03' '\x04'
 }
 
 seed_tokenizer() {

@@ -2,9 +2,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "corpus_tools/input/archive.hpp"
-#include "corpus_tools/input/encoding.hpp"
 #include "corpus_tools/records/documents.hpp"
+#include "text/input/archive.hpp"
+#include "text/input/encoding.hpp"
 
 namespace {
 
@@ -29,11 +29,13 @@ void read_records(StreamPointer stream, const ReadSettings& settings) {
   for (const std::string& part : {text.substr(0, cut), text.substr(cut)}) {
     chunk.text = part;
     std::string& extracted = documents.extract(chunk);
-    if (repair_utf8(extracted).count > 0) std::abort();
+    std::string checked = extracted;
+    std::erase(checked, '\0');  // JSON may escape one
+    if (blank_stray_bytes(checked).count > 0) std::abort();
     if (const size_t last = extracted.find_last_not_of('\n'); last != std::string::npos) documents.place_of_text(last);
     chunk.ends_file = true;
   }
-  fields.check_seen(notes);
+  fields.check_seen(notes, true);
 }
 
 }  // namespace
@@ -45,6 +47,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   settings.skip_bad = (data[1] & 1) != 0;
   settings.join_lines = (data[1] & 2) != 0;
   settings.no_quotes = (data[1] & 4) != 0;
+  settings.word_rows = data[0] >= 224;
   settings.no_header = (data[1] & 24) == 24;
   if (settings.no_header || (data[1] & 32) != 0) settings.text_fields = {"text", "a.b", "2"};
   if ((data[1] & 192) == 192) settings.filters = {"id!=1", "id<9", "day>=2020-02"};

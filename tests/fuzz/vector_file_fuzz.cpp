@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shardvec;
   try {
     const auto word_list = [&](VectorFormat) { return size % 2 == 0 ? std::optional("a\nb c\n") : std::nullopt; };
-    const Vectors vectors = read_vectors({reinterpret_cast<const char*>(data), size}, "fuzz",
+    const Vectors vectors = read_vectors(memory_stream("fuzz", {reinterpret_cast<const char*>(data), size}),
                                          {.memory_bytes = 1 << 26, .word_list = word_list});
     if (vectors.words.empty() || vectors.words.size() != vectors.matrix.rows()) std::abort();
     if (vectors.subwords) vectors.subwords->compose(std::array<std::string, 2>{"unknown", "\xff\x80"});

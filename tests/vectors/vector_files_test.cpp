@@ -31,6 +31,11 @@ std::string_view bytes_of(const Matrix& matrix) {
   return as_bytes(std::span(matrix.data(), matrix.rows() * matrix.stride()));
 }
 
+Vectors read_bytes(std::string_view bytes, const std::string& name, const VectorReadSettings& settings = {},
+                   ReadNotes* notes = nullptr) {
+  return read_vectors(memory_stream(name, bytes), settings, notes);
+}
+
 std::string file_of(const Vectors& vectors, VectorFormat format) {
   const test::TempFolder folder;
   VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1);
@@ -49,8 +54,7 @@ TEST_CASE("random vectors come back bit for bit") {
     const test::TempFolder folder;
     VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1 + random.below(3));
     const auto word_list = [&](VectorFormat kind) { return read_whole_file(word_list_path(folder / "v", kind)); };
-    const Vectors read =
-        read_vectors(read_whole_file(folder / "v"), "v", {.threads = 2, .word_list = word_list}, &notes);
+    const Vectors read = read_bytes(read_whole_file(folder / "v"), "v", {.threads = 2, .word_list = word_list}, &notes);
     REQUIRE(notes.format == format);
     REQUIRE(read.words == vectors.words);
     REQUIRE((bytes_of(read.matrix) == bytes_of(vectors.matrix)));
@@ -61,7 +65,7 @@ TEST_CASE("rows longer than a read come back") {
   const VectorFormat format = GENERATE(VectorFormat::binary, VectorFormat::text, VectorFormat::glove);
   Random random(1);
   const Vectors vectors = random_vectors(random, 5, 20000);
-  CHECK((bytes_of(read_vectors(file_of(vectors, format), "v").matrix) == bytes_of(vectors.matrix)));
+  CHECK((bytes_of(read_bytes(file_of(vectors, format), "v").matrix) == bytes_of(vectors.matrix)));
 }
 
 TEST_CASE("a binary file cut at any length is refused") {
@@ -70,16 +74,16 @@ TEST_CASE("a binary file cut at any length is refused") {
   // The last newline is optional.
   for (size_t size = 0; size + 1 < whole.size(); ++size) {
     CAPTURE(size);
-    CHECK_THROWS_WITH(read_vectors(whole.substr(0, size), "cut.bin"), says("cut.bin: "));
+    CHECK_THROWS_WITH(read_bytes(whole.substr(0, size), "cut.bin"), says("cut.bin: "));
   }
 }
 
 TEST_CASE("the first damaged row is the one named, on any number of threads") {
   std::string text;
   for (int row = 1; row <= 900; ++row) text += fmt::format("w{} 1 {}\n", row, row < 320 ? "2" : "x");
-  CHECK_THROWS_WITH(read_vectors(text, "v", {.threads = 8}), says("row 320 ('w320')"));
-  CHECK(read_vectors(text, "v", {.limit = 319}).words.size() == 319);
-  CHECK_THROWS_AS(read_vectors(text, "v", {.memory_bytes = 1000}), OutOfMemory);
+  CHECK_THROWS_WITH(read_bytes(text, "v", {.threads = 8}), says("row 320 ('w320')"));
+  CHECK(read_bytes(text, "v", {.limit = 319}).words.size() == 319);
+  CHECK_THROWS_AS(read_bytes(text, "v", {.memory_bytes = 1000}), OutOfMemory);
 }
 
 TEST_CASE("phrases in a binary file are told from values, with newlines or without") {
@@ -102,7 +106,7 @@ TEST_CASE("phrases in a binary file are told from values, with newlines or witho
       std::ranges::replace(word, ' ', '_');
       expected.add(word);
     }
-    const Vectors read = read_vectors(file, "v");
+    const Vectors read = read_bytes(file, "v");
     REQUIRE(read.words == expected);
     REQUIRE((bytes_of(read.matrix) == bytes_of(matrix)));
   }

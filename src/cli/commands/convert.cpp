@@ -2,7 +2,7 @@
 #include "cli/output_style.hpp"
 #include "job/load_vectors.hpp"
 #include "job/vector_output.hpp"
-#include "vectors/word_files.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -15,6 +15,7 @@ class ConvertCommand : public Command {
     options.positional("OUT", &target_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
     options.bind(target_);
     options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
+    options.bind(lists_);
     options.setting("limit", limit_, "Read only the first N rows").range(1).default_is("all");
     options.setting("normalize", normalize_, "Scale each vector to length 1");
     options.setting("center", center_,
@@ -26,7 +27,8 @@ class ConvertCommand : public Command {
   ExitStatus run(const Options& options) override {
     refuse_json_beside(target_.path, options);
     VectorOutput output(target_, {input_, words_path_}, terminal());
-    const std::vector<std::string> words = words_path_.empty() ? std::vector<std::string>() : read_words(words_path_);
+    const std::vector<std::string> words =
+        words_path_.empty() ? std::vector<std::string>() : read_words(words_path_, lists_.encoding, terminal());
     WordSpace space = load_space(input_, {.limit = limit_.value_or(UINT32_MAX), .threads = threads_}, terminal());
     if (center_) {
       Vectors whole = std::move(space).release();
@@ -52,6 +54,7 @@ class ConvertCommand : public Command {
   std::string input_;
   VectorTarget target_;
   std::string words_path_;
+  ListEncoding lists_;
   std::optional<uint32_t> limit_;
   bool normalize_ = false;
   bool center_ = false;

@@ -2,7 +2,8 @@
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
 #include "job/load_vectors.hpp"
-#include "vectors/word_files.hpp"
+#include "text/tables/word_sets.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -13,6 +14,7 @@ class CosineCommand : public Command {
     options.positional("VECTORS", &vectors_path_, "A vector file").required();
     options.positional("WORD", &words_, "Words, taken two at a time");
     options.setting("pairs", pairs_path_, "Pairs of words, one pair a line");
+    options.bind(lists_);
     options.bind(style_);
     options.threads(threads_);
   }
@@ -21,7 +23,8 @@ class CosineCommand : public Command {
     if (words_.size() % 2 != 0) fail<UsageError>("'{}' has no partner; give words two at a time", words_.back());
     if (words_.empty() && pairs_path_.empty()) fail<UsageError>("nothing to compare; give two words, or --pairs FILE");
     if (!pairs_path_.empty()) {
-      for (std::string& word : read_pair_words(pairs_path_, terminal())) words_.push_back(std::move(word));
+      for (std::string& word : read_pair_words(pairs_path_, lists_.encoding, terminal()))
+        words_.push_back(std::move(word));
     }
     const Cosines found =
         pair_cosines(load_space(vectors_path_, {.threads = threads_}, terminal()), words_, terminal());
@@ -33,6 +36,7 @@ class CosineCommand : public Command {
   std::string vectors_path_;
   std::vector<std::string> words_;
   std::string pairs_path_;
+  ListEncoding lists_;
   OutputStyle style_;
   uint32_t threads_ = 1;
 };

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "core/json.hpp"
 #include "job/phrase_counts.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -15,6 +16,7 @@ class VocabCommand : public Command {
         .range(1)
         .default_is("1; 5 with --words");
     options.setting("limit", limit_, "Print only the most frequent words").range(1).excludes("words");
+    options.bind(lists_);
     options.setting("json", json_, "Print JSON");
     options.threads(threads_);
   }
@@ -25,7 +27,8 @@ class VocabCommand : public Command {
       list_vocabulary(pack, min_count_.value_or(1), limit_, json_, print);
       return kDone;
     }
-    const ListCoverage found = check_word_list(pack, list_, min_count_.value_or(ListCoverage::kRareBelow), terminal());
+    const ListCoverage found =
+        check_word_list(pack, list_, lists_.encoding, min_count_.value_or(ListCoverage::kRareBelow), terminal());
     const std::vector<PhraseCount> phrases = count_missing_phrases(pack, found, threads_, terminal());
     if (json_) {
       Json json = found.json();
@@ -43,6 +46,7 @@ class VocabCommand : public Command {
  private:
   std::string path_;
   std::string list_;
+  ListEncoding lists_;
   std::optional<uint64_t> min_count_;
   std::optional<uint64_t> limit_;
   bool json_ = false;

@@ -2,7 +2,7 @@
 
 #include "core/file.hpp"
 #include "core/json.hpp"
-#include "vectors/vector_format.hpp"
+#include "text/tables/row.hpp"
 
 namespace shardvec {
 namespace {
