@@ -32,6 +32,8 @@ struct TrainOptions {
   // words and their counts are the same.
   std::optional<WordVectors> start = {};
   bool keep_tree = false;
+  // For each of `words`, the share of its tokens that subsampling keeps, instead of what its count gives.
+  std::vector<double> kept_shares = {};
 };
 
 // `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.

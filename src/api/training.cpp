@@ -39,6 +39,7 @@ struct TrainingCall {
     settings.request.wants_context = given.keep_context;
     settings.request.wants_tree = given.keep_tree;
     if (!given.words.empty()) settings.request.fixed_words = vocabulary_of(given.words);
+    settings.request.kept_shares = given.kept_shares;
     if (given.start) settings.request.start = Internals::earlier(*given.start);
     options.bind(settings);
     store_settings(given.settings, options);

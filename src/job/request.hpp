@@ -46,6 +46,7 @@ struct TrainRequest {
   bool wants_tree = false;
   // Instead of the words that min_count and max_vocab would choose.
   std::optional<Vocabulary> fixed_words;
+  std::vector<double> kept_shares;  // of those; see Lexicon
   // Instead of a file in continue_from.
   std::optional<EarlierVectors> start;
 

@@ -72,7 +72,7 @@ void TrainingJob::check_bootstrap() const {
 
 void TrainingJob::choose_lexicon() {
   if (request_.fixed_words) {
-    lexicon_ = adopt_words(pack_, *request_.fixed_words);
+    lexicon_ = adopt_words(pack_, *request_.fixed_words, request_.kept_shares);
     return;
   }
   Vocabulary keep;
@@ -90,6 +90,7 @@ void TrainingJob::choose_lexicon() {
 void TrainingJob::settle_identity() {
   uint64_t words = checksum(as_bytes(lexicon_.words.counts()));
   for (uint32_t row = 0; row < lexicon_.words.size(); ++row) words = checksum(lexicon_.words.word(row), words);
+  if (!lexicon_.kept_shares.empty()) words = checksum(as_bytes(std::span(lexicon_.kept_shares)), words);
   identity_ = identity_of(request_.model);
   if (request_.model.deterministic) identity_.emplace_back("--instruction-set", current_instruction_set());
   if (request_.model.deterministic && request_.run.kernel == KernelChoice::reference)

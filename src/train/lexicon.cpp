@@ -61,24 +61,26 @@ Lexicon choose_words(const Pack& pack, const WordChoice& choice) {
   return lexicon;
 }
 
-Lexicon adopt_words(const Pack& pack, Vocabulary words) {
+Lexicon adopt_words(const Pack& pack, Vocabulary words, std::vector<double> kept_shares) {
+  if (words.size() < 2) fail<UsageError>("training needs two words or more; lower --min-count, or add text");
+  const auto is_share = [](double share) { return share >= 0 && share <= 1; };
+  if (!kept_shares.empty() && (kept_shares.size() != words.size() || !std::ranges::all_of(kept_shares, is_share)))
+    fail<UsageError>("the kept shares do not fit the {} words; give one from 0 to 1 for each", words.size());
   Lexicon lexicon;
+  lexicon.kept_shares = std::move(kept_shares);
   lexicon.words = std::move(words);
   const WordIndex index(lexicon.words);
   uint32_t id = 0;
-  uint32_t found = 0;
   pack.for_each_word([&](std::string_view word, uint64_t count) {
     if (const std::optional<uint32_t> row = index.find(word)) {
       map_id(lexicon, id, *row);
       lexicon.tokens += count;
-      ++found;
     }
     ++id;
     return true;
   });
-  if (found < 2)
-    fail("{}: the corpus has {} of the vocabulary's words, and training needs two; check that they belong together",
-         pack.name(), found);
+  if (lexicon.tokens == 0)
+    fail("{}: the corpus has none of the vocabulary's words; check that they belong together", pack.name());
   return lexicon;
 }
 

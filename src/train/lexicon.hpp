@@ -14,6 +14,8 @@ struct Lexicon {
   uint32_t ranked = 0;
   // The row of each later id, or kNoRow; ids past its end have none.
   std::vector<uint32_t> row_of_rest;
+  // By row, the share of its tokens that subsampling keeps. If empty, the counts decide.
+  std::vector<double> kept_shares;
 
   static constexpr uint32_t kNoRow = kMaxWords;
 };
@@ -30,6 +32,6 @@ struct WordChoice {
 // Both refuse a choice that leaves fewer than two words to train.
 Lexicon choose_words(const Pack& pack, const WordChoice& choice);
 // Exactly these words, with these counts, which must fall.
-Lexicon adopt_words(const Pack& pack, Vocabulary words);
+Lexicon adopt_words(const Pack& pack, Vocabulary words, std::vector<double> kept_shares);
 
 }  // namespace shardvec

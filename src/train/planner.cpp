@@ -89,7 +89,7 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
       lexicon(words),
       settings(model_settings),
       schedule(settings, pack.blocks().size(), most_positions),
-      subsampler(lexicon.words.counts(), settings.sample) {
+      subsampler(lexicon.words.counts(), settings.sample, lexicon.kept_shares) {
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
   if (settings.hierarchical_softmax) tree.emplace(counts_in_corpus(lexicon));
   if (settings.bootstrap) bootstrap.emplace(pack.totals().documents, settings.seed);

@@ -72,14 +72,17 @@ void NegativeStream::refill() {
   taken_ = 0;
 }
 
-Subsampler::Subsampler(std::span<const uint64_t> counts, double sample) : thresholds_(kFirstWord, UINT32_MAX) {
+Subsampler::Subsampler(std::span<const uint64_t> counts, double sample, std::span<const double> kept_shares)
+    : thresholds_(kFirstWord, UINT32_MAX) {
   const auto tokens = static_cast<double>(std::accumulate(counts.begin(), counts.end(), uint64_t{0}));
   for (const uint64_t count : counts) {
-    if (sample == 0 || count == 0) break;
+    if (sample == 0 || count == 0 || !kept_shares.empty()) break;
     const double ratio = sample * tokens / static_cast<double>(count);
     if (std::sqrt(ratio) + ratio >= 1) break;
     thresholds_.push_back(share_as_bits(std::sqrt(ratio) + ratio));
   }
+  for (const double share : kept_shares) thresholds_.push_back(share_as_bits(share));
+  while (thresholds_.size() > kFirstWord && thresholds_.back() == UINT32_MAX) thresholds_.pop_back();
   last_ = static_cast<Symbol>(thresholds_.size());
   thresholds_.push_back(UINT32_MAX);
 }

@@ -64,7 +64,8 @@ class NegativeStream {
 // Keeps a word with probability sqrt(t/f) + t/f, where f is its share of the tokens and t is `sample`.
 class Subsampler {
  public:
-  Subsampler(std::span<const uint64_t> counts, double sample);
+  // Any kept shares take the place of what the counts give.
+  Subsampler(std::span<const uint64_t> counts, double sample, std::span<const double> kept_shares = {});
 
   // Sentence ends are always kept.
   bool keeps(Symbol symbol, uint32_t random_bits) const {
