@@ -74,8 +74,8 @@ class WordVectors {
   static WordVectors from_rows(std::span<const std::string> words, MatrixView rows, const ModelExtras& extras = {});
   // In the format that the ending names.
   void save(const std::filesystem::path& path) const;
-  // In one of `convert`'s formats, by name. Only "fasttext" keeps subwords.
-  void save_as(const std::filesystem::path& path, std::string_view format) const;
+  // In one of `convert`'s formats, by name, or by the ending if that is empty. Only "fasttext" keeps subwords.
+  void save_as(const std::filesystem::path& path, std::string_view format, const Monitor& monitor = {}) const;
 
   std::size_t size() const;
   std::size_t dim() const;

@@ -169,14 +169,12 @@ WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixVie
   return made;
 }
 
-void WordVectors::save(const Path& path) const {
-  for_caller([&] { VectorOutput({.path = path}, {}, {}).write(state_->vectors, job_limits().cpus); });
-}
+void WordVectors::save(const Path& path) const { save_as(path, ""); }
 
-void WordVectors::save_as(const Path& path, std::string_view format) const {
+void WordVectors::save_as(const Path& path, std::string_view format, const Monitor& monitor) const {
   for_caller([&] {
-    const auto target = with_settings<VectorTarget>({{"format", std::string(format)}}, {.path = path});
-    VectorOutput(target, {}, {})
+    const Settings named = format.empty() ? Settings() : Settings{{"format", std::string(format)}};
+    VectorOutput(with_settings<VectorTarget>(named, {.path = path}), {}, hooks_for(monitor))
         .write(state_->vectors, job_limits().cpus, facts_in(state_->report, state_->outputs.context));
   });
 }
