@@ -18,6 +18,7 @@ constexpr int32_t kFastTextVersion = 12;
 constexpr size_t kModelChunk = size_t{1} << 20;
 
 enum FastTextModel : int32_t { kCbowModel = 1, kSkipgramModel, kSupervisedModel };
+enum FastTextLoss : int32_t { kTreeLoss = 1, kNegativesLoss };
 
 struct FastTextArguments {
   int32_t dim;
@@ -26,7 +27,7 @@ struct FastTextArguments {
   int32_t min_count;
   int32_t negative;
   int32_t word_ngrams = 1;
-  int32_t loss = 2;  // negative sampling
+  int32_t loss;
   int32_t model;
   int32_t buckets;
   int32_t shortest;
@@ -217,6 +218,7 @@ void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Matri
                              .epochs = as_int32(facts.epochs),
                              .min_count = as_int32(facts.min_count),
                              .negative = as_int32(facts.negative),
+                             .loss = facts.negative > 0 ? kNegativesLoss : kTreeLoss,
                              .model = facts.is_cbow ? kCbowModel : kSkipgramModel,
                              .buckets = as_int32(rule.buckets),
                              .shortest = as_int32(rule.shortest),

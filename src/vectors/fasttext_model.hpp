@@ -13,7 +13,7 @@ struct TrainingFacts {
   uint32_t window = 5;
   uint32_t epochs = 5;
   uint64_t min_count = 5;
-  uint32_t negative = 5;
+  uint32_t negative = 5;  // 0 is hierarchical softmax
   bool is_cbow = false;
   double sample = 1e-4;
   const Matrix* context = nullptr;  // zeros are written without it
