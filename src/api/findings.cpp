@@ -6,11 +6,19 @@
 #include "analysis/embed.hpp"
 #include "analysis/predict.hpp"
 #include "api/boundary.hpp"
+#include "api/unused_settings.hpp"
 #include "job/methods.hpp"
 #include "job/records.hpp"
 
 namespace shardvec::api {
 namespace {
+
+constexpr std::string_view kOnlyForFiles = "is for a table in a file; choose the items before passing them";
+
+void refuse_both(const Settings& settings, const std::string& file, bool has_argument) {
+  if (has_argument && settings.contains(file))
+    fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
+}
 
 // Borrows the vectors.
 Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run") {
@@ -48,6 +56,8 @@ Embedding embed(const WordVectors& vectors, std::span<const std::string> items, 
                 const Monitor& monitor) {
   return for_caller([&] {
     const auto chosen = with_settings<EmbedSettings>(settings);
+    refuse_both(settings, "items", !items.empty());
+    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
     const Runs runs = runs_of({&vectors, 1}, chosen.vectors.runs);
     const ItemVectors made = embed_items(runs, chosen, {items.begin(), items.end()}, hooks_for(monitor));
     Embedding embedding{{}, forms_of(embedding_finding(made, runs, chosen, true))};
@@ -63,6 +73,10 @@ Predictions predict(std::span<const WordVectors> runs, const RatedItems& ratings
                     std::span<const std::string> new_items, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
     const auto chosen = with_settings<PredictSettings>(settings);
+    refuse_both(settings, "ratings", !ratings.items.empty());
+    refuse_both(settings, "items", !new_items.empty());
+    if (chosen.ratings.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
+    if (chosen.ratings.empty() && !chosen.target.empty()) fail<UsageError>("target {}", kOnlyForFiles);
     const Runs all = runs_of(runs, chosen.vectors.runs);
     Ratings given{"the ratings", ratings.items, {}};
     for (const auto& [name, values] : ratings.targets) given.columns.push_back({name, values});
@@ -86,6 +100,8 @@ AssociationTest associate(std::span<const WordVectors> runs, const std::vector<N
                           const std::vector<NamedItems>& attributes, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
     const auto chosen = with_settings<AssociateSettings>(settings);
+    refuse_both(settings, "targets", !targets.empty());
+    refuse_both(settings, "attributes", !attributes.empty());
     const Runs all = runs_of(runs, chosen.vectors.runs);
     const Association found =
         associate_items(all, chosen, item_sets(targets), item_sets(attributes), hooks_for(monitor));
@@ -104,6 +120,9 @@ AxisPlaces axis(std::span<const WordVectors> runs, const std::vector<std::pair<s
                 std::span<const std::string> items, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
     const auto chosen = with_settings<AxisSettings>(settings);
+    refuse_both(settings, "poles", !poles.empty());
+    refuse_both(settings, "items", !items.empty());
+    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
     const Runs all = runs_of(runs, chosen.vectors.runs);
     std::vector<std::string> ends;
     for (const auto& [positive, negative] : poles) ends.insert(ends.end(), {positive, negative});
@@ -120,6 +139,7 @@ Changes drift(const std::vector<PeriodRuns>& periods, std::span<const std::strin
               const Monitor& monitor) {
   return for_caller([&] {
     const auto chosen = with_settings<DriftSettings>(settings);
+    refuse_both(settings, "words", !words.empty());
     std::vector<Period> all;
     for (const PeriodRuns& period : periods)
       all.push_back({period.name, runs_of(period.runs, chosen.runs, period.name + " run")});

@@ -1,6 +1,7 @@
 #include "shardvec/packing.hpp"
 
 #include "api/boundary.hpp"
+#include "api/unused_settings.hpp"
 #include "core/json.hpp"
 #include "corpus_tools/document_packer.hpp"
 #include "job/describe_file.hpp"
@@ -44,6 +45,7 @@ struct Packer::State {
 Packer::Packer(const Path& output, const PackOptions& options) {
   for_caller([&] {
     PackSettings settings = pack_settings(options);
+    refuse_unused(settings.read, options.settings, "is for text files; prepare the documents before packing them");
     default_temp_dir(settings, output);
     state_ = std::make_unique<State>(output, settings, hooks_for(options.monitor));
   });
