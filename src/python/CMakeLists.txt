@@ -23,24 +23,5 @@ foreach(source ${sources})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/shardvec/${source} ${package}/${source} SYMBOLIC)
 endforeach()
 
-# A wheel carries every library but the system's C and C++ ones. The old kind of search path also serves the libraries'
-# own dependencies. Under conda, the environment supplies them all.
-set(parts shardvec_binding shardvec_wheel_program)
-foreach(part ${parts})
-  target_link_options(${part} PRIVATE LINKER:--disable-new-dtags)
-endforeach()
-set_target_properties(${parts} PROPERTIES INSTALL_RPATH $ORIGIN/lib)
-install(TARGETS ${parts} RUNTIME_DEPENDENCY_SET libraries DESTINATION shardvec COMPONENT wheel EXCLUDE_FROM_ALL)
-if(NOT DEFINED ENV{CONDA_BUILD})
-  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION shardvec/lib COMPONENT wheel EXCLUDE_FROM_ALL
-          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
-  # A wheel holds no links, so each library takes the name that it is loaded by.
-  install(CODE [[
-    file(GLOB libraries $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/shardvec/lib/*)
-    foreach(library ${libraries})
-      if(IS_SYMLINK ${library})
-        file(REAL_PATH ${library} real)
-        file(RENAME ${real} ${library})
-      endif()
-    endforeach()]] COMPONENT wheel EXCLUDE_FROM_ALL)
-endif()
+# wheel_build.py adds the libraries that these load.
+install(TARGETS shardvec_binding shardvec_wheel_program DESTINATION shardvec COMPONENT wheel EXCLUDE_FROM_ALL)

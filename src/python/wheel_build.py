@@ -2,18 +2,66 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from setuptools.command.build_py import build_py
 from wheel.bdist_wheel import bdist_wheel
 
+SYSTEM_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
+
 
 def cmake(*arguments: object) -> None:
     subprocess.run(["cmake", *map(str, arguments)], check=True)
+
+
+def output(*command: object) -> str:
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def licences_of(library: Path) -> list[Path]:
+    """From the package that installed it: conda's, Debian's or RPM's."""
+    for record in library.parents[1].glob("conda-meta/*.json"):
+        package = json.loads(record.read_text())
+        if f"lib/{library.name}" in package["files"]:
+            return list(Path(package.get("extracted_package_dir", ""), "info/licenses").rglob("*"))
+    with suppress(OSError, subprocess.CalledProcessError):
+        name = output("dpkg-query", "--search", f"*/{library.parent.name}/{library.name}").split(":")[0]
+        notice = Path("/usr/share/doc", name, "copyright")
+        return [notice, *map(Path, re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text("latin-1")))]
+    with suppress(OSError, subprocess.CalledProcessError):
+        return [*map(Path, output("rpm", "--query", "--licensefiles", "--file", library).splitlines())]
+    return []
+
+
+def bundle_libraries(built: Path, package: Path) -> None:
+    """Each is renamed by its content, or the loader would give it to any other module that asks for its usual name."""
+    if not shutil.which("patchelf"):
+        raise SystemExit("a wheel needs patchelf; install it with ./run build, apt or conda")
+    parts = [path.name for path in (built / "shardvec", *built.glob("_core*.so"))]
+    found = re.findall(r"(\S+) => (/.*) \(", output("ldd", *(built / part for part in parts)))
+    shutil.rmtree(folder := package / "lib", ignore_errors=True)
+    renamed = {}
+    for name, library in {name: Path(path).resolve() for name, path in found if not SYSTEM_LIBRARY.match(name)}.items():
+        renamed[name] = name.replace(".so", f"-{hashlib.sha256(library.read_bytes()).hexdigest()[:8]}.so", 1)
+        (notices := folder / "licences" / name.split(".so")[0]).mkdir(parents=True)
+        for licence in filter(Path.is_file, licences_of(library)):
+            shutil.copyfile(licence, notices / licence.name)
+        if not any(notices.iterdir()):
+            (notices / "MISSING").write_text(f"Add the licence of {library.name} before passing this wheel on.\n")
+        output("patchelf", "--set-soname", renamed[name], shutil.copyfile(library, folder / renamed[name]))
+    for file in (*(package / part for part in parts), *folder.glob("*.so*")):
+        for name in renamed.keys() & output("patchelf", "--print-needed", file).split():
+            output("patchelf", "--replace-needed", name, renamed[name], file)
+        output("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN" if file.parent == folder else "$ORIGIN/lib", file)
 
 
 class BuildWithCMake(build_py):  # type: ignore[misc]
@@ -29,7 +77,11 @@ class BuildWithCMake(build_py):  # type: ignore[misc]
             cmake("-S", ".", "-B", folder, *(f"-D{setting}" for setting in settings))
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or min(8, len(os.sched_getaffinity(0)))
         cmake("--build", folder, "--parallel", jobs, "--target", "shardvec_python")
-        cmake("--install", folder, "--component", "wheel", "--strip", "--prefix", Path(self.build_lib).resolve())
+        package = Path(self.build_lib, "shardvec").resolve()
+        cmake("--install", folder, "--component", "wheel", "--strip", "--prefix", package.parent)
+        # Under conda, the environment supplies the libraries.
+        if "CONDA_BUILD" not in os.environ:
+            bundle_libraries(Path(folder, "python/shardvec"), package)
 
 
 class PlatformWheel(bdist_wheel):  # type: ignore[misc]

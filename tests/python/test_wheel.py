@@ -1,6 +1,7 @@
 """The wheel, made from the build folder and used outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def test_the_wheel_carries_its_libraries_and_the_command(build, corpus, monkeypa
         found = [line.split() for line in output("ldd", f"site/shardvec/{part}").splitlines() if "=>" in line]
         outside = {name.split(".")[0] for name, _, path, *_ in found if "/site/" not in path}
         assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libgcc_s", "libstdc++"}
+        assert all(re.search(r"-[0-9a-f]{8}\.so", name) for name, _, path, *_ in found if "/site/" in path)
+    for library in Path("site/shardvec/lib").glob("*.so*"):
+        assert output("patchelf", "--print-soname", library).strip() == library.name
+        notices = os.listdir(library.parent / "licences" / library.name.rsplit("-", 1)[0])
+        assert notices and "MISSING" not in notices, library
     script = (
         f"import shardvec; print(shardvec.train({str(corpus.path)!r}, dim=24, sample=0).most_similar('t3w1')[0][0])"
     )
