@@ -61,7 +61,8 @@ struct Documents {
 
 std::string_view text_of(py::handle token) {
   if (!py::isinstance<py::str>(token))
-    throw py::type_error("a token is " + std::string(py::repr(token)) + ", but must be a str; convert it with str()");
+    throw py::type_error("a token is " + std::string(py::repr(token)) +
+                         ", but must be a str; decode bytes, or convert it with str()");
   Py_ssize_t size = 0;
   const char* letters = PyUnicode_AsUTF8AndSize(token.ptr(), &size);
   if (letters == nullptr) throw py::error_already_set();
@@ -198,8 +199,8 @@ void bind_vectors(py::module_& module) {
       .def("report", &WordVectors::report)
       .def(
           "save",
-          [](const WordVectors& vectors, const std::string& path, const std::string& format) {
-            format.empty() ? vectors.save(path) : vectors.save_as(path, format);
+          [](const WordVectors& vectors, const std::string& path, const std::string& format, Watch& watch) {
+            vectors.save_as(path, format, watch.monitor());
           },
           Unlocked());
   module.def(
@@ -211,14 +212,15 @@ void bind_vectors(py::module_& module) {
   module.def(
       "train",
       [](const std::string& corpus, const GivenSettings& given, bool keep_context,
-         const std::vector<std::pair<std::string, std::uint64_t>>& words, const std::optional<WordVectors>& start,
-         Watch& watch) {
+         const std::vector<std::pair<std::string, std::uint64_t>>& words, const std::vector<double>& kept_shares,
+         const std::optional<WordVectors>& start, Watch& watch) {
         return train(corpus, {.settings = settings_from(given),
                               .monitor = watch.monitor(),
                               .keep_context = keep_context,
                               .words = words,
                               .start = start,
-                              .keep_tree = !words.empty()});
+                              .keep_tree = !words.empty(),
+                              .kept_shares = kept_shares});
       },
       Unlocked());
   module.def("tree_paths", [](const std::vector<std::pair<std::string, std::uint64_t>>& words) {

@@ -1,13 +1,19 @@
 """gensim's classes, checked against gensim itself."""
 
+import bz2
+import gzip
 import inspect
+import io
+import json
+import lzma
 import pickle
+from copy import deepcopy
 from pathlib import Path
 
 import gensim
 import numpy as np
 import pytest
-from shardvec import FastText, KeyedVectors, Word2Vec, load, methods
+from shardvec import FastText, KeyedVectors, ShardvecWarning, Word2Vec, load, methods
 from topics import purity
 
 SMALL = {"vector_size": 24, "sample": 0, "epochs": 2}
@@ -201,6 +207,7 @@ def test_analogies_by_the_product_of_cosines_agree_with_the_query(both):
 def test_the_kept_file_of_version_1_loads_and_trains_on():
     model = FastText.load(FILES / "v1.model")
     assert model.wv.get_vecattr("the", "count") == 4 and model.wv["cats"].any() and model.max_n == 2
+    model.sample = 0
     assert model.train([["the", "cat", "sat"]], total_examples=1, epochs=1) == (3, 3)
 
 
@@ -219,5 +226,142 @@ def test_what_cannot_be_honoured_is_an_error(argument):
 def test_locked_vectors_are_an_error(sentences):
     model = Word2Vec(sentences, **SMALL)
     model.wv.vectors_lockf = np.zeros(len(model.wv))
+    model.save("m.model")
+    for each in (model, deepcopy(model), Word2Vec.load("m.model")):
+        with pytest.raises(NotImplementedError, match="vectors_lockf"):
+            each.train(sentences, total_examples=len(sentences), epochs=1)
+
+
+def test_an_argument_without_a_use_is_an_error(both):
+    with pytest.raises(ValueError, match="callbacks to train"):
+        Word2Vec(callbacks=[gensim.models.callbacks.CallbackAny2Vec()])
+    with pytest.raises(ValueError, match="leave one out"):
+        both[0].most_similar("w1", restrict_vocab=9, clip_start=3)
+
+
+def test_an_update_is_subsampled_and_counted_as_in_gensim(sentences):
+    more, totals = [["left", "right"] * 5] * 2000, []
+    for kind in (gensim.models.Word2Vec, Word2Vec):
+        model = kind(sentences, vector_size=8, epochs=1, workers=1)
+        model.build_vocab(more, update=True)
+        totals.append(model.train(more, total_examples=len(more), epochs=1))
+    assert totals[1] == pytest.approx(totals[0], rel=0.15) and totals[0][0] < 1200
+    # CBOW predicts each word that is left, unless it is alone in its sentence.
+    assert 0 < json.loads(model.wv._report)["predictions"] < totals[0][0]
+
+
+def test_a_batch_may_have_one_known_word_or_none(sentences):
+    model = Word2Vec(sentences, **SMALL)
+    before = model.wv.vectors.copy()
+    with pytest.warns(ShardvecWarning, match="nothing was trained"):
+        assert model.train([["red", "fox", "ran"]], total_examples=1, epochs=2) == (0, 6)
+    assert (model.wv.vectors == before).all()
+    assert model.train([["t1w1", "fox", "t1w1"]], total_examples=1, epochs=1) == (2, 3)
+
+
+def test_numpy_s_numbers_are_numbers(sentences):
+    plain = {"seed": 7, "epochs": 1, "vector_size": 8, "window": 3, "min_count": 2, "workers": 1}
+    models = [
+        Word2Vec(sentences, **given) for given in (plain, {name: np.int32(value) for name, value in plain.items()})
+    ]
+    for model in models:
+        model.train(sentences, total_examples=1, epochs=np.int64(1), start_alpha=np.float32(0.03125))
+    assert (models[0].wv.vectors == models[1].wv.vectors).all()
+
+
+def test_a_callback_sets_the_rate_of_the_next_epoch(sentences):
+    starts = []
+
+    class Brake(gensim.models.callbacks.CallbackAny2Vec):
+        def on_epoch_begin(self, model):
+            starts.append(model.wv.vectors.copy())
+            if len(starts) == 2:
+                model.alpha = model.min_alpha = 1e-10
+
+    model = Word2Vec(sentences, callbacks=[Brake()], **SMALL)
+    assert np.abs(starts[1] - starts[0]).max() > 0.1 and model.wv.vectors == pytest.approx(starts[1], abs=1e-5)
+
+
+def test_words_that_were_cut_by_hand_are_saved_and_searched(sentences):
+    model = Word2Vec(sentences, **SMALL)
+    vectors, words = model.wv, ["t1w1", "t2w1", "t1w2"]
+    vectors.fill_norms()
+    vectors.vectors, vectors.index_to_key = vectors[words], words
+    vectors.key_to_index = {word: row for row, word in enumerate(words)}
+    vectors.save_word2vec_format("v.txt")
+    assert load("v.txt").words == words and vectors.most_similar("t1w1")[0][0] == "t1w2"
+    with pytest.raises(RuntimeError, match="changed by hand"):
+        model.train(sentences, total_examples=1, epochs=1)
+
+
+def test_words_are_saved_in_gensim_s_order():
+    ours = KeyedVectors(1)
+    ours.add_vectors(["a", "b", "c"], [[1], [2], [3]], {"count": [2, 9, 2]})
+    for vectors, name in ((ours, "ours"), (ours.to_gensim(), "theirs")):
+        vectors.save_word2vec_format(name, f"{name}.counts")
+    assert Path("ours.counts").read_text() == Path("theirs.counts").read_text() == "b 9\na 2\nc 2\n"
+    assert load("ours").words == ["b", "a", "c"] and load("ours")["b"] == [2]
+
+
+def test_reserved_rows_are_not_saved():
+    vectors = KeyedVectors(2, count=2)
+    vectors.add_vector("a", [1, 2])
+    vectors.save_word2vec_format("v.txt")
+    assert Path("v.txt").read_text() == "1 2\na 1 2\n"
+
+
+@pytest.mark.parametrize(("ending", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_an_ending_compresses(sentences, ending, codec):
+    model = Word2Vec(sentences[:2000], **SMALL)
+    model.wv.save_word2vec_format("v.bin", "counts", binary=True)
+    model.wv.save_word2vec_format(f"v.bin.{ending}", f"counts.{ending}", binary=True)
+    model.save("m")
+    model.save(f"m.{ending}")
+    for name in ("v.bin", "counts", "m"):
+        assert codec.decompress(Path(f"{name}.{ending}").read_bytes()) == Path(name).read_bytes()
+    for read in (
+        KeyedVectors.load_word2vec_format(f"v.bin.{ending}", f"counts.{ending}"),
+        Word2Vec.load(f"m.{ending}").wv,
+    ):
+        assert (read.vectors == model.wv.vectors).all() and (read.expandos["count"] == model.wv.expandos["count"]).all()
+    with pytest.raises(ValueError, match="leave out mmap"):
+        Word2Vec.load(f"m.{ending}", mmap="r")
+    assert len(Word2Vec.load(Path("m").replace(f"m.{ending}")).wv) == 200
+
+
+def test_an_open_file_is_saved_to_and_loaded(both):
+    both[0].save(file := io.BytesIO())
+    file.seek(0)
+    assert (KeyedVectors.load(file).vectors == both[0].vectors).all()
+
+
+@pytest.mark.filterwarnings("ignore::shardvec.ShardvecWarning")
+@pytest.mark.parametrize("errors", ["ignore", "replace"])
+def test_stray_bytes_are_mended_as_gensim_mends_them(errors):
+    Path("v.bin").write_bytes(b"2 2\n" + b"".join(word + np.ones(2, "f4").tobytes() for word in (b"tea ", b"caf\xc3 ")))
+    ours, theirs = (
+        kind.load_word2vec_format("v.bin", binary=True, unicode_errors=errors).index_to_key
+        for kind in (KeyedVectors, gensim.models.KeyedVectors)
+    )
+    assert ours == theirs
+
+
+def test_a_file_s_vectors_replace_the_shared_words(sentences):
+    model = Word2Vec(vector_size=2)
+    model.build_vocab(sentences)
+    Path("v.txt").write_text("2 2\nzebra 1 2\nt1w1 3 4\n")
+    model.wv.intersect_word2vec_format("v.txt", lockf=1.0)
+    assert list(model.wv["t1w1"]) == [3, 4] and "zebra" not in model.wv
+    model.train(sentences, total_examples=1, epochs=1)
+    model.wv.intersect_word2vec_format("v.txt")
     with pytest.raises(NotImplementedError, match="vectors_lockf"):
-        model.train(sentences, total_examples=len(sentences), epochs=1)
+        model.train(sentences, total_examples=1, epochs=1)
+
+
+@pytest.mark.parametrize(("hs", "negative"), [(1, 0), (0, 5)])
+def test_gensim_trains_on_from_fasttext_s_file(sentences, hs, negative):
+    FastText(sentences[:2000], hs=hs, negative=negative, bucket=999, **SMALL).save_facebook_model("m.bin")
+    theirs = gensim.models.fasttext.load_facebook_model("m.bin")
+    before = theirs.wv["t1w1"].copy()
+    theirs.train(sentences[:2000], total_examples=2000, epochs=1)
+    assert (theirs.hs, theirs.negative) == (hs, negative) and (theirs.wv["t1w1"] != before).any()

@@ -48,6 +48,33 @@ def test_subwords_compose_and_are_saved(corpus):
     assert shardvec.load("m.bin")["t4w1x"] == pytest.approx(vectors["t4w1x"])
 
 
+def test_a_word_without_a_trained_ngram_has_no_vector(corpus):
+    vectors = shardvec.train(corpus, subwords=True, whole_above=10**6, **SMALL)
+    assert "zebra" not in vectors and "t4w1x" in vectors
+    for query in (vectors.get_vector, vectors.most_similar, lambda word: vectors.get_mean_vector([word])):
+        with pytest.raises(KeyError):
+            query("zebra")
+
+
+def test_saving_warns_of_a_respelt_word():
+    vectors = shardvec.Vectors(2)
+    vectors["new york"] = [1, 2]
+    for save in (vectors.save, vectors.save_word2vec_format):
+        with pytest.warns(shardvec.ShardvecWarning, match="respelt"):
+            save("v.vec")
+
+
+def test_a_thread_can_train_after_the_main_one_has_ended(corpus):
+    script = f"""
+import threading, shardvec
+def work():
+    threading.main_thread().join()
+    print(len(shardvec.train({str(corpus.path)!r}, dim=8, epochs=1)))
+threading.Thread(target=work).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "200\n"
+
+
 def test_keywords_and_help_come_from_the_settings():
     assert "position_weights" in inspect.signature(shardvec.train).parameters
     assert "preset (classic | fast | best)" in shardvec.train.__doc__

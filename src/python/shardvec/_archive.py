@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import struct
-import uuid
 import zipfile
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from ._calls import PathLike
+from ._files import plain_path, reading, writing
 
 VERSION = 1
 HEADER = "shardvec"
@@ -54,7 +54,7 @@ class Saved:
 
     def save(
         self,
-        fname: PathLike,
+        fname: PathLike | IO[bytes],
         separately: Any = None,
         sep_limit: int = 10 * 1024**2,
         ignore: Any = frozenset(),
@@ -66,14 +66,14 @@ class Saved:
         write_archive(fname, *self._state())
 
 
-def write_archive(path: PathLike, kind: str, state: dict[str, Any]) -> None:
+def write_archive(target: Any, kind: str, state: dict[str, Any]) -> None:
     arrays: dict[str, Any] = {}
 
     def set_aside(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
         if not isinstance(value, np.ndarray):
-            raise TypeError(f"{os.fspath(path)}: cannot save {value!r}; use strings and numbers, or pickle the object")
+            raise TypeError(f"cannot save {value!r}; use strings and numbers, or pickle the object")
         if value.dtype == object:
             return value.tolist()
         arrays[name := f"array{len(arrays)}"] = value
@@ -81,16 +81,8 @@ def write_archive(path: PathLike, kind: str, state: dict[str, Any]) -> None:
 
     header = json.dumps({"version": VERSION, "kind": kind, "state": state}, default=set_aside)
     arrays[HEADER] = np.frombuffer(header.encode(), np.uint8)
-    target = Path(path).resolve()
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with open(partial, "wb") as file:
-            write_aligned(file, arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with plain_path(target) as path, writing(path) as file:
+        write_aligned(file, arrays)
 
 
 def is_archive(path: PathLike) -> bool:
@@ -100,11 +92,12 @@ def is_archive(path: PathLike) -> bool:
         return f"{HEADER}.npy" in archive.namelist()
 
 
-def read_archive(path: PathLike, mmap: str | None = None) -> tuple[str, dict[str, Any]]:
-    name = os.fspath(path)
+def read_archive(path: Any, mmap: str | None = None) -> tuple[str, dict[str, Any]]:
     if mmap not in (None, "r", "c"):
         raise NotImplementedError(f"shardvec cannot honour mmap={mmap!r}, as the file has checksums; use 'r' or 'c'")
-    with open(path, "rb") as file:
+    with reading(path) as file:
+        if mmap and not isinstance(file, io.BufferedReader):
+            raise ValueError(f"{path}: only an uncompressed file can be mapped; leave out mmap")
         try:
             arrays = np.load(file, allow_pickle=False)
 
@@ -117,9 +110,9 @@ def read_archive(path: PathLike, mmap: str | None = None) -> tuple[str, dict[str
             header = json.loads(arrays[HEADER].tobytes(), object_hook=fill_in)
         except (zipfile.BadZipFile, LookupError, ValueError, EOFError, struct.error) as error:
             raise ValueError(
-                f"{name}: it is damaged, or shardvec's save() did not write it. Read a vector file with "
+                f"{path}: it is damaged, or shardvec's save() did not write it. Read a vector file with "
                 "load_word2vec_format; export a model of gensim's with its save_word2vec_format"
             ) from error
     if header["version"] > VERSION:
-        raise ValueError(f"{name}: a newer shardvec wrote it; upgrade to read it")
+        raise ValueError(f"{path}: a newer shardvec wrote it; upgrade to read it")
     return header["kind"], header["state"]

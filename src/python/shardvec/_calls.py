@@ -9,8 +9,10 @@ import textwrap
 import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from difflib import get_close_matches
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar, Union
 
 import numpy as np
@@ -43,10 +45,12 @@ def warn(text: str) -> None:
 
 
 def as_texts(value: Any) -> list[bytes]:
-    if is_path(value):
+    if is_path(value) or isinstance(value, bytes):
         return [os.fsencode(value)]
     if isinstance(value, (bool, np.bool_)):
         return [b"true" if value else b"false"]
+    if isinstance(value, Mapping):
+        raise TypeError(f"a setting cannot be a mapping, as {value!r:.60} is; give text, or a list of texts")
     if isinstance(value, Iterable):
         return [text for part in value for text in as_texts(part)]
     return [str(value).encode()]
@@ -93,21 +97,35 @@ class Job:
 
     def __init__(self) -> None:
         self.watch = _core.Watch()
-        self._thread = ThreadPoolExecutor(1)
+        # An executor would refuse work once the main thread has ended.
+        self._calls: SimpleQueue[Any] = SimpleQueue()
+        self._thread = Thread(target=self._serve)
         self._started = time.monotonic()
         self._shown = ""
         self._shows = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
     def __enter__(self) -> Job:
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.watch.cancel()
-        self._thread.shutdown()
+        self._calls.put(None)
+        self._thread.join()
         self._show("")
 
     def start(self, call: Callable[..., T], *arguments: object) -> Future[T]:
-        return self._thread.submit(call, *arguments)
+        future: Future[T] = Future()
+        self._calls.put((future, call, arguments))
+        return future
+
+    def _serve(self) -> None:
+        while task := self._calls.get():
+            future, call, arguments = task
+            try:
+                future.set_result(call(*arguments))
+            except BaseException as error:
+                future.set_exception(error)
 
     def finish(self, future: Future[T]) -> T:
         while not wait([future], timeout=0.1).done:

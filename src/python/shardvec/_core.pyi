@@ -45,7 +45,7 @@ class Model:
     def tree(self) -> _Floats: ...
     def ngrams(self) -> Ngrams | None: ...
     def report(self) -> str: ...
-    def save(self, path: bytes, format: str, /) -> None: ...
+    def save(self, path: bytes, format: str, watch: Watch, /) -> None: ...
 
 class Forms:
     text: str
@@ -63,6 +63,7 @@ def train(
     settings: _Settings,
     keep_context: bool,
     words: list[tuple[str, int]],
+    kept_shares: list[float],
     start: Model | None,
     watch: Watch,
     /,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._calls import PathLike, warn
+from ._files import reading
 
 if TYPE_CHECKING:
     from .keyed_vectors import KeyedVectors
@@ -31,7 +32,7 @@ def evaluate_word_analogies(
     rows = rows_by_word(self, restrict_vocab, case_insensitive)
     sections: list[dict[str, Any]] = []
     asked = []
-    with open(analogies, encoding="utf-8-sig") as lines:
+    with reading(analogies, "rt", encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
             words = tuple((line.upper() if case_insensitive else line).split())
             if line.startswith(": "):
@@ -58,6 +59,7 @@ def evaluate_word_analogies(
             all_scores = (b - a + c) @ units.T
         else:
             all_scores = (1 + b @ units.T) * (1 + c @ units.T) / (1 + a @ units.T + 2e-6)
+        all_scores[np.isnan(all_scores)] = -np.inf
         for (section, words), question, scores in zip(batch, questions, all_scores):
             while stands_for[best := scores.argmax()] in question[:3] and scores[best] > -np.inf:
                 scores[best] = -np.inf
@@ -82,7 +84,7 @@ def evaluate_word_pairs(
     rows = rows_by_word(self, restrict_vocab, case_insensitive)
     keys = self.index_to_key
     judged, cosines, unknown, skipped = [], [], 0, 0
-    with open(pairs, encoding=encoding) as lines:
+    with reading(pairs, "rt", encoding=encoding) as lines:
         for line in (line.lstrip("\ufeff").strip() for line in lines):
             if not line or line.startswith("#"):
                 continue

@@ -5,16 +5,19 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
+from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from . import _core
+from ._archive import is_archive
 from ._calls import is_path, run, settings_for, takes_settings
+from ._tables import Table, declared_table, items_in, labelled_columns, plain, table_files, table_of, text_of, values
 from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors
-from .packing import Present
-from .training import Vectors
+from .training import Vectors, load
 
 
 class Result(list[dict[str, Any]]):
@@ -36,30 +39,76 @@ def result_of(forms: _core.Forms, table: str) -> Result:
 
 
 def model_of(vectors: Any) -> _core.Model:
-    if is_path(vectors):
+    if is_path(vectors) and not is_archive(vectors):
         return run(_core.load, os.fsencode(vectors), ALL_WORDS)
-    vectors = getattr(vectors, "wv", vectors)
-    if isinstance(vectors, KeyedVectors):
-        return vectors._model()
-    ours = KeyedVectors(0)
-    ours._assign(list(vectors.index_to_key), vectors.vectors)
-    return ours._model()
+    vectors = load(vectors) if is_path(vectors) else getattr(vectors, "wv", vectors)
+    if not hasattr(vectors, "index_to_key"):
+        raise TypeError(f"a {type(vectors).__name__} is not vectors; put its rows in KeyedVectors with add_vectors")
+    if not isinstance(vectors, KeyedVectors):
+        theirs, vectors = vectors, KeyedVectors(0)
+        vectors._assign(list(theirs.index_to_key), theirs.vectors)
+        vectors.expandos = getattr(theirs, "expandos", {})
+    return vectors._without_missing()._model()  # type: ignore[no-any-return]
 
 
 def models_of(runs: Any) -> list[_core.Model]:
-    is_one = is_path(runs) or hasattr(runs, "index_to_key") or hasattr(runs, "wv")
+    is_one = is_path(runs) or hasattr(runs, "index_to_key") or hasattr(runs, "wv") or declared_table(runs)
     return [model_of(each) for each in ([runs] if is_one else runs)]
 
 
-def texts_of(items: Iterable[Any]) -> list[str]:
-    if isinstance(items, str):
-        raise TypeError(f"'{items}' is one string, where a list of items is wanted; put it in a list")
-    return ["" if Present.is_missing(item) else str(item) for item in items]
+def unordered_table(rows: Any) -> Table:
+    """For rows whose order means nothing, so that a set will do."""
+    return table_of(sorted(rows, key=str) if isinstance(rows, (set, frozenset)) else rows)
+
+
+def texts_of(items: Any, column: Any = None) -> list[str]:
+    return items_in(unordered_table(items), column)
 
 
 def sets_of(sets: Any, name: str) -> list[tuple[str, list[str]]]:
-    named = sets.items() if isinstance(sets, Mapping) else ((f"{name} {at}", each) for at, each in enumerate(sets, 1))
-    return [(str(label), texts_of(items)) for label, items in named]
+    if isinstance(sets, Mapping):
+        named = sets.items()
+    elif table_files(sets) or (declared_table(sets) and not isinstance(sets, np.ndarray)):
+        named = (table := table_of(sets)).columns(table.names, name).items()
+    else:
+        named = {f"{name} {at}": each for at, each in enumerate(values(sets), 1)}.items()
+    # A table pads its shorter columns.
+    return [(str(label), [text for text in texts_of(items) if text]) for label, items in named]
+
+
+def rating_of(cell: Any, name: str) -> float:
+    with suppress(ValueError, TypeError):
+        if cell is None or isinstance(cell, (Number, np.bool_, str)):
+            return math.nan if cell in (None, "") else float(cell)  # type: ignore[arg-type]
+    raise ValueError(f"the ratings' column '{name}' holds {cell!r:.60}; give numbers, or name the columns in target")
+
+
+def require_same_order(ratings: Table, rated: Table, items: list[str]) -> None:
+    """Ratings go with items by position, where pandas would go by the index."""
+    if ratings.index is None or len(labels := [*map(plain, ratings.index)]) != len(items):
+        return
+    expected = items if rated.index is None else [*map(plain, rated.index)]
+    if labels not in (items, expected) and not {*labels}.isdisjoint(items + expected):
+        raise ValueError("the ratings' index is not in the items' order; reindex them, or pass arrays")
+
+
+def targets_of(ratings: Table, target: Any, items: list[str], column: Any) -> list[tuple[str, list[float]]]:
+    names = ratings.names if target is None else [target] if isinstance(target, (str, int)) else list(target)
+    targets = []
+    for key, cells in ratings.columns(names, "target").items():
+        name = "rating" if key is None else f"rating {key}" if isinstance(key, int) else str(key)
+        if (column is None or key != column) and [cell or "" for cell in cells] != items:
+            targets.append((name, [rating_of(cell, name) for cell in cells]))
+    return targets
+
+
+def pairs_of(poles: Any) -> list[tuple[str, str]]:
+    table = unordered_table(poles)
+    columns = table.columns(table.names, "poles") if len(table.names) == 2 else labelled_columns(table)
+    if len(columns) != 2:
+        raise ValueError(f"poles must be pairs, but have the columns {list(columns)}; give two, the positive first")
+    names = ("positive", "negative") if {*columns} == {"positive", "negative"} else columns
+    return [(text_of(positive), text_of(negative)) for positive, negative in zip(*(columns[name] for name in names))]
 
 
 @takes_settings
@@ -89,10 +138,10 @@ def stability(runs: Any, **settings: Any) -> Result:
 
 
 @takes_settings
-def embed(vectors: Any, items: Iterable[str], **settings: Any) -> Result:
+def embed(vectors: Any, items: Any, **settings: Any) -> Result:
     """A row for each item, saying how its vector was made. `vectors` is their matrix, with NaN for an item without."""
-    model = model_of(vectors)
-    forms, rows = run(_core.embed, model, texts_of(items), settings_for("embed", settings))
+    model, texts = model_of(vectors), texts_of(items, settings.pop("column", None))
+    forms, rows = run(_core.embed, model, texts, settings_for("embed", settings))
     matrix: Floats = np.full((len(rows), model.matrix().shape[1]), np.nan, np.float32)
     for place, row in zip(matrix, rows):
         place[: len(row)] = row
@@ -102,18 +151,18 @@ def embed(vectors: Any, items: Iterable[str], **settings: Any) -> Result:
 
 
 @takes_settings
-def predict(runs: Any, rated: Iterable[str], ratings: Any, new_items: Iterable[str] = (), **settings: Any) -> Result:
+def predict(runs: Any, rated: Any, ratings: Any, new_items: Any = (), **settings: Any) -> Result:
     """Cross-validated ridge regression, with a row for each target.
 
-    `ratings` has a number or NaN for each of the `rated` items: one column of them, or a table or mapping of columns.
+    `ratings` has a number or NaN for each of the `rated` items: one column of them, or a table. Of tables, `column`
+    names the items and `target` the ratings.
     """
-    is_table = isinstance(ratings, Mapping) or hasattr(ratings, "columns")
-    columns = ratings.items() if is_table else [(getattr(ratings, "name", None) or "rating", ratings)]
-    targets = [
-        (str(name), [math.nan if Present.is_missing(value) else float(value) for value in column])
-        for name, column in columns
-    ]
-    arguments = models_of(runs), texts_of(rated), targets, texts_of(new_items)
+    rated, ratings, column = table_of(rated), table_of(ratings), settings.pop("column", None)
+    items = items_in(rated, column)
+    require_same_order(ratings, rated, items)
+    targets = targets_of(ratings, settings.pop("target", None), items, column)
+    new = texts_of(new_items, column if column in getattr(declared_table(new_items), "names", ()) else None)
+    arguments = models_of(runs), items, targets, new
     return result_of(run(_core.predict, *arguments, settings_for("predict", settings)), "targets")
 
 
@@ -125,14 +174,14 @@ def associate(runs: Any, targets: Any, attributes: Any, **settings: Any) -> Resu
 
 
 @takes_settings
-def axis(runs: Any, poles: Iterable[tuple[str, str]], items: Iterable[str], **settings: Any) -> Result:
+def axis(runs: Any, poles: Any, items: Any, **settings: Any) -> Result:
     """Each item's place between the poles. The first of each pair is the positive one."""
-    pairs = [(positive, negative) for positive, negative in map(texts_of, poles)]
-    return result_of(run(_core.axis, models_of(runs), pairs, texts_of(items), settings_for("axis", settings)), "items")
+    pairs, texts = pairs_of(poles), texts_of(items, settings.pop("column", None))
+    return result_of(run(_core.axis, models_of(runs), pairs, texts, settings_for("axis", settings)), "items")
 
 
 @takes_settings
-def drift(periods: Mapping[Any, Any], words: Iterable[str] = (), **settings: Any) -> Result:
+def drift(periods: Mapping[Any, Any], words: Any = (), **settings: Any) -> Result:
     """The words that changed most between the periods, each of which maps to its runs."""
     named = [(str(name), models_of(runs)) for name, runs in periods.items()]
     return result_of(run(_core.drift, named, texts_of(words), settings_for("drift", settings)), "words")

@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ._calls import PathLike, run_unwatched
+from ._calls import PathLike, run
+from ._files import plain_path
 from .keyed_vectors import refuse_unless_default
 from .models import Word2Vec
 
@@ -40,8 +41,9 @@ class FastText(Word2Vec):
         ngrams = {"minn": max(self.min_n, 1), "maxn": self.max_n, "buckets": self.bucket}
         return {**super()._settings(), "subwords": True, **ngrams, "own_weight": 0, "whole_above": 2**62}
 
-    def save_facebook_model(self, path: PathLike) -> None:
-        run_unwatched(self.wv._model(self.syn1neg).save, os.fsencode(path), "fasttext")
+    def save_facebook_model(self, path: Any) -> None:
+        with plain_path(path) as plain:
+            run(self.wv._model(self.syn1neg).save, os.fsencode(plain), "fasttext")
 
     def to_gensim(self) -> Any:
         from gensim.models.fasttext import load_facebook_model

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, Union
+from copy import copy
+from typing import IO, Any, TypeVar, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _gensim_scores
 from ._archive import Saved, read_archive
-from ._calls import PathLike, run, run_unwatched, warn
+from ._calls import PathLike, run, warn
+from ._files import plain_path, reading
+from ._tables import plain
 
 Key = Union[str, int]
 Floats = NDArray[np.float32]
@@ -36,7 +40,19 @@ def is_key(value: object) -> bool:
 def as_list(value: Any) -> list[Any]:
     if value is None:
         return []
-    return [value] if is_key(value) or (isinstance(value, np.ndarray) and value.ndim == 1) else list(value)
+    is_vector = isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind not in "USO"
+    return [value] if is_key(value) or is_vector else [*map(plain, value)]
+
+
+def decoded(words: list[str], errors: str) -> list[str]:
+    """The library spells a stray byte as \\xff. That stays where mending would leave nothing, or another word."""
+    taken, mended = {"", *words}, []
+    for word in words:
+        raw = re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), word.encode())
+        spelling = raw.decode(errors=errors)
+        mended.append(word if spelling in taken else spelling)
+        taken.add(spelling)
+    return mended
 
 
 def refuse_unless_default(remedy: str, **arguments: tuple[Any, Any]) -> None:
@@ -77,12 +93,33 @@ class KeyedVectors(Saved):
         """As gensim does where there are none: they fall with the row."""
         self.expandos.setdefault("count", np.arange(len(self), 0, -1))
 
-    def _model(self, context: Floats | None = None, tree: Floats | None = None, prefix: str = "") -> _core.Model:
+    def _model(self, context: Floats | None = None, tree: Floats | None = None) -> _core.Model:
         """A copy for the library, since the arrays may have been changed."""
-        words = [f"{prefix}{key}" for key in self.index_to_key]
-        counts = self.expandos["count"].tolist() if "count" in self.expandos else []
+        counts = self.expandos.get("count", np.zeros(0))
+        # Counts may be made up, or left from before the words were cut by hand.
+        is_real = len(counts) == len(self) and (self._report or not np.array_equal(counts, np.arange(len(self), 0, -1)))
         context, tree = (self.vectors[:0] if rows is None else rows for rows in (context, tree))
-        return _core.Model(words, self.vectors, counts, context, self.ngrams, self._report, tree)
+        words = [str(key) for key in self.index_to_key]
+        return _core.Model(
+            words, self.vectors, counts.tolist() if is_real else [], context, self.ngrams, self._report, tree
+        )
+
+    def _without_missing(self: Self) -> Self:
+        """A row of zeros, or with NaN, is no vector."""
+        rows = np.flatnonzero(self.vectors.any(axis=1) & ~np.isnan(self.vectors.min(axis=1, initial=0)))
+        if len(rows) == len(self.vectors) or len(self.vectors) != len(self):
+            return self
+        warn(f"rows left out because they are all zeros or hold NaN: {len(self) - len(rows)}")
+        kept = copy(self)
+        kept._assign([self.index_to_key[row] for row in rows], self.vectors[rows])
+        kept.expandos = {name: each[rows] for name, each in self.expandos.items() if len(each) == len(self)}
+        vars(kept)["context"] = None if (context := vars(self).get("context")) is None else context[rows]
+        return kept
+
+    def _no_vector(self, why: str) -> Floats:
+        """gensim's scripts count on zeros."""
+        warn(f"{why}, so the vector is zero")
+        return np.zeros(self.vector_size, self.vectors.dtype)
 
     def __len__(self) -> int:
         return len(self.index_to_key)
@@ -98,7 +135,7 @@ class KeyedVectors(Saved):
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
         if isinstance(keys, Iterable) and not isinstance(keys, str):
-            return np.vstack([self.get_vector(key) for key in keys])
+            return np.vstack([self.get_vector(key) for key in map(plain, keys)])
         return self.get_vector(keys)
 
     def __setitem__(self, keys: Any, weights: Any) -> None:
@@ -120,8 +157,7 @@ class KeyedVectors(Saved):
         if self.ngrams is not None and isinstance(key, str) and key not in self.key_to_index:
             vector = self.ngrams.compose(key)
             if not vector.size:
-                warn(f"none of the n-grams of '{key}' was trained, so its vector is zero")
-                vector = np.zeros(self.vector_size, np.float32)
+                vector = self._no_vector(f"none of the n-grams of '{key}' was trained")
         else:
             vector = self.vectors[self.get_index(key)]
             vector.setflags(write=False)
@@ -172,7 +208,7 @@ class KeyedVectors(Saved):
         return chosen
 
     def fill_norms(self, force: bool = False) -> Floats:
-        if self.norms is not None and not force:
+        if self.norms is not None and len(self.norms) == len(self.vectors) and not force:
             return self.norms
         norms: Floats = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
         self.norms = norms
@@ -186,7 +222,8 @@ class KeyedVectors(Saved):
         self.vectors, self.norms = self.get_normed_vectors(), None
 
     def _divisors(self, start: int = 0, end: int | None = None) -> Any:
-        return np.maximum(self.fill_norms()[start:end], np.finfo(np.float32).tiny)
+        norms = self.fill_norms()[start:end]
+        return np.where(norms > 0, norms, np.nan)
 
     def _cosines(self, direction: Any, start: int = 0, end: int | None = None) -> Any:
         return self.vectors[start:end] @ direction.astype(self.vectors.dtype) / self._divisors(start, end)
@@ -198,7 +235,8 @@ class KeyedVectors(Saved):
         wanted = min(topn + len(left_out), len(scores))
         if topn < 1 or wanted == 0:
             return []
-        rows = np.argpartition(scores, -wanted)[-wanted:]
+        rows = np.argpartition(-scores, wanted - 1)[:wanted]
+        rows = rows[~np.isnan(scores[rows])]
         rows = rows[np.argsort(-scores[rows], kind="stable")]
         return [(self.index_to_key[row + start], float(scores[row])) for row in rows if row not in left_out][:topn]
 
@@ -214,11 +252,11 @@ class KeyedVectors(Saved):
         if len(keys) == 0 or len(keys) != len(weights):
             raise ValueError("cannot compute a mean without keys, or without a weight for each")
         total, weight_sum = np.zeros(self.vector_size, self.vectors.dtype), 0.0
-        for key, weight in zip(keys, weights):
+        for key, weight in zip(map(plain, keys), weights):
             if isinstance(key, np.ndarray) or key in self or not ignore_missing:
                 total += weight * (key if isinstance(key, np.ndarray) else self.get_vector(key, pre_normalize))
                 weight_sum += abs(weight)
-        mean = total / (weight_sum or 1)
+        mean = total / weight_sum if weight_sum else self._no_vector("none of the words has a vector and a weight")
         return unit(mean) if post_normalize else mean
 
     def most_similar(
@@ -233,6 +271,8 @@ class KeyedVectors(Saved):
     ) -> Any:
         """The nearest words by cosine, with their cosines. Each term is a word, a vector, or either with a weight."""
         refuse_unless_default("its search is exact", indexer=(indexer, None))
+        if restrict_vocab and (clip_start or clip_end):
+            raise ValueError("restrict_vocab takes the place of clip_start and clip_end; leave one out")
         terms = [
             (term, sign) if is_key(term) or isinstance(term, np.ndarray) else term
             for sign, side in ((1.0, positive), (-1.0, negative))
@@ -335,24 +375,39 @@ class KeyedVectors(Saved):
         no_header: bool = False,
     ) -> Self:
         """The layout is told from the content, so `binary` and `no_header` need not be right."""
-        refuse_unless_default(
-            "it reads UTF-8, and respells other bytes with a warning",
-            encoding=(encoding.lower().replace("-", ""), "utf8"),
-            unicode_errors=(unicode_errors, "strict"),
-        )
+        refuse_unless_default("convert the file to UTF-8", encoding=(encoding.lower().replace("-", ""), "utf8"))
         made = cls._of(run(_core.load, os.fsencode(fname), limit or ALL_WORDS))
+        if unicode_errors != "strict":
+            made._assign(decoded(made.index_to_key, unicode_errors), made.vectors)
         made.vectors = made.vectors.astype(datatype, copy=False)
         made._make_up_counts()
         if fvocab is not None:
-            with open(fvocab, encoding="utf-8-sig") as lines:
+            with reading(fvocab, "rt", encoding="utf-8-sig") as lines:
                 for word, count in (line.rsplit(maxsplit=1) for line in lines if line.strip()):
                     if word in made.key_to_index:
                         made.set_vecattr(word, "count", int(count))
         return made
 
-    def save_word2vec_format(
+    def intersect_word2vec_format(
         self,
         fname: PathLike,
+        lockf: float = 0.0,
+        binary: bool = False,
+        encoding: str = "utf8",
+        unicode_errors: str = "strict",
+    ) -> None:
+        """Takes the file's vectors for the words that both have. Training on needs lockf=1.0."""
+        other = KeyedVectors.load_word2vec_format(fname, None, binary, encoding, unicode_errors)
+        if other.vector_size != self.vector_size:
+            raise ValueError(f"{fname}: its vectors have {other.vector_size} values; use that as vector_size")
+        shared = [key for key in other.index_to_key if key in self.key_to_index]
+        self.add_vectors(shared, [other[key] for key in shared], replace=True)
+        self.vectors_lockf = np.resize(vars(self).get("vectors_lockf", np.float32(1)), len(self))
+        self.vectors_lockf[[self.key_to_index[key] for key in shared]] = lockf
+
+    def save_word2vec_format(
+        self,
+        fname: PathLike | IO[bytes],
         fvocab: PathLike | None = None,
         binary: bool = False,
         total_vec: int | None = None,
@@ -362,22 +417,34 @@ class KeyedVectors(Saved):
         sort_attr: str = "count",
     ) -> None:
         refuse_unless_default(
-            "it writes one whole file, in the order of the rows",
+            "it writes one whole file",
             append=(append, False),
             total_vec=(total_vec or len(self), len(self)),
-            sort_attr=(sort_attr, "count"),
             write_header=(write_header or not binary, True),
         )
         layout = "binary" if binary else "text" if write_header else "glove"
-        run_unwatched(self._model(prefix=prefix).save, os.fsencode(fname), layout)
+        # Rows that the constructor reserved may be left over.
+        rows = np.flatnonzero([key is not None for key in self.index_to_key])
+        ranks = self.expandos.get(sort_attr, np.zeros(0))
+        if len(ranks) == len(self):
+            rows = rows[np.argsort(-ranks[rows].astype(float), kind="stable")]
+        elif fvocab is not None or sort_attr != "count":
+            raise ValueError(f"these words have no '{sort_attr}'; leave out fvocab and sort_attr, or use set_vecattr")
+        words, is_whole = KeyedVectors(0), np.array_equal(rows, np.arange(len(self)))
+        words._assign(
+            [f"{prefix}{self.index_to_key[row]}" for row in rows], self.vectors if is_whole else self.vectors[rows]
+        )
+        with plain_path(fname) as path:
+            run(words._model().save, os.fsencode(path), layout)
         if fvocab is not None:
-            lines = [f"{prefix}{key} {count}\n" for key, count in zip(self.index_to_key, self.expandos["count"])]
-            with open(fvocab, "w", encoding="utf-8") as file:
-                file.writelines(lines)
+            with plain_path(fvocab) as path, open(path, "w", encoding="utf-8") as file:
+                file.writelines(f"{key} {rank}\n" for key, rank in zip(words.index_to_key, ranks[rows]))
 
     def __getstate__(self) -> dict[str, Any]:
         ngrams = None if self.ngrams is None else list(self.ngrams.parts())
         return {
+            # Such as context and vectors_lockf.
+            **{name: value for name, value in vars(self).items() if name not in vars(KeyedVectors(0))},
             "keys": self.index_to_key,
             "vectors": self.vectors,
             "attributes": self.expandos,
@@ -386,6 +453,7 @@ class KeyedVectors(Saved):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: state[name] for name in state.keys() - KeyedVectors(0).__getstate__().keys()})
         self._assign(list(state["keys"]), state["vectors"])
         self.expandos = {
             name: np.asarray(values, object if isinstance(values, list) else None)
@@ -398,7 +466,7 @@ class KeyedVectors(Saved):
         return "KeyedVectors", self.__getstate__()
 
     @classmethod
-    def load(cls: type[Self], fname: PathLike, mmap: str | None = None) -> Self:
+    def load(cls: type[Self], fname: Any, mmap: str | None = None) -> Self:
         """From what `save` wrote, here or on a model."""
         kind, state = read_archive(fname, mmap)
         made = cls(0)

@@ -16,7 +16,7 @@ import numpy as np
 
 from . import _core
 from ._archive import Saved, read_archive
-from ._calls import PathLike, run, settings_for
+from ._calls import PathLike, run, settings_for, warn
 from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
 from .packing import Corpus, pack, pack_documents
 
@@ -83,15 +83,21 @@ class Word2Vec(Saved):
         self.alpha, self.min_alpha, self.epochs, self.sample = alpha, min_alpha, epochs, sample
         self.min_count, self.max_final_vocab, self.effective_min_count = min_count, max_final_vocab, min_count
         self.seed, self.workers, self.compute_loss, self.comment = seed, workers, compute_loss, comment
-        self.corpus_count = self.corpus_total_words = self.train_count = 0
+        self.corpus_count = self.corpus_total_words = self.train_count = self._counted_tokens = 0
         self.total_train_time = self.running_training_loss = 0.0
         self.wv = KeyedVectors(vector_size)
         self._forget_outputs()
         if sentences is None and corpus_file is None:
+            if trim_rule or callbacks:
+                raise ValueError("there is no corpus; give trim_rule to build_vocab, and callbacks to train")
             return
         with self._packed(sentences, corpus_file) as corpus:
             self._count(corpus, trim_rule, update=False)
-            self._train(corpus, epochs, alpha, min_alpha, callbacks)
+            self._train(corpus, callbacks)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # NumPy's numbers overflow in a seed, and are not JSON.
+        super().__setattr__(name, value.item() if isinstance(value, np.generic) else value)
 
     def __str__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}>"
@@ -181,7 +187,12 @@ class Word2Vec(Saved):
         # Other counts make another tree.
         self.syn1 = np.zeros((len(self.wv) if self.hs else 0, self.vector_size), np.float32)
         counts = self.wv.expandos.setdefault("count", np.zeros(len(self.wv), np.int64))
-        counts[[self.wv.key_to_index[word] for word in kept]] += np.array(list(kept.values()), np.int64)
+        rows, added = [self.wv.key_to_index[word] for word in kept], np.array(list(kept.values()), np.int64)
+        if update:
+            # As in gensim, each word is subsampled by its share of the last corpus that counted it.
+            self.wv.expandos.setdefault("frequency", counts / max(counts.sum(), 1))[rows] = added / added.sum()
+        counts[rows] += added
+        self._counted_tokens = int(added.sum())
 
     def reset_from(self, other_model: Word2Vec) -> None:
         """Takes its words and their counts, with untrained vectors."""
@@ -203,7 +214,7 @@ class Word2Vec(Saved):
         compute_loss: bool = False,
         callbacks: Sequence[Any] = (),
     ) -> tuple[int, int]:
-        """Returns the tokens trained on and the tokens read. The rate follows the corpus's own count."""
+        """Returns the tokens that subsampling leaves on average, and all. The rate follows the corpus's own count."""
         refuse_unless_default("leave it out", word_count=(word_count, 0))
         self._require_words()
         if total_examples is None and total_words is None:
@@ -213,48 +224,66 @@ class Word2Vec(Saved):
         self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         self.epochs, self.compute_loss = epochs, compute_loss
         with self._packed(corpus_iterable, corpus_file) as corpus:
-            return self._train(corpus, epochs, self.alpha, self.min_alpha, callbacks), corpus.tokens * epochs
+            counts = corpus.counts()
+            known = np.array([counts.get(word, 0) for word in self.wv.index_to_key])
+            if known.any():
+                self._train(corpus, callbacks)
+            else:
+                warn("the corpus has no word of the vocabulary, so nothing was trained; use build_vocab(update=True)")
+        return round(known @ self._kept_shares() * self.epochs), corpus.tokens * self.epochs
 
     def _require_words(self) -> None:
         if not len(self.wv):
             raise RuntimeError("you must first build vocabulary; if you have, no word reached min_count, so lower it")
+        if len(self.wv.expandos.get("count", ())) != len(self.wv):
+            raise RuntimeError("the words were changed by hand, and no longer fit their counts; call build_vocab")
 
-    def _train(self, corpus: Corpus, epochs: int, first: float, last: float, callbacks: Sequence[Any]) -> int:
+    def _train(self, corpus: Corpus, callbacks: Sequence[Any]) -> None:
         self._require_words()
-        if np.any(getattr(self.wv, "vectors_lockf", 1) != 1):
-            raise NotImplementedError("shardvec cannot honour vectors_lockf, as it trains every word; use to_gensim()")
+        for name, locks in vars(self.wv).items():
+            if name.endswith("_lockf") and np.any(np.not_equal(locks, 1)):
+                raise NotImplementedError(f"shardvec cannot honour {name}, as it trains every word; set it to 1")
 
         def tell(event: str) -> None:
             for callback in callbacks:
                 getattr(callback, event)(self)
 
-        started, tokens, self.running_training_loss = time.monotonic(), 0, 0.0
+        started, epochs, self.running_training_loss = time.monotonic(), self.epochs, 0.0
         # Callbacks see the vectors of each epoch, so those are then trained one at a time.
         stages = epochs if callbacks else 1
-        rates = np.linspace(first, last, stages + 1)
+        rates: list[float] = []
         tell("on_train_begin")
         for stage in range(stages):
             tell("on_epoch_begin")
-            schedule = {"epochs": epochs // stages, "alpha": rates[stage], "min_alpha": rates[stage + 1]}
+            # A callback may have changed either end.
+            line = np.linspace(max(self.alpha, self.min_alpha), self.min_alpha, stages + 1)
+            rates += line[stage : stage + 2].tolist()
+            schedule = {"epochs": epochs // stages, "alpha": rates[-2], "min_alpha": rates[-1]}
             seed = self.seed + (self.train_count << 40) + (stage << 32)
             report = self._train_stage(corpus, {**schedule, "seed": seed}, not callbacks and self._is_untouched())
-            tokens += report["tokens_read"]
             if self.compute_loss and report["loss"]:
                 self.running_training_loss += report["predictions"] * sum(report["loss"]) / len(report["loss"])
             tell("on_epoch_end")
         # The report is of the last stage, and `methods` takes it for the whole training.
-        report["settings"].update(epochs=epochs, alpha=first, min_alpha=last, seed=self.seed)
+        report["settings"].update(epochs=epochs, alpha=rates[0], min_alpha=rates[-1], seed=self.seed)
         report["settings"]["continue_from"] = "an earlier training" if self.train_count else ""
         self.wv._report = json.dumps(report)
         self.train_count += 1
         self.total_train_time += time.monotonic() - started
         tell("on_train_end")
-        return tokens
+
+    def _sample(self) -> float:
+        """gensim takes a sample of 1 or more for a count."""
+        total = self._counted_tokens or int(self.wv.expandos["count"].sum())
+        return self.sample if self.sample < 1 else min(self.sample * (3 + math.sqrt(5)) / 2 / total, 1)
+
+    def _kept_shares(self) -> Any:
+        counts = self.wv.expandos["count"]
+        frequencies = self.wv.expandos.get("frequency", counts / max(counts.sum(), 1))
+        ratios = (self._sample() or 1) / np.maximum(frequencies, 1e-30)
+        return np.minimum(np.sqrt(ratios) + ratios, 1)
 
     def _settings(self) -> dict[str, Any]:
-        # gensim takes a sample of 1 or more for a count.
-        total = int(self.wv.expandos["count"].sum())
-        sample = self.sample if self.sample < 1 else min(self.sample * (3 + math.sqrt(5)) / 2 / total, 1)
         return {
             "model": "skipgram" if self.sg else "cbow",
             "dim": self.vector_size,
@@ -263,7 +292,7 @@ class Word2Vec(Saved):
             "hs": bool(self.hs),
             "negative": self.negative,
             "ns_exponent": self.ns_exponent,
-            "sample": sample,
+            "sample": self._sample(),
             "min_count": self.effective_min_count,
             "start_range": 1,
             "threads": self._threads(),
@@ -284,8 +313,9 @@ class Word2Vec(Saved):
             self._forget_outputs()
             self.wv.vectors = self.syn1neg
         settings = settings_for("train", {**self._settings(), **schedule})
+        shares = self._kept_shares()[order].tolist()
         try:
-            model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, start)
+            model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, shares, start)
         except BaseException:
             if is_fresh:
                 self.wv.vectors = self._random_rows(0, len(words))
@@ -321,10 +351,10 @@ class Word2Vec(Saved):
         return type(self).__name__, {**vars(self), "wv": self.wv.__getstate__()}
 
     @OnClassOnly
-    def load(cls: Any, fname: PathLike, mmap: str | None = None) -> Any:
+    def load(cls: Any, fname: Any, mmap: str | None = None) -> Any:
         kind, state = read_archive(fname, mmap)
         if "wv" not in state or ("bucket" in state) != hasattr(cls(), "bucket"):
-            raise AttributeError(f"{os.fspath(fname)}: it holds a {kind}; read it with {kind}.load")
+            raise AttributeError(f"{fname}: it holds a {kind}; read it with {kind}.load")
         model = cls()
         model.wv.__setstate__(state.pop("wv"))
         vars(model).update(state)

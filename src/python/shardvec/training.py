@@ -12,9 +12,10 @@ from typing import Any
 
 from . import _core
 from ._archive import is_archive
-from ._calls import PathLike, is_path, run, run_unwatched, settings_for, takes_settings, warn
+from ._calls import PathLike, is_path, run, settings_for, takes_settings
+from ._tables import table_files
 from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors, refuse_unless_default
-from .packing import pack, table_format
+from .packing import pack
 
 
 class Vectors(KeyedVectors):
@@ -38,9 +39,8 @@ class Vectors(KeyedVectors):
 
     def save(self, fname: PathLike, format: str = "") -> None:  # type: ignore[override]
         """As a vector file, in the format that the ending names. Only format="fasttext" keeps n-grams."""
-        if self.ngrams is not None and format != "fasttext":
-            warn(f'{os.fspath(fname)}: it holds whole words only; format="fasttext" also keeps the n-grams')
-        run_unwatched(self._model(self.context).save, os.fsencode(fname), format)
+        kept = self._without_missing()
+        run(kept._model(kept.context).save, os.fsencode(fname), format)
 
     @classmethod
     def load(cls, fname: PathLike, mmap: str | None = None) -> Vectors:
@@ -48,18 +48,18 @@ class Vectors(KeyedVectors):
         refuse_unless_default("it loads into memory", mmap=(mmap, None))
         return load(fname)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "context": self.context}
+    def __contains__(self, key: Any) -> bool:
+        composes = self.ngrams is not None and isinstance(key, str) and self.ngrams.compose(key).size > 0
+        return self.has_index_for(key) or composes
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        self.context = state.get("context")
+    def _no_vector(self, why: str) -> Floats:
+        raise KeyError(why)
 
 
 @contextmanager
 def readable(corpus: Any, settings: dict[str, Any]) -> Iterator[bytes]:
     """A path that the library reads. Packing takes its own settings out of `settings`."""
-    if is_path(corpus) and not table_format(corpus):
+    if is_path(corpus) and not table_files(corpus):
         yield os.fsencode(corpus)
         return
     settings_for("train", settings)
@@ -77,7 +77,7 @@ def train(corpus: Any, *, keep_context: bool = False, **settings: Any) -> Vector
     Ctrl-C saves any checkpoint first, and the same call resumes it. A `time_limit` ends with TimeoutError.
     """
     with readable(corpus, settings) as path:
-        model = run(_core.train, path, settings_for("train", settings), keep_context, [], None)
+        model = run(_core.train, path, settings_for("train", settings), keep_context, [], [], None)
     vectors = Vectors._of(model)
     vectors.context = model.context() if keep_context else None
     return vectors
@@ -97,5 +97,5 @@ def load(path: PathLike, limit: int | None = None) -> Vectors:
         state["attributes"] = {name: values[:limit] for name, values in state["attributes"].items()}
         vectors = Vectors(0)
         vectors.__setstate__(state)
-        return vectors
+        return vectors._without_missing()
     return Vectors._of(run(_core.load, os.fsencode(path), ALL_WORDS if limit is None else limit))
