@@ -5,20 +5,20 @@
 
 namespace shardvec::api {
 
-// Members mean what the settings of those names do.
+// Members mean what the settings of those names do. One that is left unset is the preset's to choose.
 struct TrainOptions {
-  bool cbow = false;
-  unsigned dim = 300;
-  unsigned window = 5;
-  unsigned negative = 5;
-  bool hierarchical_softmax = false;
-  double sample = 1e-4;
-  std::uint64_t min_count = 5;
-  unsigned epochs = 5;
-  double alpha = 0;  // 0: 0.025, or 0.05 for CBOW
-  std::uint64_t seed = 1;
-  bool deterministic = false;
-  unsigned ensemble = 1;
+  std::optional<bool> cbow = {};
+  std::optional<unsigned> dim = {};
+  std::optional<unsigned> window = {};
+  std::optional<unsigned> negative = {};
+  std::optional<bool> hierarchical_softmax = {};
+  std::optional<double> sample = {};
+  std::optional<std::uint64_t> min_count = {};
+  std::optional<unsigned> epochs = {};
+  double alpha = 0;  // 0: unset
+  std::optional<std::uint64_t> seed = {};
+  std::optional<bool> deterministic = {};
+  std::optional<unsigned> ensemble = {};
   unsigned threads = 0;  // 0: the CPUs the job may use
   // Called now and then on the calling thread, with the share that is done. If it throws, training ends.
   std::function<void(double)> progress = {};

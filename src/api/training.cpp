@@ -22,26 +22,28 @@ Vocabulary vocabulary_of(std::span<const std::pair<std::string, uint64_t>> given
 
 struct TrainingCall {
   explicit TrainingCall(const TrainOptions& given) : hooks{hooks_for(given.monitor), given.monitor.cancel} {
-    ModelSettings& model = settings.request.model;
-    model.architecture = given.cbow ? Architecture::cbow : Architecture::skipgram;
-    model.dim = given.dim;
-    model.window = given.window;
-    model.negative = given.negative;
-    model.hierarchical_softmax = given.hierarchical_softmax;
-    model.sample = given.sample;
-    model.min_count = given.min_count;
-    model.epochs = given.epochs;
-    if (given.alpha != 0) model.alpha = given.alpha;
-    model.seed = given.seed;
-    model.deterministic = given.deterministic;
-    model.ensemble = given.ensemble;
-    if (given.threads > 0) settings.request.run.threads = given.threads;
+    options.bind(settings);
+    const auto store = [&](std::string_view name, const auto& member) {
+      if (member) options.at(name).store(fmt::format("{}", *member));
+    };
+    if (given.cbow) options.at("model").store(*given.cbow ? "cbow" : "skipgram");
+    store("dim", given.dim);
+    store("window", given.window);
+    store("negative", given.negative);
+    store("hs", given.hierarchical_softmax);
+    store("sample", given.sample);
+    store("min_count", given.min_count);
+    store("epochs", given.epochs);
+    if (given.alpha != 0) store("alpha", &given.alpha);
+    store("seed", given.seed);
+    store("deterministic", given.deterministic);
+    store("ensemble", given.ensemble);
+    if (given.threads > 0) store("threads", &given.threads);
     settings.request.wants_context = given.keep_context;
     settings.request.wants_tree = given.keep_tree;
     if (!given.words.empty()) settings.request.fixed_words = vocabulary_of(given.words);
     settings.request.kept_shares = given.kept_shares;
     if (given.start) settings.request.start = Internals::earlier(*given.start);
-    options.bind(settings);
     store_settings(given.settings, options);
 
     // Training itself watches for cancelling, so that it can save first.

@@ -93,7 +93,7 @@ std::string command_help(const CommandInfo& info, const Options& options) {
     section = option.section;
     help += fill("  " + option_label(option), kLabelWidth, option_text(option));
   }
-  help += "\nExample:\n";
+  help += '\n' + fill("", 0, kSwitchingOff) + "\nExample:\n";
   std::istringstream lines{std::string(info.example)};
   for (std::string line; std::getline(lines, line);) help += "  " + line + '\n';
   return help;

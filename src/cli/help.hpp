@@ -5,6 +5,10 @@
 
 namespace shardvec::cli {
 
+inline constexpr std::string_view kSwitchingOff =
+    "To switch a flag off, over a preset or a config file, write `--no-NAME` or `--NAME=false`. The opposite of a flag "
+    "that is called `--no-NAME` is `--NAME`.";
+
 std::string_view group_title(Group group);
 // "shardvec pack INPUT... -o FILE [options]"
 std::string usage_line(const CommandInfo& info, const Options& options);

@@ -12,16 +12,15 @@ namespace {
 
 namespace po = boost::program_options;
 
+// Boost lets a flag take no value, or else gives it the next argument. So it is told only of flags' letters, and passes
+// on their long names, with any value, as unknown.
 po::options_description describe(const Options& options) {
   po::options_description description;
   for (const Option& option : options.all()) {
-    if (option.is_positional) continue;
-    const std::string names = option.letter == '\0' ? option.name : option.name + ',' + option.letter;
-    if (option.value_name.empty()) {
-      description.add_options()(names.c_str(), "");
-    } else {
-      description.add_options()(names.c_str(), po::value<std::string>(), "");
-    }
+    const std::string letter = option.letter == '\0' ? "" : std::string{',', option.letter};
+    if (option.is_flag() && !letter.empty()) description.add_options()(letter.c_str(), "");
+    if (!option.is_flag() && !option.is_positional)
+      description.add_options()((option.name + letter).c_str(), po::value<std::string>(), "");
   }
   return description;
 }
@@ -33,13 +32,16 @@ Option& next_positional(Options& options, const std::string& text) {
   fail<UsageError>("unexpected argument '{}'", text);
 }
 
-// A repeated option keeps its last value, so that a script can override what it was given.
-void store(Option& option, const po::option& parsed) {
-  const std::string text = parsed.value.empty() ? "" : parsed.value.front();
-  note_typed(text);
-  option.store(text);
+std::string long_name(const Options& options, const po::option& item, const std::string& typed) {
+  // No name ends in a space, so a long option with one dash is refused, with the right spelling.
+  if (item.unregistered && !typed.starts_with("--")) return typed.substr(1) + ' ';
+  for (const Option& option : options.all()) {
+    if (item.string_key == std::string{'-', option.letter}) return option.name;
+  }
+  return item.string_key;
 }
 
+// A repeated option keeps its last value, so that a script can override what it was given.
 void parse_command_line(Options& options, std::span<const std::string> arguments) {
   const po::options_description description = describe(options);
   // Abbreviations would break whenever an option is added.
@@ -50,13 +52,14 @@ void parse_command_line(Options& options, std::span<const std::string> arguments
                                         .allow_unregistered()
                                         .run();
   for (const po::option& item : parsed.options) {
-    if (item.position_key >= 0) {
-      store(next_positional(options, item.value.front()), item);
-      continue;
-    }
+    const std::string text = item.value.empty() ? "" : item.value.front();
     const std::string typed = item.original_tokens.empty() ? item.string_key : item.original_tokens.front();
-    const bool one_dash = item.unregistered && !typed.starts_with("--");
-    store(options.at(one_dash ? typed.substr(1) + ' ' : item.string_key, typed), item);
+    note_typed(text);
+    if (item.position_key >= 0) {
+      next_positional(options, text).store(text);
+    } else {
+      options.store(long_name(options, item, typed), text, typed);
+    }
   }
 }
 

@@ -97,9 +97,9 @@ std::string completion_case(const CommandInfo& info) {
 std::string markdown_reference() {
   const std::vector<CommandInfo> listed = listed_commands();
   std::string out = fmt::format(
-      "# Commands\n\n<!-- Written by `./run docs` from the option declarations in src/cli. -->\n\n{}\n\n"
+      "# Commands\n\n<!-- Written by `./run docs` from the option declarations in src/cli. -->\n\n{}\n\n{}\n\n"
       "| Command | Job |\n|---|---|\n",
-      kConventions);
+      kConventions, kSwitchingOff);
   for (const CommandInfo& info : listed) out += fmt::format("| [{0}](#{0}) | {1} |\n", info.name, info.summary);
   out += "\nEvery command takes these:\n" + markdown_options(DeclaredCommand(listed.front()).options, true);
   for (const CommandInfo& info : listed) {
@@ -128,7 +128,7 @@ std::string command_man_page(const CommandInfo& info) {
   const DeclaredCommand declared(info);
   std::string out = man_opening(fmt::format("shardvec-{}", info.name), info.summary, usage_line(info, declared.options),
                                 info.description);
-  out += ".SH OPTIONS\n";
+  out += fmt::format(".SH OPTIONS\n{}\n", roff(kSwitchingOff));
   std::string_view section = "Options";
   for (const Option& option : declared.options.all()) {
     if (option.section != section) out += fmt::format(".SS {}\n", roff(option.section));

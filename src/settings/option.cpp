@@ -121,10 +121,9 @@ std::string text_of(const Json& value) {
 
 }  // namespace
 
-std::string Option::key() const {
-  std::string spelt = name;
-  std::ranges::replace(spelt, '-', '_');
-  return spelt;
+std::string key_of(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return name;
 }
 
 std::string Option::label() const { return is_positional ? name : "--" + name; }

@@ -12,6 +12,9 @@
 
 namespace shardvec {
 
+// The name with underscores, as reports and the public API spell it.
+std::string key_of(std::string name);
+
 // An enum, or an optional one, seen as the number of its enumerator.
 struct ChoiceTarget {
   void* variable;
@@ -47,10 +50,10 @@ struct Option {
   double lowest = -std::numeric_limits<double>::infinity();
   double highest = std::numeric_limits<double>::infinity();
 
-  // The name with underscores, as reports and the public API spell it.
-  std::string key() const;
+  std::string key() const { return key_of(name); }
   // "--min-count", or a positional's placeholder.
   std::string label() const;
+  bool is_flag() const { return std::holds_alternative<bool*>(target); }
   bool is_repeatable() const { return std::holds_alternative<std::vector<std::string>*>(target); }
 
   // Both throw a UsageError that says what was expected. The second is for a value that was assigned, not stored.

@@ -23,7 +23,7 @@ bool holds_any(const Option::Target& target) {
 
 Option& Options::declare(std::string name, Option::Target target, std::string help) {
   Option& option = options_.emplace_back(Option{target, with_dashes(std::move(name)), std::move(help), section_});
-  if (holds_any<bool>(target)) return option;
+  if (option.is_flag()) return option;
   option.value_name = holds_any<std::string, std::vector<std::string>>(target) ? "FILE" : "N";
   if (holds_any<double, std::optional<double>>(target)) option.value_name = "X";
   return option.default_is(option.text());
@@ -66,10 +66,22 @@ Option& Options::at(std::string_view name, std::string_view as_typed) {
                    nearest ? fmt::format("; did you mean --{}?", *nearest) : "");
 }
 
-bool Options::given(std::string_view name) const {
-  const Option* option = find(name);
-  return option != nullptr && option->was_given && option->value() != false;
+const Option* Options::opposite_of(std::string_view name) const {
+  const Option* flag = find(name.starts_with("no-") ? std::string(name.substr(3)) : fmt::format("no-{}", name));
+  return flag != nullptr && flag->is_flag() && find(name) == nullptr ? flag : nullptr;
 }
+
+Option& Options::store(std::string_view name, const std::string& text, std::string_view as_typed) {
+  const Option* flag = opposite_of(name);
+  Option& option = at(flag != nullptr ? flag->name : name, as_typed);
+  option.store(text);
+  if (flag != nullptr) option.store(option.value() == true ? "false" : "true");
+  return option;
+}
+
+bool Options::was_given(std::string_view name) const { return find(name) != nullptr && find(name)->was_given; }
+
+bool Options::given(std::string_view name) const { return was_given(name) && find(name)->value() != false; }
 
 void Options::check_given() const {
   for (const Option& option : options_) {

@@ -91,8 +91,15 @@ class Options {
 
   // By flag or by key. An unknown name is a UsageError that suggests the nearest; `as_typed` is for that message.
   Option& at(std::string_view name, std::string_view as_typed = {});
+  const Option* find(std::string_view name) const;
+  // The flag that this name switches off, if any: "no-center" is center's opposite, and "header" is no-header's.
+  const Option* opposite_of(std::string_view name) const;
+  // As a command line does: the name may be a flag's opposite.
+  Option& store(std::string_view name, const std::string& text, std::string_view as_typed = {});
   std::deque<Option>& all() { return options_; }
   const std::deque<Option>& all() const { return options_; }
+  // With any value; and the same, but not for a flag that was switched off.
+  bool was_given(std::string_view name) const;
   bool given(std::string_view name) const;
   // Throws a UsageError for a required option that is missing, or for one that lacks or clashes with another.
   void check_given() const;
@@ -134,7 +141,6 @@ class Options {
 
   Option& declare(std::string name, Option::Target target, std::string help);
   void take_except(Options& whole, std::span<const std::string_view> names);
-  const Option* find(std::string_view name) const;
 
   std::deque<Option> options_;
   std::string section_ = "Options";

@@ -109,6 +109,14 @@ TEST_CASE("every setting has a name, and neither help nor errors name a flag") {
   CHECK_THROWS_WITH(api::train(topics.pack, {.dim = 0}), says("dim is '0'") && !says("--"));
 }
 
+TEST_CASE("a member or a setting that was given overrules the preset, whatever its value") {
+  const Topics topics;
+  const api::Settings fast = {{"preset", "fast"}, {"center", false}};
+  CHECK_THAT(api::train(topics.pack, {.dim = 4, .window = 5, .epochs = 5, .settings = fast}).report(),
+             says(R"("window": 5)") && says(R"("epochs": 5)") && says(R"("center": false)"));
+  CHECK_THAT(topics.train(fast).report(), says(R"("window": 4)") && says(R"("epochs": 6)"));
+}
+
 TEST_CASE("errors have types") {
   const Topics topics;
   CHECK_THROWS_AS(topics.train({{"dim", -1}}), UsageError);

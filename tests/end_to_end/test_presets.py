@@ -33,6 +33,33 @@ def test_options_overrule_a_preset_even_at_their_defaults(settings_of):
 
 
 @pytest.mark.parametrize(
+    ("flags", "center"),
+    [
+        ("--no-center", False),
+        ("--center=false", False),
+        ("--center --no-center", False),
+        ("--no-center --center=yes", True),
+        ("--no-center=false", True),
+        ("--no-center --config on.cfg", False),
+    ],
+)
+def test_a_flag_is_switched_off_over_a_preset_and_a_config_file(settings_of, flags, center):
+    Path("on.cfg").write_text("center = yes\n")
+    assert settings_of("--preset", "fast", "--epochs", 1, *flags.split())["center"] is center
+
+
+def test_every_kind_of_flag_has_an_opposite_and_none_takes_the_next_argument(shardvec):
+    Path("t.csv").write_text("text\nsome words\n")
+    Path("on.cfg").write_text("no-header = yes\nquiet = yes\n")
+    for flags in (("--header", "--no-quiet"), ("--no-header=false", "--quiet=false")):
+        assert shardvec("pack", "--config", "on.cfg", *flags, "t.csv", "-o", "c.svp").stderr
+        assert shardvec("unpack", "c.svp").stdout == "some words\n"
+    assert "true or false" in shardvec("unpack", "c.svp", "--documents=perhaps", status=2).stderr
+    assert "unknown option --no-threads" in shardvec("pack", "t.csv", "--no-threads", status=2).stderr
+    assert "--no-NAME" in shardvec("pack", "-qh").stdout
+
+
+@pytest.mark.parametrize(
     ("flags", "wanted"),
     [
         ("", (12, True, 1)),

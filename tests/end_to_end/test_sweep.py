@@ -91,6 +91,21 @@ def test_a_flag_can_be_varied(shardvec):
     assert [report(f"hs={value},seed=1")["settings"]["hs"] for value in ("true", "false")] == [True, False]
 
 
+def test_a_flag_that_is_off_overrules_the_preset(shardvec):
+    shardvec(*SMALL, "--set", "preset=fast", "--vary", "center=true,false")
+    shardvec(*SMALL, "--set", "preset=fast", "--set", "no-center")
+    runs = ("center=true,seed=1", "center=false,seed=1", "seed=1")
+    assert [report(run)["settings"]["center"] for run in runs] == [True, False, False]
+    assert "holds a run" in shardvec(*SMALL, "--set", "preset=fast", status=1).stderr
+
+
+def test_a_run_that_recorded_no_such_flag_is_kept_only_if_it_was_off(shardvec):
+    fast = (*SMALL, "--set", "preset=fast")
+    shardvec(*fast)
+    assert "1 of 1 runs" in shardvec(*fast, "--set", "hs=false").stderr
+    assert "holds a run" in shardvec(*fast, "--set", "center=false", status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -19,7 +19,7 @@ constexpr std::array kReserved = {"output", "format", "report", "checkpoint", "d
 
 struct GridChoice {
   std::string text;
-  std::string argument;  // empty for a flag that is off
+  std::string argument;
 };
 
 struct GridAxis {
@@ -50,33 +50,34 @@ const Option& train_option(const Options& train, std::string_view name) {
   if (std::ranges::find(kReserved, name) != kReserved.end()) {
     fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
   }
-  std::vector<std::string> names;
-  for (const Option& option : train.all()) {
-    if (option.name == name) return option;
-    names.push_back(option.name);
+  for (const Option* option : {train.find(name), train.opposite_of(name)}) {
+    if (option != nullptr) return *option;
   }
+  std::vector<std::string> names;
+  for (const Option& option : train.all()) names.push_back(option.name);
   const std::optional<std::string> nearest = nearest_spelling(name, names);
   fail<UsageError>("train has no option '{}'; {}", name,
                    nearest ? fmt::format("did you mean '{}'?", *nearest) : "`shardvec train --help` lists them");
 }
 
-GridChoice make_choice(Option option, const std::string& text) {
-  option.store(text);
-  if (!option.value_name.empty()) return {text, fmt::format("--{}={}", option.name, text)};
-  return option.value().get<bool>() ? GridChoice{"true", "--" + option.name} : GridChoice{"false", ""};
+GridChoice make_choice(Options& train, const std::string& name, const std::string& typed) {
+  const Option& option = train.store(name, typed);
+  const std::string text = option.is_flag() ? option.text() : typed;
+  return {text, option.label() + (option.value() == true ? "" : "=" + text)};
 }
 
-GridAxis make_axis(const Options& train, const std::string& setting, bool is_varied) {
+GridAxis make_axis(Options& train, const std::string& setting, bool is_varied) {
   const size_t equals = setting.find('=');
-  const Option& option = train_option(train, setting.substr(0, equals));
+  const std::string name = setting.substr(0, equals);
+  const Option& option = train_option(train, name);
   const std::string values = equals == std::string::npos ? "" : setting.substr(equals + 1);
-  if (!is_varied) return {option.name, {make_choice(option, values)}, false};
+  if (!is_varied) return {option.name, {make_choice(train, name, values)}, false};
 
   if (values.empty()) fail<UsageError>("--vary {0} has no values; write them as {0}=A,B,C", option.name);
   GridAxis axis{option.name, {}, true};
   std::istringstream list(values);
   for (std::string text; std::getline(list, text, ',');) {
-    const GridChoice choice = make_choice(option, text);
+    const GridChoice choice = make_choice(train, name, text);
     if (std::ranges::count(axis.choices, choice.text, &GridChoice::text) > 0) {
       fail<UsageError>("--vary {} lists {} twice; use --seeds to repeat a run", option.name, choice.text);
     }
@@ -87,7 +88,7 @@ GridAxis make_axis(const Options& train, const std::string& setting, bool is_var
 
 std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<const std::string> fixed,
                                 uint32_t seeds) {
-  const TrainTrial train;
+  TrainTrial train;
   std::vector<GridAxis> axes;
   const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &GridAxis::name) > 0; };
   const auto add = [&](GridAxis axis) {
@@ -132,7 +133,7 @@ void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>
   }
   for (const GridChoice& choice : axis.choices) {
     GridPoint& point = grid.emplace_back(start);
-    if (!choice.argument.empty()) point.train_arguments.push_back(choice.argument);
+    point.train_arguments.push_back(choice.argument);
     if (!axis.is_varied) continue;
     point.name += fmt::format("{}{}={}", point.name.empty() ? "" : ",", axis.name, escape(choice.text));
     point.varied.emplace_back(axis.name, choice.text);

@@ -64,7 +64,15 @@ SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
 void SweepRun::refuse_other_work() const {
   if (!fs::exists(folder_ / kReport) && !Checkpoint::is_checkpoint(folder_ / kCheckpoint)) return;
   const Json found = read_json(folder_ / kRecipe);
-  const Json wanted = parse_json(json_text(recipe()));
+  Json wanted = parse_json(json_text(recipe()));
+  // Release 1.1 recorded no flag that was switched off, so the report must say whether it was.
+  const Json used = fs::exists(folder_ / kReport) ? read_json(folder_ / kReport).value("settings", Json()) : Json();
+  std::erase_if(wanted["arguments"].get_ref<Json::array_t&>(), [&](const Json& entry) {
+    const auto argument = entry.get<std::string>();
+    const std::string key = key_of(argument.substr(2, argument.find('=') - 2));
+    return argument.ends_with("=false") && !(used.contains(key) && used[key] != false) &&
+           std::ranges::count(found.value("arguments", Arguments()), argument) == 0;
+  });
   for (const char* key : {"corpus_checksum", "arguments"}) {
     if (found.value(key, Json()) == wanted.at(key)) continue;
     fail("{}: holds a run whose {} was {}, not {}; remove it, or give this sweep another folder", folder_.string(), key,
@@ -145,9 +153,7 @@ Json SweepRun::result() const {
   Json result = {{"name", name()}, {"settings", Json::object()}, {"state", "waiting"}};
   for (const auto& [setting, text] : point_.varied) {
     Json value = parse_json(text);
-    std::string key = setting;
-    std::ranges::replace(key, '-', '_');
-    result["settings"][key] = value.is_number() || value.is_boolean() ? value : Json(text);
+    result["settings"][key_of(setting)] = value.is_number() || value.is_boolean() ? value : Json(text);
   }
   if (is_finished()) {
     result["state"] = "finished";

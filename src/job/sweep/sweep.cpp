@@ -24,8 +24,7 @@ Arguments as_arguments(Group group) {
   for (const Option& option : options.all()) {
     if (option.value() == defaults.at(option.name).value()) continue;
     for (const Json& value : option.is_repeatable() ? option.value() : Json::array({option.value()})) {
-      const std::string text = plain_text(value);
-      arguments.push_back(option.label() + (value.is_boolean() ? "" : "=" + text));
+      arguments.push_back(option.label() + (value == true ? "" : "=" + plain_text(value)));
     }
   }
   return arguments;
