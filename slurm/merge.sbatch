@@ -7,6 +7,7 @@
 #SBATCH --cpus-per-task=8
 #SBATCH --time=2:00:00
 set -euo pipefail
+unset OMP_NUM_THREADS # some sites set it to 1 for every job
 usage="usage: sbatch merge.sbatch LIST PARTS CORPUS.svp [merge options]"
 list=${1:?$usage} parts=${2:?$usage} corpus=${3:?$usage}
 shift 3

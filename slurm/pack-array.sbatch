@@ -8,6 +8,7 @@
 #SBATCH --cpus-per-task=4
 #SBATCH --time=2:00:00
 set -euo pipefail
+unset OMP_NUM_THREADS # some sites set it to 1 for every job
 usage="usage: sbatch --array=1-N pack-array.sbatch [--every N] LIST PARTS [pack options]"
 every=0
 if [[ ${1:-} == --every ]]; then

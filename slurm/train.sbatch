@@ -55,8 +55,9 @@ fi
 
 # Some versions of srun do not inherit --cpus-per-task. Ranks that stop to save all exit with 75, so the first must
 # not bring the others down; --wait still ends the step if one rank dies alone.
+# Some sites set OMP_NUM_THREADS=1 for every task, which would leave the other CPUs idle.
 srun --ntasks="$tasks" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit=0 --wait=60 \
-  "$program" train "${staged:-$corpus}" -o "$vectors" \
+  env -u OMP_NUM_THREADS "$program" train "${staged:-$corpus}" -o "$vectors" \
   --checkpoint "$vectors.checkpoint" --report "$vectors.report.json" "$@" &
 step=$!
 

@@ -10,6 +10,7 @@
 #include "core/file.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "machine/topology.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -42,6 +43,13 @@ ExitStatus run_command(const CommandInfo& info, std::vector<std::string> argumen
   if (declared.quiet) set_log_level(Level::warning);
   if (declared.verbose) set_log_level(Level::detail);
   if (!program_transport().is_leader()) set_log_level(Level::error);
+  const JobLimits& limits = job_limits();
+  for (const Option& option : declared.options.all()) {
+    // fastText spells it without the s.
+    if (option.name.starts_with("thread") && !option.was_given && limits.cpus < limits.most_cpus)
+      log(Level::info, "OMP_NUM_THREADS allows {} of the job's {} CPUs; {} overrules it", limits.cpus, limits.most_cpus,
+          option.label());
+  }
   return declared.command->run(declared.options);
 }
 
@@ -85,6 +93,7 @@ Transport& program_transport() { return *given_transport; }
 ExitStatus run_program(int argc, char** argv, Transport& transport) {
   given_transport = &transport;
   install_signal_handlers();
+  free_first_thread();
   const std::string program = Path(argv[0]).filename();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const auto names_trainer = [](const std::string& name) { return name == "word2vec" || name == "fasttext"; };

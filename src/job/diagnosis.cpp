@@ -61,9 +61,9 @@ void describe_start(const TrainingJob& job) {
   hooks.say(Level::detail, "{} tokens are of words that were left out",
             format_count(job.pack().totals().tokens - job.lexicon().tokens));
   const JobLimits& limits = job_limits();
-  if (run.threads > limits.cpus) {
+  if (run.threads > limits.most_cpus) {
     hooks.say(Level::warning, "--threads is {}, but {} allows {} CPUs; more threads than CPUs gain nothing",
-              run.threads, limits.cpus_from, limits.cpus);
+              run.threads, limits.cpus_from, limits.most_cpus);
   }
   if (model.deterministic && run.threads > model.logical_workers * replicas) {
     hooks.say(Level::warning, "only {} threads can be kept busy; raise --logical-workers to use more",

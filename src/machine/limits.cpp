@@ -74,8 +74,8 @@ uint64_t kibibyte_field(const Path& file, std::string_view name) {
 }
 
 LimitSources this_process() {
-  // OpenMP counts the mask from before it bound this thread to one place.
-  LimitSources sources{.affinity_cpus = static_cast<unsigned>(omp_get_num_procs()),
+  const size_t bound = bound_cpus().size();
+  LimitSources sources{.affinity_cpus = static_cast<unsigned>(bound > 0 ? bound : omp_get_num_procs()),
                        .physical_bytes = static_cast<uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)),
                        .environment = {}};
   if (const CpuShare& share = cpu_share(); share.ranks > 1) {
@@ -127,6 +127,9 @@ JobLimits limits_from(const LimitSources& sources) {
     limit_memory(number_in(folder / "memory.max"), 1, "the cgroup's limit");
     limit_memory(number_in(folder / "memory.limit_in_bytes"), 1, "the cgroup's limit");
   }
+  limits.most_cpus = limits.cpus;
+  limits.cpus =
+      static_cast<unsigned>(std::min<uint64_t>(limits.cpus, variable("OMP_NUM_THREADS").value_or(UINT64_MAX)));
   return limits;
 }
 

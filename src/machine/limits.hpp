@@ -10,10 +10,11 @@
 namespace shardvec {
 
 struct JobLimits {
-  unsigned cpus = 1;
-  std::string cpus_from;  // in words, for messages
+  unsigned cpus = 1;      // to use unless told otherwise: most_cpus, or fewer by OMP_NUM_THREADS
+  std::string cpus_from;  // what sets most_cpus, in words
   uint64_t memory_bytes = 0;
   std::string memory_from;
+  unsigned most_cpus = 1;
 };
 
 // Everything the limits are worked out from, as a value so that tests can supply a cluster's.

@@ -81,17 +81,25 @@ CpuShare taken_share;
 
 }  // namespace
 
-Topology Topology::of_this_job() {
-  // Where OpenMP binds, it has narrowed this thread's mask already, and its places are the job's CPUs.
-  std::vector<unsigned> in_places;
+std::vector<unsigned> bound_cpus() {
   // LLVM's runtime lists a place even when it does not bind.
-  const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
-  for (int place = 0; place < places; ++place) {
+  if (omp_get_proc_bind() == omp_proc_bind_false) return {};
+  if (taken_share.ranks > 1) return taken_share.cpus;
+  std::set<unsigned> all;
+  for (int place = 0; place < omp_get_num_places(); ++place) {
     std::vector<int> cpus(static_cast<size_t>(omp_get_place_num_procs(place)));
     omp_get_place_proc_ids(place, cpus.data());
-    in_places.insert(in_places.end(), cpus.begin(), cpus.end());
+    all.insert(cpus.begin(), cpus.end());
   }
-  if (!in_places.empty() && taken_share.ranks > 1) in_places = taken_share.cpus;
+  return {all.begin(), all.end()};
+}
+
+void free_first_thread() {
+  if (const std::vector<unsigned> cpus = bound_cpus(); !cpus.empty()) bind_this_thread(cpus);
+}
+
+Topology Topology::of_this_job() {
+  const std::vector<unsigned> in_places = bound_cpus();
   const Bitmap allowed = bitmap_of(in_places);
   if (in_places.empty()) hwloc_get_cpubind(this_machine(), allowed.get(), HWLOC_CPUBIND_THREAD);
   return describe(this_machine(), allowed.get());

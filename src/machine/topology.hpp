@@ -45,6 +45,12 @@ struct CpuShare {
 void take_cpu_share(CpuShare share);
 const CpuShare& cpu_share();
 
+// Under OMP_PROC_BIND or OMP_PLACES, OpenMP pins the first thread as it loads, so the job's CPUs are not that thread's
+// mask but the places'. Empty if OpenMP does not bind.
+std::vector<unsigned> bound_cpus();
+// Gives that thread all of them again, since the threads and programs that it starts inherit its mask.
+void free_first_thread();
+
 enum class Pinning { automatic, on, off };
 
 // A CPU for each thread, or none to leave them free. Threads take whole cores before siblings, and memory nodes in

@@ -200,6 +200,8 @@ Option& Option::excludes(std::string other) {
   return *this;
 }
 
-Option& Option::counts_threads() { return range(1, 4096).default_is("the CPUs the job may use"); }
+Option& Option::counts_threads() {
+  return range(1, 4096).default_is("the CPUs the job may use, up to OMP_NUM_THREADS");
+}
 
 }  // namespace shardvec

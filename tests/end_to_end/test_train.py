@@ -243,3 +243,16 @@ def test_bench_measures_each_thread_count_and_reader(shardvec, topic_pack):
             row["words_per_second"] / found["training"][0]["words_per_second"] / row["threads"]
         )
     shardvec("train", topic_pack, "-o", "v.bin", "--epochs", 1, *SMALL, *found["recommended_flags"].split())
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+def test_openmp_s_variables_limit_the_threads_unless_those_are_given(shardvec, topic_pack):
+    def train(variables, *flags):
+        command = ("train", topic_pack, "-o", "v.bin", "--report", "r.json", "--epochs", 1, *SMALL, *flags)
+        log = shardvec(*command, env=os.environ | variables).stderr
+        return report()["settings"]["threads"], "OMP_NUM_THREADS" in log, "gain nothing" in log
+
+    assert train({"OMP_NUM_THREADS": "1"}) == (1, True, False)
+    assert train({"OMP_NUM_THREADS": "1"}, "--threads", 2) == (2, False, False)
+    assert train({"OMP_NUM_THREADS": "4000"}) == train({"OMP_PROC_BIND": "true"}) == train({})
+    assert train({"OMP_PLACES": f"{{{min(os.sched_getaffinity(0))}}}"})[0] == 1

@@ -39,8 +39,15 @@ def pipeline(slurm, *arguments, **keywords):
 
 
 def test_pipeline_of_one_input(slurm):
-    slurm.expect(pipeline(slurm, "--train-sbatch", "--cpus-per-task=2", "out", "?.txt"))
+    slurm.expect(pipeline(slurm, "--train-sbatch", "--cpus-per-task=2", "out", "?.txt", OMP_NUM_THREADS="1"))
     assert check_trained(slurm, "out/vectors.bin", 5)["settings"]["threads"] == 2
+
+
+def test_a_sweep_s_task_uses_its_whole_allocation_and_its_flags(slurm):
+    sweep = ["sweep", "corpus.svp", "-o", "runs", "--set=dim=8", "--set=preset=fast", "--set=center=false"]
+    slurm.expect(slurm("shardvec", *sweep, "--slurm", "--sbatch=cpus-per-task=2", OMP_NUM_THREADS="1"))
+    settings = json.loads(Path("runs/seed=1/report.json").read_text())["settings"]
+    assert (settings["threads"], settings["center"]) == (2, False)
 
 
 def test_pipeline_with_more_inputs_than_an_array_has_tasks(slurm):

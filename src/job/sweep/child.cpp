@@ -1,8 +1,6 @@
 #include "job/sweep/child.hpp"
 
 #include <fcntl.h>
-#include <omp.h>
-#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -19,21 +17,8 @@
 namespace shardvec {
 namespace {
 
-// Under OMP_PROC_BIND, OpenMP has pinned this thread to one place, and a child would take that for all it may use.
-cpu_set_t cpus_before_binding() {
-  cpu_set_t cpus;
-  CPU_ZERO(&cpus);
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> ids(omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, ids.data());
-    for (const int id : ids) CPU_SET(id, &cpus);
-  }
-  return cpus;
-}
-
 // posix_spawn cannot tie a child's life to its parent's.
 pid_t spawn(Arguments& command, const File& output, const File& errors) {
-  const cpu_set_t cpus = cpus_before_binding();
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
@@ -49,7 +34,6 @@ pid_t spawn(Arguments& command, const File& output, const File& errors) {
   if (child < 0) fail_system(command.front(), "run it", errno);
   if (child == 0) {
     // Other threads may hold locks, so nothing here allocates.
-    if (CPU_COUNT(&cpus) > 0) ::sched_setaffinity(0, sizeof cpus, &cpus);
     if (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && ::getppid() == parent &&
         ::dup2(nothing.descriptor(), STDIN_FILENO) >= 0 && ::dup2(output.descriptor(), STDOUT_FILENO) >= 0 &&
         ::dup2(errors.descriptor(), STDERR_FILENO) >= 0) {

@@ -41,7 +41,8 @@ given=$(scontrol show job "$job")
 unset SLURM_NTASKS SLURM_NPROCS SLURM_NTASKS_PER_NODE SLURM_MEM_PER_GPU "${{!SLURM_GPUS@}}"
 
 cd {folder} || exit
-srun --ntasks=1 --cpus-per-task="$SLURM_CPUS_PER_TASK" --export=ALL {command}"${{mine[@]}}"
+# Some sites set OMP_NUM_THREADS=1 for every task.
+srun --ntasks=1 --cpus-per-task="$SLURM_CPUS_PER_TASK" --export=ALL env -u OMP_NUM_THREADS {command}"${{mine[@]}}"
 status=$?
 if ((status == 75 && ${{SLURM_RESTART_COUNT:-0}} < ${{SHARDVEC_MAX_REQUEUES:-50}})) &&
   [[ $(scontrol show job "$job") == *JobState=RUNNING* ]]; then

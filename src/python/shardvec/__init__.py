@@ -1,5 +1,6 @@
 """Fast, repeatable word vectors: pack a corpus, train on it, and carry the vectors to a finding."""
 
+from . import _openmp  # noqa: F401 (before anything loads the compiled library)
 from ._calls import ShardvecWarning, TruncatedError
 from .analyses import Result, align, associate, average, axis, drift, embed, methods, predict, score, stability
 from .fasttext import FastText
