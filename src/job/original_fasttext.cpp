@@ -17,7 +17,7 @@ OriginalFastText::OriginalFastText() {
   request.model.own_weight = 0;
   request.model.whole_above = UINT64_MAX;
   request.model.seed = 0;
-  request.run.threads = 12;
+  request.run.threads = std::min(12U, job_limits().cpus);
 }
 
 void OriginalFastText::declare_shared(Options& options) {
@@ -47,7 +47,7 @@ void OriginalFastText::run(Architecture architecture, const JobHooks& hooks) {
   if (model.hierarchical_softmax) model.negative = 0;
   if (save_output && model.negative == 0) fail<UsageError>("-saveOutput needs negative sampling; drop -loss hs");
   request.wants_context = model.negative > 0;
-  request.run.threads = std::min(request.run.threads, job_limits().cpus);
+  request.run.threads = std::min(request.run.threads, job_limits().most_cpus);
   request.validate(hooks.transport->ranks());
 
   OutputNames whole{.format = VectorFormat::fasttext};

@@ -73,7 +73,7 @@ Matrix with_end_of_line(const Vocabulary& words, const Matrix& vectors) {
 OriginalWord2vec::OriginalWord2vec() {
   request.model.dim = 100;
   request.model.sample = 1e-3;
-  request.run.threads = 12;
+  request.run.threads = std::min(12U, job_limits().cpus);
 }
 
 void OriginalWord2vec::declare_shared(Options& options) {
@@ -87,7 +87,7 @@ void OriginalWord2vec::declare_shared(Options& options) {
 void OriginalWord2vec::run(const JobHooks& hooks) {
   request.model.architecture = cbow != 0 ? Architecture::cbow : Architecture::skipgram;
   request.model.hierarchical_softmax = hs != 0;
-  request.run.threads = std::min(request.run.threads, job_limits().cpus);
+  request.run.threads = std::min(request.run.threads, job_limits().most_cpus);
   request.validate(hooks.transport->ranks());
   if (!read_vocab.empty()) request.fixed_words = read_counts(read_vocab, request.model.min_count);
 
