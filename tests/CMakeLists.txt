@@ -26,8 +26,10 @@ foreach(module core corpus machine settings kernels text corpus_tools model exch
   endif()
 endforeach()
 
-add_library(other_node MODULE support/other_node.cpp)
-set_target_properties(other_node PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(shim other_node threadless_mpi)
+  add_library(${shim} MODULE support/${shim}.cpp)
+  set_target_properties(${shim} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(fuzz)

@@ -4,7 +4,7 @@
 int main(int argc, char** argv) {
   using namespace shardvec;
   MpiTransport transport(argc, argv);
-  const cli::ExitStatus status = cli::run_program(argc, argv, transport);
+  const cli::ExitStatus status = cli::run_program(argc, argv, transport, [&] { transport.check_launch(); });
   // The other ranks may be waiting for this one, and would wait until the job's time ran out.
   if (transport.ranks() > 1 && status != cli::kDone && status != cli::kStoppedEarly) MpiTransport::abort(status);
   return status;

@@ -90,7 +90,7 @@ ExitStatus report_failure(std::string_view message, ExitStatus status) {
 
 Transport& program_transport() { return *given_transport; }
 
-ExitStatus run_program(int argc, char** argv, Transport& transport) {
+ExitStatus run_program(int argc, char** argv, Transport& transport, const std::function<void()>& check_launch) {
   given_transport = &transport;
   install_signal_handlers();
   free_first_thread();
@@ -100,6 +100,7 @@ ExitStatus run_program(int argc, char** argv, Transport& transport) {
   const bool trains = names_trainer(program) || (argc > 1 && (arguments[0] == "train" || names_trainer(arguments[0])));
   if (!transport.is_leader() && !trains) return kDone;
   try {
+    if (check_launch && trains) check_launch();
     const ExitStatus status = dispatch(program, arguments);
     flush_output();
     return status;

@@ -51,11 +51,10 @@ struct MpiTransport::Requests {
 };
 
 MpiTransport::MpiTransport(int& argc, char**& argv) : requests_(std::make_unique<Requests>()) {
-  int provided = 0;
   int rank = 0;
   int ranks = 0;
   // Until the handler is changed, MPI itself ends the job on a failure.
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level_);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   MPI_Comm node = MPI_COMM_NULL;
@@ -71,6 +70,16 @@ MpiTransport::MpiTransport(int& argc, char**& argv) : requests_(std::make_unique
 }
 
 MpiTransport::~MpiTransport() { MPI_Finalize(); }
+
+void MpiTransport::check_launch() const {
+  if (thread_level_ < MPI_THREAD_FUNNELED)
+    fail("this MPI library does not allow threads; build with one that grants MPI_THREAD_FUNNELED");
+  const char* const tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  if (ranks_ == 1 && tasks != nullptr && std::atoi(tasks) > 1) {
+    fail("srun started {} tasks, but MPI sees only one; set SLURM_MPI_TYPE to a protocol from `srun --mpi=list`",
+         tasks);
+  }
+}
 
 void MpiTransport::abort(int status) {
   MPI_Abort(MPI_COMM_WORLD, status);

@@ -14,6 +14,8 @@ class MpiTransport : public Transport {
   MpiTransport(int& argc, char**& argv);
   ~MpiTransport() override;
 
+  // Throws if MPI allows no threads, or has not joined the tasks that were started.
+  void check_launch() const;
   // Ends every rank at once.
   [[noreturn]] static void abort(int status);
 
@@ -35,6 +37,7 @@ class MpiTransport : public Transport {
   char* message(size_t index) const { return reinterpret_cast<char*>(messages_.data()) + index * message_bytes_; }
 
   std::unique_ptr<Requests> requests_;
+  int thread_level_ = 0;
   unsigned rank_ = 0;
   unsigned ranks_ = 1;
   unsigned ranks_on_node_ = 1;

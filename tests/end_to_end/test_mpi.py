@@ -140,3 +140,13 @@ def test_one_failed_rank_ends_the_job(command):
 
 def test_ranks_that_disagree_are_refused(command):
     assert "the ranks see different" in finish(launch((1, command), (1, (*command, "--dim", 9))), status=1)
+
+
+def test_an_mpi_that_allows_no_threads_is_refused(command, monkeypatch):
+    monkeypatch.setenv("LD_PRELOAD", str(BUILD / "tests/libthreadless_mpi.so"))
+    assert "MPI_THREAD_FUNNELED" in finish(launch((2, command)), status=1)
+
+
+def test_tasks_that_mpi_has_not_joined_do_not_each_train_alone(command, monkeypatch):
+    monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
+    assert "SLURM_MPI_TYPE" in finish(launch((1, command)), status=1)
