@@ -90,7 +90,8 @@ submit() {
 }
 
 tasks=1 own=()
-(($# == 1)) || tasks=$(most_tasks)
+# These two must see the whole corpus, and a task of the array would see only its part.
+[[ $# == 1 || " ${pack[*]}" =~ \ --(min-count|dedup) ]] || tasks=$(most_tasks)
 ((tasks <= $#)) || tasks=$#
 if ((tasks <= 1)); then
   submit pack 16G pack.sbatch "$folder/corpus.svp" "$@" "${pack[@]}"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "job/needs.hpp"
 #include "kernels/instruction_set.hpp"
@@ -80,9 +81,13 @@ void describe_result(const TrainingJob& job, const TrainResult& result) {
   for (size_t epoch = 0; epoch < record.state.epochs.size(); ++epoch)
     hooks.say(Level::detail, "epoch {}: loss {:.4f}", epoch + 1, record.state.epochs[epoch].mean_loss());
   if (total.predictions == 0) {
-    hooks.say(Level::warning,
-              "no two words were left in one sentence, so the vectors are as they started; lower --min-count, or try "
-              "--sample 0");
+    const std::string text =
+        "no two words were left in one sentence, so nothing was learnt; lower --min-count, or try --sample 0";
+    // Subsampling can empty a toy corpus by chance. Otherwise no run of it could learn anything.
+    const bool is_certain =
+        job.request().model.sample == 0 || job.pack().totals().tokens <= job.pack().totals().sentences;
+    if (job.request().must_learn && is_certain) throw Error(text);
+    hooks.say(Level::warning, "{}", text);
   }
   warn_if_collapsed(job, result.mean_cosine);
 }

@@ -44,6 +44,8 @@ struct TrainRequest {
   Stopwatch clock;
   bool wants_context = false;
   bool wants_tree = false;
+  // Vectors that are still random are an error.
+  bool must_learn = false;
   // Instead of the words that min_count and max_vocab would choose.
   std::optional<Vocabulary> fixed_words;
   std::vector<double> kept_shares;  // of those; see Lexicon

@@ -10,7 +10,7 @@ namespace shardvec {
 namespace {
 
 // A pack's own recipe says how it was made, and the options for text would only contradict it.
-Json settings_in_effect(std::span<const std::string> inputs, const Options& options, const Hooks& hooks) {
+Json settings_in_effect(std::span<const std::string> inputs, const Options& options) {
   Json values = options.values();
   if (!is_one_pack(inputs)) return values;
   PackSettings text;
@@ -18,8 +18,9 @@ Json settings_in_effect(std::span<const std::string> inputs, const Options& opti
   idle.bind_except(text, {"min-count", "threads"});
   for (const Option& option : idle.all()) {
     values.erase(option.key());
-    if (options.given(option.name))
-      hooks.say(Level::warning, "{} has no effect, as {} is packed already", option.label(), inputs.front());
+    if (options.given(option.name) && option.name != "memory" && option.name != "temp-dir")
+      fail<UsageError>("{} is for text, and {} is packed already; give it to `pack`, or leave it out", option.label(),
+                       inputs.front());
   }
   return values;
 }
@@ -60,7 +61,7 @@ TrainRequest settled_request(std::span<const std::string> inputs, const Pack& pa
 Trained train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                     const JobHooks& hooks, const std::function<void()>& before_training) {
   TrainRequest request = check_before_work(inputs, settings, options, hooks);
-  const Json values = settings_in_effect(inputs, options, hooks);
+  const Json values = settings_in_effect(inputs, options);
   const bool leads = hooks.transport->is_leader();
   // The outputs may go inside it. A failure is explained when the job opens it.
   if (std::error_code ignored; leads && !request.checkpoint.empty())
@@ -89,7 +90,7 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
 Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                       const JobHooks& hooks) {
   TrainRequest request = check_before_work(inputs, settings, options, hooks);
-  settings_in_effect(inputs, options, hooks);
+  settings_in_effect(inputs, options);
   for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
     if (output.has_parent_path() && output.parent_path() != settings.outputs.member_path(0).parent_path() &&
         !std::filesystem::exists(output.parent_path()))

@@ -23,6 +23,8 @@ struct TrainSettings {
     checked.wants_context =
         request.wants_context || !outputs.context.empty() ||
         (outputs.format == VectorFormat::fasttext && checked.model.ensemble == 1 && checked.model.negative > 0);
+    // One batch of a longer training may hold nothing new.
+    checked.must_learn = !request.start && !request.fixed_words && (request.init + request.continue_from).empty();
     checked.validate(ranks);
     if (!outputs.members.empty() && checked.model.ensemble == 1)
       throw UsageError("--save-members keeps the runs of an ensemble; add --ensemble N");

@@ -139,3 +139,15 @@ def test_a_closed_pipe_ends_quietly(shardvec, topic_pack):
     process = shardvec.start("unpack", topic_pack, stdout=subprocess.PIPE)
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 1)
+
+
+def test_an_option_for_text_is_refused_with_a_pack(shardvec, topic_pack):
+    command = ("train", topic_pack, "-o", "other.bin", "--dim", 4, "--epochs", 1)
+    assert "packed already" in shardvec(*command, "--where", "year=1990", status=2).stderr
+    shardvec(*command, "--temp-dir", ".", "--memory", "1G")
+
+
+def test_vectors_that_learnt_nothing_are_not_written(shardvec):
+    Path("c.txt").write_text("".join(f"{word} rare{line}\n" for line, word in enumerate(["cat", "dog"] * 9)))
+    assert "nothing was learnt" in shardvec("train", "c.txt", "-o", "v.bin", "--sample", 0, status=1).stderr
+    assert "nothing was learnt" in shardvec("train", "-", "-o", "v.bin", stdin="cat\ndog\n" * 9, status=1).stderr

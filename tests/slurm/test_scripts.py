@@ -56,6 +56,12 @@ def test_pipeline_with_more_inputs_than_an_array_has_tasks(slurm):
     assert check_trained(slurm, "out/vectors.bin", 5)["settings"]["threads"] == 1
 
 
+def test_pipeline_drops_duplicates_across_its_inputs(slurm):
+    Path("again.txt").write_text(Path("a.txt").read_text())
+    slurm.expect(pipeline(slurm, "--pack", "--dedup", "out", "a.txt", "b.txt", "c.txt", "again.txt"))
+    check_trained(slurm, "out/vectors.bin", 5)
+
+
 def test_a_failed_part_cancels_the_rest(slurm):
     Path("b.txt").write_bytes(b"\x1f\x8b\x08\x00cut short")
     slurm.expect(pipeline(slurm, "out", "a.txt", "b.txt"), "CANCELLED")
