@@ -20,8 +20,6 @@ struct TrainOptions {
   std::optional<bool> deterministic = {};
   std::optional<unsigned> ensemble = {};
   unsigned threads = 0;  // 0: the CPUs the job may use
-  // Called now and then on the calling thread, with the share that is done. If it throws, training ends.
-  std::function<void(double)> progress = {};
   // Any of `train`'s, such as checkpoint, continue_from or output. They overrule the members above.
   Settings settings = {};
   Monitor monitor = {};

@@ -47,12 +47,8 @@ struct TrainingCall {
     store_settings(given.settings, options);
 
     // Training itself watches for cancelling, so that it can save first.
-    hooks.progress = [&given, packing = hooks.progress,
-                      training = hooks_for({given.monitor.progress}).progress](const shardvec::Progress& news) {
-      if (news.stage != "training") return packing(news);
-      if (given.progress) given.progress(static_cast<double>(news.done) / static_cast<double>(news.total));
-      training(news);
-    };
+    hooks.progress = [packing = hooks.progress, training = hooks_for({given.monitor.progress}).progress](
+                         const shardvec::Progress& news) { (news.stage == "training" ? training : packing)(news); };
   }
 
   TrainSettings settings;

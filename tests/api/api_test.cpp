@@ -59,10 +59,11 @@ TEST_CASE("the public interface packs, trains, saves, loads and queries") {
   CHECK(summary.tokens == 24000);
   CHECK(summary.vocabulary == 16);
 
-  double done = 0;
-  api::train(folder / "a.svp", {.dim = 12, .sample = 0, .threads = 1, .progress = [&](double share) { done = share; }})
+  uint64_t done = 0;
+  const api::Monitor monitor = {.progress = [&](const api::Progress& now) { done = now.done; }};
+  api::train(folder / "a.svp", {.dim = 12, .sample = 0, .epochs = 5, .threads = 1, .monitor = monitor})
       .save(folder / "a.vec");
-  CHECK(done == 1);
+  CHECK(done == 5 * summary.tokens);
   const auto vectors = api::WordVectors::load(folder / "a.vec");
   CHECK(vectors.size() == 16);
   CHECK(vectors.vector("aa").size() == 12);
