@@ -61,6 +61,8 @@ void describe_start(const TrainingJob& job) {
             current_instruction_set(), format_bytes(memory_needed(job)));
   hooks.say(Level::detail, "{} tokens are of words that were left out",
             format_count(job.pack().totals().tokens - job.lexicon().tokens));
+  for (uint32_t member = 1; member < model.ensemble; ++member)
+    hooks.say(Level::detail, "member {} has the seed {}", member + 1, model.of_member(member).seed);
   const JobLimits& limits = job_limits();
   if (run.threads > limits.most_cpus) {
     hooks.say(Level::warning, "--threads is {}, but {} allows {} CPUs; more threads than CPUs gain nothing",

@@ -84,9 +84,6 @@ uint32_t members_within_budget(const Pack& pack, const TrainRequest& request, co
   // The rest is for averaging and writing, and for a trial that was lucky.
   constexpr double kTrainingShare = 0.85;
   constexpr double kMostMembers = 1000;
-  if (!request.checkpoint.empty() && Checkpoint::is_checkpoint(request.checkpoint)) {
-    if (const auto saved = Checkpoint(request.checkpoint).settings().ensemble; saved > 1) return saved;
-  }
   const JobHooks quiet{{}, nullptr, hooks.transport};
   const TrainingJob job(pack, request, quiet);
   require_memory(job);

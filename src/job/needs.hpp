@@ -13,7 +13,7 @@ uint64_t checkpoint_bytes(const TrainingJob& job);
 // With the saves of an ensemble's members that train side by side.
 uint64_t checkpoint_folder_bytes(const TrainingJob& job);
 
-// Collective: an even number of runs that the request's time budget has room for, or as many as its checkpoint has.
+// Collective: an even number of runs that the request's time budget has room for.
 uint32_t members_within_budget(const Pack& pack, const TrainRequest& request, const JobHooks& hooks);
 
 // What `--dry-run` reports. The time comes from a short trial here, and is null if the model does not fit.

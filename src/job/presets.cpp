@@ -1,5 +1,7 @@
 #include "job/presets.hpp"
 
+#include <algorithm>
+
 namespace shardvec {
 namespace {
 
@@ -10,9 +12,8 @@ constexpr uint64_t kTokensForFewPasses = 5'000'000;
 // Shorter vectors lose more by a thin sample, and save less time.
 constexpr uint32_t kDimForThinSample = 200;
 
-}  // namespace
-
-ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& given, uint64_t tokens) {
+ModelSettings with_preset(ModelSettings settings, const Options& given, uint64_t tokens) {
+  const Preset preset = settings.preset;
   if (preset == Preset::classic) return settings;
   Options options;
   options.bind(settings);
@@ -37,13 +38,37 @@ ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& 
     return settings;
   }
   suggest("ensemble", "12");
-  // So that seeds 1, 2 and 3 share no member.
-  suggest("seed-step", "1000000");
   suggest("alpha", is_cbow ? "0.06" : "0.03");
   suggest("start-range", "5");
   if (settings.can_decay()) suggest("decay", is_cbow ? "0.5" : "1");
   if (settings.ensemble > 1 && !is_cbow && settings.negative > 0) suggest("blend", "true");
   return settings;
+}
+
+}  // namespace
+
+ModelSettings settled_model(const TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks) {
+  const ModelSettings fresh = with_preset(request.model, given, tokens);
+  if (!request.resumes()) return fresh;
+  const Checkpoint checkpoint(request.checkpoint);
+  ModelSettings model = checkpoint.settings();
+  if (!checkpoint.names_preset() && model.ensemble == 1 && given.was_given("preset"))
+    std::tie(model.center, model.add_context) = std::pair(fresh.center, fresh.add_context && model.negative > 0);
+  Options options;
+  options.bind(model);
+  for (Option& option : options.all()) {
+    if (given.was_given(option.name)) option.store(given.find(option.name)->text());
+  }
+  const Identity unresumed = identity_of(fresh);
+  std::string kept;
+  for (const auto& entry : identity_of(model)) {
+    if (options.find(entry.first.substr(2)) != nullptr && std::ranges::count(unresumed, entry) == 0)
+      kept += fmt::format(" {}={}", entry.first, entry.second);
+  }
+  if (!kept.empty())
+    hooks.say(Level::warning, "{}: the run goes on as it began, with{}; for a new run, choose another --checkpoint",
+              checkpoint.name(), kept);
+  return model;
 }
 
 }  // namespace shardvec

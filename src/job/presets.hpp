@@ -1,13 +1,12 @@
-// Named sets of model settings. See docs/settings.md.
+// Fills in the model's settings that were not given. See docs/settings.md.
 #pragma once
 
-#include "model/settings.hpp"
+#include "job/request.hpp"
 
 namespace shardvec {
 
-enum class Preset { classic, fast, best };
-
-// The preset's values, for a corpus of so many tokens, for the settings that were not given.
-ModelSettings with_preset(Preset preset, ModelSettings settings, const Options& given, uint64_t tokens);
+// From the checkpoint that the request resumes, or else from its preset, for a corpus of so many tokens. The hooks hear
+// of what the checkpoint changed.
+ModelSettings settled_model(const TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks);
 
 }  // namespace shardvec

@@ -5,7 +5,6 @@
 
 #include "core/hooks.hpp"
 #include "job/earlier_model.hpp"
-#include "job/presets.hpp"
 #include "model/checkpoint.hpp"
 #include "train/trainer.hpp"
 #include "vectors/vectors.hpp"
@@ -13,11 +12,6 @@
 namespace shardvec {
 
 struct TrainRequest {
-  SHARDVEC_SECTION("Preset");
-  SHARDVEC_SETTING(Preset, preset, Preset::classic,
-                   "word2vec's settings, the like quality in half the time, or better and steadier vectors; other "
-                   "options overrule it",
-                   one_of({"classic", "fast", "best"}));
   SHARDVEC_GROUP(ModelSettings, model);
 
   SHARDVEC_SECTION("Words and starting vectors");
@@ -52,6 +46,7 @@ struct TrainRequest {
   // Instead of a file in continue_from.
   std::optional<EarlierVectors> start;
 
+  bool resumes() const { return !checkpoint.empty() && Checkpoint::is_checkpoint(checkpoint); }
   // Throws a UsageError for settings that are impossible, alone or together.
   void validate(unsigned ranks) const;
 };

@@ -48,8 +48,9 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
 // What the preset comes to once the corpus is known.
 TrainRequest settled_request(std::span<const std::string> inputs, const Pack& pack, const TrainSettings& settings,
                              const Options& options, const JobHooks& hooks) {
-  TrainRequest request = settings.checked_request(options, hooks.transport->ranks(), pack.totals().tokens);
-  if (request.preset == Preset::best && request.time_budget > 0 && !options.given("ensemble")) {
+  TrainRequest request = settings.checked_request(options, hooks.transport->ranks(), pack.totals().tokens, hooks);
+  if (request.model.preset == Preset::best && request.time_budget > 0 && !options.given("ensemble") &&
+      !request.resumes()) {
     request.model.ensemble = members_within_budget(pack, request, hooks);
     refuse_overwriting(inputs, settings, request);
   }

@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "corpus_tools/pack_settings.hpp"
+#include "job/presets.hpp"
 #include "job/request.hpp"
 #include "job/train_outputs.hpp"
 
@@ -15,11 +16,11 @@ struct TrainSettings {
   PackSettings text;
   SHARDVEC_DECLARE(options.bind_except(text, {"min-count", "threads"}));
 
-  // With the preset's values for a corpus of so many tokens. Throws a UsageError if they cannot go together. It
-  // touches no file.
-  TrainRequest checked_request(const Options& options, unsigned ranks = 1, uint64_t tokens = 0) const {
+  // With the values of settled_model. Throws a UsageError if they cannot go together. It writes nothing.
+  TrainRequest checked_request(const Options& options, unsigned ranks = 1, uint64_t tokens = 0,
+                               const Hooks& hooks = {}) const {
     TrainRequest checked = request;
-    checked.model = with_preset(request.preset, request.model, options, tokens);
+    checked.model = settled_model(request, options, tokens, hooks);
     checked.wants_context =
         request.wants_context || !outputs.context.empty() ||
         (outputs.format == VectorFormat::fasttext && checked.model.ensemble == 1 && checked.model.negative > 0);

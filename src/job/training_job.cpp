@@ -27,8 +27,7 @@ void warn_of_missing(const Vocabulary& wanted, const Vocabulary& chosen, const s
 
 // An exact run goes on as it began, also on a processor that offers something better.
 std::string instruction_set_for(const TrainRequest& request) {
-  if (!request.run.instruction_set.empty() || !request.model.deterministic || request.checkpoint.empty() ||
-      !Checkpoint::is_checkpoint(request.checkpoint))
+  if (!request.run.instruction_set.empty() || !request.model.deterministic || !request.resumes())
     return request.run.instruction_set;
   const std::string saved = Checkpoint(request.checkpoint).setting("--instruction-set");
   return std::ranges::count(available_instruction_sets(), saved) > 0 ? saved : "";

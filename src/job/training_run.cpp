@@ -1,6 +1,7 @@
 #include "job/training_run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/ensemble.hpp"
 #include "core/bytes.hpp"
@@ -53,7 +54,8 @@ class TrainingRun {
   void resume() {
     const Checkpoint checkpoint(folder_->file());
     check_resumable(checkpoint, job_, record_, budget_);
-    record_ = checkpoint.record();
+    // This job's identity has the settings that the checkpoint left free.
+    record_.identity = std::exchange(record_, checkpoint.record()).identity;
     ++record_.resumes;
     if (!transport_.is_leader()) return;
     sum_ = checkpoint.load_sum();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
@@ -14,6 +15,22 @@ namespace {
 constexpr uint64_t kSectionBytes = uint64_t{4} << 20;
 constexpr std::string_view kSumName = "sum";
 constexpr std::array<std::string_view, 3> kVersion1Tables = {"input", "output", "sum"};
+constexpr std::string_view kUnset = "unset";
+// How runs were trained before their checkpoints stored these settings, whatever the defaults are now.
+constexpr auto kBeforeStored =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"--position-weights", "false"},
+                                                                  {"--start-range", "0.5"},
+                                                                  {"--decay", "0"},
+                                                                  {"--add-context", "false"},
+                                                                  {"--center", "false"},
+                                                                  {"--subwords", "false"},
+                                                                  {"--minn", "3"},
+                                                                  {"--maxn", "6"},
+                                                                  {"--buckets", "2000000"},
+                                                                  {"--own-weight", "0.75"},
+                                                                  {"--whole-above", "300"},
+                                                                  {"--logical-workers", "8"},
+                                                                  {"--blend", "false"}});
 
 Path resolve(const Path& path) {
   std::error_code ignored;
@@ -53,29 +70,21 @@ RunRecord get_record(ByteReader& reader) {
 }
 
 std::string value_in(const Identity& identity, std::string_view name) {
-  // A checkpoint that is older than a setting was trained with its default.
-  static const Identity defaults = identity_of({});
-  for (const Identity* source : {&identity, &defaults}) {
-    const auto found = std::ranges::find(*source, name, &Identity::value_type::first);
-    if (found != source->end()) return found->second;
-  }
-  return "unset";
+  const auto found = std::ranges::find(identity, name, &Identity::value_type::first);
+  return found == identity.end() ? std::string(kUnset) : found->second;
 }
 
 }  // namespace
 
 Identity identity_of(ModelSettings settings) {
-  // Settings that come to the same thing get the same identity.
   settings.alpha = settings.start_rate();
-  if (!settings.deterministic) settings.logical_workers = ModelSettings().logical_workers;
-  // One run is finished after its last save, so that can be done again in another way.
-  if (settings.ensemble == 1) settings.add_context = settings.center = false;
   Options options;
   options.bind(settings);
   Identity identity;
   for (const Option& option : options.all()) {
     if (!option.text().empty()) identity.emplace_back(option.label(), option.text());
   }
+  if (settings.seed_step > 0) identity.emplace_back("--seed-step", std::to_string(settings.seed_step));
   return identity;
 }
 
@@ -113,6 +122,10 @@ bool Checkpoint::is_checkpoint(const Path& path) { return starts_with_magic(reso
 Checkpoint::Checkpoint(const Path& path) : file_(File::open(resolve(path))), container_(file_, kCheckpointKind) {
   ByteReader reader(container_.description(), name());
   record_ = get_record(reader);
+  for (const auto& [flag, value] : kBeforeStored) {
+    if (setting(flag) == kUnset) record_.identity.emplace_back(flag, value);
+  }
+  if (!names_preset() && setting("--seed-step") == kUnset) record_.identity.emplace_back("--seed-step", "1");
   dim_ = reader.get<uint32_t>();
   reader.require(dim_ > 0 && dim_ <= kMaxDim, "the dimension is impossible");
   const std::vector<Section>& sections = container_.sections();
@@ -146,13 +159,16 @@ Checkpoint::Part Checkpoint::part(std::string_view table) const {
 
 std::string Checkpoint::setting(std::string_view name) const { return value_in(record_.identity, name); }
 
+bool Checkpoint::names_preset() const { return setting("--preset") != kUnset; }
+
 ModelSettings Checkpoint::settings() const {
-  ModelSettings model;
+  ModelSettings model{.preset = Preset::classic};
   Options options;
   options.bind(model);
+  options.setting("seed-step", model.seed_step, "");
   try {
     for (Option& option : options.all()) {
-      if (const std::string value = setting(option.label()); value != "unset") option.store(value);
+      if (const std::string value = setting(option.label()); value != kUnset) option.store(value);
     }
   } catch (const UsageError&) {
     fail_damaged(name(), "a setting is impossible");
@@ -161,17 +177,18 @@ ModelSettings Checkpoint::settings() const {
 }
 
 void Checkpoint::require_identity(const Identity& identity) const {
-  std::vector<std::string> names;
-  for (const Identity* side : {&identity, &record_.identity}) {
-    for (const auto& entry : *side) {
-      if (std::ranges::find(names, entry.first) == names.end()) names.push_back(entry.first);
-    }
-  }
+  // Some are passed over as if seen already. One run is finished after its last save, so that can be done another way.
+  std::set<std::string> seen;
+  if (setting("--ensemble") == "1") seen = {"--center", "--add-context"};
+  if (setting("--deterministic") == "false") seen.insert("--logical-workers");
+  if (!names_preset()) seen.insert("--preset");
   std::string differences;
-  for (const std::string& setting : names) {
-    const std::string saved = value_in(record_.identity, setting);
-    const std::string wanted = value_in(identity, setting);
-    if (saved != wanted) differences += fmt::format("{} is {} there and {} here; ", setting, saved, wanted);
+  for (const Identity* side : {&identity, &record_.identity}) {
+    for (const auto& [flag, value] : *side) {
+      const std::string wanted = value_in(identity, flag);
+      if (seen.insert(flag).second && setting(flag) != wanted)
+        differences += fmt::format("{} is {} there and {} here; ", flag, setting(flag), wanted);
+    }
   }
   if (differences.empty()) return;
   fail("{}: the checkpoint is of another run: {}repeat that run's command, or choose another --checkpoint folder",

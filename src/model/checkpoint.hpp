@@ -37,6 +37,8 @@ class Checkpoint {
   // By its flag, and those that define the model.
   std::string setting(std::string_view name) const;
   ModelSettings settings() const;
+  // Releases 1.0 and 1.1 stored neither the preset, nor how a single run is to be finished.
+  bool names_preset() const;
   // Whether output rows are the words' own, as negative sampling trains them, and not only a tree's.
   bool has_context_vectors() const { return setting("--negative") != "0"; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/random.hpp"
 
 namespace shardvec {
 
@@ -10,7 +11,8 @@ namespace shardvec {
 // weights move much of what the input vectors know into the context vectors, so those are added.
 ModelSettings ModelSettings::of_member(uint32_t member) const {
   ModelSettings own = *this;
-  own.seed += uint64_t{member} * seed_step;
+  // Hashed, since with any fixed step some pairs of seeds would share members.
+  if (member > 0) own.seed = seed_step > 0 ? seed + uint64_t{member} * seed_step : mix_bits(mix_bits(seed) + member);
   if (!blend || member % 2 == 0) return own;
   own.architecture = Architecture::cbow;
   own.position_weights = own.add_context = true;

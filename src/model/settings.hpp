@@ -1,10 +1,11 @@
-// The settings that define a model. A checkpoint resumes only under the same ones.
+// The settings that define a model. A checkpoint stores them all, and resumes by them.
 #pragma once
 
 #include "settings/options.hpp"
 
 namespace shardvec {
 
+enum class Preset { classic, fast, best };
 enum class Architecture { skipgram, cbow };
 enum class NegativesPer { window, pair };
 
@@ -14,8 +15,13 @@ inline constexpr uint32_t kMaxEpochs = 100000;
 inline constexpr uint32_t kMaxLogicalWorkers = 256;
 inline constexpr const char* kForNgrams = "which turns n-grams on";
 
-// A checkpoint that lacks a setting was trained with its default, so a default never changes.
 struct ModelSettings {
+  SHARDVEC_SECTION("Preset");
+  SHARDVEC_SETTING(Preset, preset, Preset::classic,
+                   "word2vec's settings, the like quality in half the time, or better and steadier vectors; other "
+                   "options overrule it",
+                   one_of({"classic", "fast", "best"}));
+
   SHARDVEC_SECTION("Model");
   SHARDVEC_SETTING(Architecture, architecture, Architecture::skipgram, "The architecture",
                    named("model").one_of({"skipgram", "cbow"}));
@@ -71,9 +77,11 @@ struct ModelSettings {
                    "With --deterministic, the most threads that can be kept busy; it changes the result",
                    range(1, kMaxLogicalWorkers));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
-  SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, with seeds from --seed up", range(1, 10000));
-  SHARDVEC_SETTING(uint32_t, seed_step, 1, "From one run of the ensemble to the next", range(1));
+  SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, whose seeds follow from --seed", range(1, 10000));
   SHARDVEC_SETTING(bool, blend, false, "Make every second run of the ensemble a CBOW with position weights");
+
+  // Not 0 only when resuming an ensemble of release 1.0 or 1.1, whose members' seeds are this far apart.
+  uint32_t seed_step = 0;
 
   // Of one run of the ensemble.
   ModelSettings of_member(uint32_t member) const;

@@ -1,5 +1,6 @@
 """Centring, added context vectors, position weights, and ensembles of unlike models."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -87,11 +88,20 @@ def test_a_blend_resumes_to_the_same_bytes_and_is_the_sum_of_its_kept_members(sh
 
 
 def test_a_blend_s_second_member_is_a_positional_cbow(shardvec, command):
-    shardvec(*command, "--ensemble", 2, "--blend", "--save-members", "kept")
-    cbow = "--model cbow --position-weights --add-context --window 8 --negative 11 --seed 2"
-    shardvec(*command, *cbow.split())
+    log = shardvec(*command, "--ensemble", 2, "--blend", "--save-members", "kept", "--verbose").stderr
+    cbow = "--model cbow --position-weights --add-context --window 8 --negative 11 --seed"
+    shardvec(*command, *cbow.split(), log.split("member 2 has the seed ")[1].split()[0])
     member, alone = load("kept/member-2.bin")[1], unit(load("v.bin")[1])
     assert member @ member.T == pytest.approx(alone @ alone.T, abs=1e-4)
+
+
+def test_ensembles_of_two_seeds_share_no_member(shardvec, command):
+    cosines = []
+    for seed in (1, 2, 1_000_001):
+        shardvec(*command, "--epochs", 1, "--ensemble", 3, "--seed", seed, "--save-members", seed)
+        members = (load(path)[1] for path in Path(str(seed)).iterdir())
+        cosines += [member @ member.T for member in members]
+    assert len(cosines) == 9 and all(abs(a - b).max() > 0.01 for a, b in itertools.combinations(cosines, 2))
 
 
 def test_vectors_start_within_the_range(shardvec, command):

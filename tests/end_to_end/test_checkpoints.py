@@ -92,6 +92,28 @@ def test_another_run_is_refused_with_the_difference(shardvec, command, topic_pac
     assert "resuming" in shardvec("train", "moved.svp", *command[2:]).stderr
 
 
+def test_a_checkpoint_resumes_by_its_own_settings(shardvec, command):
+    # Leaving options out stands for a release whose defaults or presets are not those that the run began with.
+    command = (*command, "--threads", 1)
+    begun = (*command, "--preset", "fast", "--epochs", 2, "--window", 3, "--max-vocab", 150)
+    shardvec(*begun, *AT_ONCE, status=75)
+    assert "--preset is fast there and classic here" in shardvec(*command, "--preset", "classic", status=1).stderr
+    assert "--window is 3 there and 5 here" in shardvec(*command, "--window", 5, status=1).stderr
+    assert "as it began" not in shardvec(*begun, *AT_ONCE, status=75).stderr
+    assert "--window=3" in shardvec(*command).stderr and report()["settings"]["preset"] == "fast"
+    assert Path("v.bin").read_bytes() == unbroken(shardvec, begun)
+
+
+@pytest.mark.parametrize(("name", "step"), [("v1.svc", 1), ("v2.svc", 1), ("v2-best.svc", 1_000_000)])
+def test_a_released_ensemble_goes_on_with_the_seeds_that_it_began_with(shardvec, name, step):
+    SAVED.parent.mkdir()
+    shutil.copy(FILES / name, SAVED)
+    command = ("train", FILES / "v1.svp", "-o", "v.bin", "--checkpoint", "state", "--verbose")
+    # The second time, the checkpoint is one that this release saved.
+    for _ in range(2):
+        assert f"member 2 has the seed {1 + step}\n" in shardvec(*command).stderr
+
+
 @pytest.fixture
 def small_disk():
     Path("state").mkdir()

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from topics import SMALL, purity
-from vector_helpers import load
 
 
 @pytest.fixture
@@ -71,23 +70,6 @@ def test_every_kind_of_flag_has_an_opposite_and_none_takes_the_next_argument(sha
 def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wanted):
     found = settings_of("--preset", "best", "--epochs", 1, *flags.split())
     assert chosen(found, "ensemble", "blend", "decay") == wanted and purity("v.bin") > 0.99
-
-
-def test_neighbouring_seeds_of_best_share_no_member(settings_of):
-    for seed in (1, 2):
-        settings_of(
-            "--preset=best",
-            "--ensemble=3",
-            "--epochs=1",
-            "--deterministic",
-            "--seed",
-            seed,
-            "--save-members",
-            seed,
-            "--model=cbow",
-        )
-    second, first = load("1/member-2.bin")[1], load("2/member-1.bin")[1]
-    assert abs(second @ second.T - first @ first.T).max() > 0.01
 
 
 def test_fast_takes_cbow_for_a_large_corpus(shardvec):

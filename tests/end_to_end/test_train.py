@@ -160,13 +160,14 @@ def test_a_bootstrap_needs_documents(shardvec):
     assert "has only 9;" in shardvec(*command, stdin="a b\n" * 9).stderr
 
 
-def test_an_ensemble_is_the_aligned_mean_of_its_seeds(train):
+def test_an_ensemble_is_the_aligned_mean_of_its_seeds(shardvec, topic_pack, train):
     flags = ("--threads", 1, "--epochs", 1)
-    train(*flags, "--seed", 5, "--ensemble", 2)
+    ensemble = ("train", topic_pack, "-o", "v.bin", "--report", "r.json", *SMALL, *flags, "--seed", 5, "--ensemble", 2)
+    log = shardvec(*ensemble, "--verbose").stderr
     assert report()["tokens_read"] == 2 * TOKENS
-    for seed in (5, 6):
-        train(*flags, "--seed", seed, output=f"{seed}.bin")
-    first, second = unit(load("5.bin")[1]), unit(load("6.bin")[1])
+    train(*flags, "--seed", 5, output="1.bin")
+    train(*flags, "--seed", log.split("member 2 has the seed ")[1].split()[0], output="2.bin")
+    first, second = unit(load("1.bin")[1]), unit(load("2.bin")[1])
     left, _, right = np.linalg.svd(second.T @ first)
     assert np.abs(load("v.bin")[1] - unit(first + second @ left @ right)).max() < 1e-3
 

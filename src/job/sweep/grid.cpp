@@ -102,7 +102,7 @@ std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<c
   return axes;
 }
 
-TrainRequest checked_request_of(const GridPoint& point) {
+void check_point(const GridPoint& point) {
   TrainTrial train;
   for (const std::string& argument : point.train_arguments) {
     const size_t equals = std::min(argument.find('='), argument.size());
@@ -110,7 +110,7 @@ TrainRequest checked_request_of(const GridPoint& point) {
   }
   try {
     train.options.check_given();
-    return train.settings.checked_request(train.options);
+    train.settings.checked_request(train.options);
   } catch (const UsageError& error) {
     fail<UsageError>("{}{}{}", point.name, point.name.empty() ? "" : ": ", error.what());
   }
@@ -140,12 +140,10 @@ void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>
   }
 }
 
-GridAxis seed_axis(uint32_t seeds, uint32_t ensemble) {
+GridAxis seed_axis(uint32_t seeds) {
   GridAxis axis{"seed", {}, true};
-  for (uint64_t index = 0; index < seeds; ++index) {
-    const std::string seed = std::to_string(1 + index * ensemble);
-    axis.choices.push_back({seed, "--seed=" + seed});
-  }
+  for (uint32_t seed = 1; seed <= seeds; ++seed)
+    axis.choices.push_back({std::to_string(seed), fmt::format("--seed={}", seed)});
   return axis;
 }
 
@@ -160,8 +158,8 @@ std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<
   }
   const bool has_seed = std::ranges::count(axes, "seed", &GridAxis::name) > 0;
   for (const GridPoint& start : std::exchange(grid, {})) {
-    const uint32_t ensemble = checked_request_of(start).model.ensemble;
-    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds, ensemble), grid);
+    check_point(start);
+    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds), grid);
   }
   for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
   return grid;

@@ -14,7 +14,7 @@ struct GridPoint {
 };
 
 // `varied` holds "name=a,b,c" and `fixed` "name=value" or a flag's bare name. Unless one of them names the seed, each
-// combination is run with `seeds` seeds from 1 up, far enough apart that no two ensembles share a run.
+// combination is run with `seeds` seeds from 1 up.
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds);
 
