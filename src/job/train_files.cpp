@@ -78,6 +78,7 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
   keeping.keep_member = [&](uint32_t member, const Matrix& aligned) {
     outputs.write_member(member, job.lexicon().words, aligned, request.run.threads);
   };
+  if (request.resumes()) outputs.require_members(Checkpoint(request.checkpoint).record().member);
   outputs.require_room(job.lexicon().words, request.model);
   TrainResult result = run_training(job);
   Trained trained{std::move(result.vectors), std::move(result.outputs), {}};

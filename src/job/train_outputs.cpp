@@ -22,6 +22,10 @@ Path OutputNames::member_path(uint32_t member) const {
   return Path(members) / fmt::format("member-{}.bin", member + 1);
 }
 
+bool OutputNames::has_member(uint32_t member) const {
+  return !members.empty() && std::filesystem::exists(member_path(member));
+}
+
 std::vector<Path> OutputNames::paths(uint32_t ensemble) const {
   std::vector<Path> all;
   if (!vectors.empty()) all = vector_file_paths(vectors, *format);
@@ -30,7 +34,9 @@ std::vector<Path> OutputNames::paths(uint32_t ensemble) const {
   for (const std::string& name : {counts, classes, report}) {
     if (!name.empty()) all.emplace_back(name);
   }
-  for (uint32_t member = 0; member < ensemble && !members.empty(); ++member) all.push_back(member_path(member));
+  for (uint32_t member = 0; member < ensemble || has_member(member); ++member) {
+    if (!members.empty()) all.push_back(member_path(member));
+  }
   return all;
 }
 
@@ -54,19 +60,27 @@ TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
 
 void TrainOutputs::write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors,
                                 unsigned threads) const {
-  if (!names_.members.empty())
-    VectorWriter(names_.member_path(member), VectorFormat::binary).write(words, vectors, threads);
+  if (names_.members.empty()) return;
+  VectorWriter(names_.member_path(member), VectorFormat::binary).write(words, vectors, threads);
+  // Those of an earlier ensemble would pass for this one's.
+  for (uint32_t later = 1; member == 0 && names_.has_member(later); ++later)
+    std::filesystem::remove(names_.member_path(later));
+}
+
+void TrainOutputs::require_members(uint32_t count) const {
+  for (uint32_t member = 0; member < count && !names_.members.empty(); ++member) {
+    if (!names_.has_member(member))
+      fail(
+          "{}: this member is missing, and the checkpoint holds only its sum with the others; give the "
+          "--save-members that the run began with, or start again with another --checkpoint",
+          names_.member_path(member).string());
+  }
 }
 
 void TrainOutputs::require_room(const Vocabulary& words, const ModelSettings& model) const {
   if (!names_.members.empty()) {
-    // Those of an earlier, larger ensemble would pass for this one's.
-    if (std::filesystem::exists(names_.member_path(model.ensemble)))
-      fail("{}: it is left from a larger ensemble; remove it, or choose another --save-members",
-           names_.member_path(model.ensemble).string());
     uint32_t missing = 0;
-    for (uint32_t member = 0; member < model.ensemble; ++member)
-      missing += std::filesystem::exists(names_.member_path(member)) ? 0 : 1;
+    for (uint32_t member = 0; member < model.ensemble; ++member) missing += names_.has_member(member) ? 0 : 1;
     AtomicFile(names_.member_path(0))
         .require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, model));
   }

@@ -25,9 +25,10 @@ struct OutputNames {
 
   // Takes the format from the ending, unless it was given.
   void settle_format(const Hooks& hooks);
-  // Every file that would be written.
+  // Every file that would be written or removed.
   std::vector<Path> paths(uint32_t ensemble) const;
   Path member_path(uint32_t member) const;
+  bool has_member(uint32_t member) const;
   uint64_t vector_bytes(const Vocabulary& words, const ModelSettings& model) const;
 };
 
@@ -37,6 +38,8 @@ class TrainOutputs {
   explicit TrainOutputs(const OutputNames& names);
 
   void require_room(const Vocabulary& words, const ModelSettings& model) const;
+  // For a resumed ensemble, whose first members are in its sum and cannot be written again.
+  void require_members(uint32_t count) const;
   void write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors, unsigned threads) const;
   void write(const Vectors& vectors, const Matrix& context, const ModelSettings& model, unsigned threads,
              const Hooks& hooks = {});

@@ -84,7 +84,16 @@ def test_a_blend_resumes_to_the_same_bytes_and_is_the_sum_of_its_kept_members(sh
         shardvec(*saving, "--replicas", 2, "--time-limit", "0.000001s", status=75)
     shardvec(*saving)
     assert Path("v.bin").read_bytes() == whole
-    assert "left from a larger ensemble" in shardvec(*command, "--ensemble", 2, status=1).stderr
+
+
+def test_a_folder_of_members_holds_one_whole_ensemble(shardvec, command):
+    shardvec(*command, "--ensemble", 4, "--save-members", "kept")
+    smaller = (*command, "--ensemble", 2, "--save-members", "kept")
+    assert "would replace" in shardvec(*smaller, "--init", "kept/member-4.bin", status=2).stderr
+    for _ in range(2):
+        shardvec(*smaller, "--checkpoint", "state")
+        assert sorted(path.name for path in Path("kept").iterdir()) == ["member-1.bin", "member-2.bin"]
+    assert "member is missing" in shardvec(*smaller, "--checkpoint", "state", "--save-members", "late", status=1).stderr
 
 
 def test_a_blend_s_second_member_is_a_positional_cbow(shardvec, command):
