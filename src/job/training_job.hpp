@@ -41,6 +41,7 @@ class TrainingJob {
   RunSettings run_;
   Topology topology_;
   std::optional<EarlierModel> earlier_;
+  Table earlier_positions_;
   Lexicon lexicon_;
   SubwordLayout layout_;
   Identity identity_;

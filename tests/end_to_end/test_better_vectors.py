@@ -72,6 +72,16 @@ def test_position_weights_tell_what_comes_before_from_what_comes_after(shardvec,
     assert plain > 0.8 and likeness_across("--position-weights") < plain - 0.1
 
 
+@pytest.mark.parametrize("window", [1, 2, 4])
+def test_training_on_keeps_the_position_weights(shardvec, window):
+    # Each word is followed by the next of a ring, in sentences so short that only the nearest offsets occur.
+    Path("ring.txt").write_text("".join(f"w{line % 20} w{(line + 1) % 20}\n" for line in range(20_000)))
+    command = ("train", "ring.txt", "-o", "v.bin", *SMALL, "--threads", 1, "--model", "cbow", "--position-weights")
+    before = shardvec.json(*command, "--window", 2, "--checkpoint", "state")["loss"][-1]
+    frozen = ("--continue-from", "state", "--epochs", 1, "--alpha", 1e-9, "--window", window)
+    assert shardvec.json(*command, *frozen)["loss"][0] == pytest.approx(before, rel=0.05)
+
+
 def test_a_blend_resumes_to_the_same_bytes_and_is_the_sum_of_its_kept_members(shardvec, command):
     command = (*command, "--ensemble", 3, "--blend", "--center", "--save-members", "kept/runs")
     shardvec(*command, "--threads", 3, "--replicas", 3)
