@@ -65,4 +65,7 @@ struct Monitor {
   const std::atomic<bool>* cancel = nullptr;
 };
 
+// The warnings of calls that had no Monitor::warning, on any thread, since this was last called; the last 1,000.
+std::vector<std::string> take_warnings();
+
 }  // namespace shardvec::api

@@ -1,6 +1,7 @@
 #include "api/boundary.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "analysis/align.hpp"
 #include "analysis/associate.hpp"
@@ -14,6 +15,16 @@
 
 namespace shardvec::api {
 namespace {
+
+constexpr size_t kMostUnheard = 1000;
+std::mutex unheard_mutex;
+std::vector<std::string> unheard;
+
+void keep_warning(std::string_view text) {
+  const std::lock_guard lock(unheard_mutex);
+  if (unheard.size() == kMostUnheard) unheard.erase(unheard.begin());
+  unheard.emplace_back(text);
+}
 
 std::string kind_of(const Option& option) {
   if (option.unit != Option::Unit::none) return option.unit == Option::Unit::bytes ? "size" : "time";
@@ -64,13 +75,19 @@ void store_settings(const Settings& settings, Options& options) {
   options.check_given();
 }
 
+std::vector<std::string> take_warnings() {
+  const std::lock_guard lock(unheard_mutex);
+  return std::exchange(unheard, {});
+}
+
 Hooks hooks_for(Monitor monitor) {
+  if (!monitor.warning) monitor.warning = keep_warning;
   return {[progress = std::move(monitor.progress), cancel = monitor.cancel](const shardvec::Progress& news) {
             if (progress) progress({news.stage, news.unit, news.done, news.total, news.loss});
             if (cancel != nullptr && *cancel) fail<Stopped>("stopped early");
           },
           [warning = std::move(monitor.warning)](Level level, std::string_view text) {
-            if (warning && level >= Level::warning) warning(without_flags(text));
+            if (level >= Level::warning) warning(without_flags(text));
           }};
 }
 

@@ -4,7 +4,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "job/replicas.hpp"
-#include "kernels/instruction_set.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/tables/lists.hpp"
 
@@ -36,9 +35,13 @@ std::string instruction_set_for(const TrainRequest& request) {
 }  // namespace
 
 TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const JobHooks& hooks)
-    : pack_(pack), request_(request), hooks_(hooks), run_(request.run), topology_(Topology::of_this_job()) {
+    : pack_(pack),
+      request_(request),
+      hooks_(hooks),
+      run_(request.run),
+      topology_(Topology::of_this_job()),
+      instruction_set_(instruction_set_for(request)) {
   request.validate(hooks.transport->ranks());
-  use_instruction_set(instruction_set_for(request));
   if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);

@@ -3,6 +3,7 @@
 
 #include "job/earlier_model.hpp"
 #include "job/request.hpp"
+#include "kernels/instruction_set.hpp"
 
 namespace shardvec {
 
@@ -40,6 +41,7 @@ class TrainingJob {
   const JobHooks& hooks_;
   RunSettings run_;
   Topology topology_;
+  HeldInstructionSet instruction_set_;
   std::optional<EarlierModel> earlier_;
   Table earlier_positions_;
   Lexicon lexicon_;

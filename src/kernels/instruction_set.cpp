@@ -6,6 +6,8 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include "core/error.hpp"
 
@@ -47,7 +49,9 @@ const std::vector<Variant>& variants() {
   return all;
 }
 
-size_t chosen = 0;
+std::atomic<size_t> chosen = 0;
+std::mutex holders_mutex;
+size_t holders = 0;
 
 }  // namespace
 
@@ -72,6 +76,23 @@ void use_instruction_set(std::string_view name) {
   if (found->name == current_instruction_set()) return;
   chosen = static_cast<size_t>(found - variants().begin());
   hwy::GetChosenTarget().Update(found->target);
+}
+
+HeldInstructionSet::HeldInstructionSet(std::string_view name) {
+  const std::lock_guard lock(holders_mutex);
+  const std::string_view wanted = name.empty() ? variants().front().name : name;
+  if (holders > 0 && wanted != current_instruction_set())
+    fail<UsageError>(
+        "another call is training with {}, and this one would use {}; give both one --instruction-set, or "
+        "run them in turn",
+        current_instruction_set(), wanted);
+  use_instruction_set(name);
+  ++holders;
+}
+
+HeldInstructionSet::~HeldInstructionSet() {
+  const std::lock_guard lock(holders_mutex);
+  if (--holders == 0) use_instruction_set("");
 }
 
 }  // namespace shardvec

@@ -14,4 +14,13 @@ bool uses_bfloat16();
 // For the whole process; no name means the best. Change it only while no kernel is running.
 void use_instruction_set(std::string_view name);
 
+// Uses one while it lives. Holders on any threads must agree, and one that does not is refused.
+class HeldInstructionSet {
+ public:
+  explicit HeldInstructionSet(std::string_view name);
+  HeldInstructionSet(const HeldInstructionSet&) = delete;
+  HeldInstructionSet& operator=(const HeldInstructionSet&) = delete;
+  ~HeldInstructionSet();
+};
+
 }  // namespace shardvec

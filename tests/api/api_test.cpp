@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cerrno>
+#include <future>
 
 #include "core/random.hpp"
+#include "kernels/instruction_set.hpp"
 #include "shardvec/shardvec.hpp"
 #include "support/testing.hpp"
 
@@ -182,10 +184,52 @@ TEST_CASE("runs are scored, aligned, averaged and compared") {
 TEST_CASE("a model whose vectors have collapsed says so") {
   const TempFolder folder;
   const Path corpus = write_pack(folder / "noise.svp", zipf_text(1, 4000, 10, 300));
-  std::string warnings;
-  api::train(corpus,
-             {.dim = 32, .sample = 0, .monitor = {.warning = [&](std::string_view text) { warnings += text; }}});
-  CHECK_THAT(warnings, says("collapsed") && says("raise epochs"));
+  api::take_warnings();
+  std::string heard;
+  api::train(corpus, {.dim = 32, .sample = 0, .monitor = {.warning = [&](std::string_view text) { heard += text; }}});
+  CHECK_THAT(heard, says("collapsed") && says("raise epochs"));
+  CHECK(api::take_warnings().empty());
+
+  api::train(corpus, {.dim = 32, .sample = 0});
+  CHECK_THAT(api::take_warnings().at(0), says("collapsed"));
+  CHECK(api::take_warnings().empty());
+}
+
+TEST_CASE("a call is refused while another trains with a different instruction set") {
+  const Topics topics;
+  const std::string best = available_instruction_sets().front();
+  size_t refused = 0;
+  const auto second_call = [&](const api::Progress& now) {
+    if (now.done < now.total) return;
+    CHECK_THAT(topics.train({{"instruction_set", "portable"}}).report(), says("portable"));
+    if (best == "portable") return;
+    CHECK_THROWS_WITH(topics.train(), says("another call is training with portable"));
+    ++refused;
+  };
+  topics.train({{"instruction_set", "portable"}}, {.progress = second_call});
+  CHECK((refused > 0) == (best != "portable"));
+  CHECK(current_instruction_set() == best);
+}
+
+TEST_CASE("calls at once, each with replicas and a checkpoint, give what one gives alone") {
+  const Topics topics;
+  const auto ensemble = [&](const char* folder, unsigned replicas) {
+    return topics.train({{"deterministic", true},
+                         {"ensemble", 2},
+                         {"epochs", 1},
+                         {"threads", 4},
+                         {"replicas", replicas},
+                         {"checkpoint", topics.folder / folder},
+                         {"checkpoint_every", "0.000001s"}});
+  };
+  auto other = std::async(std::launch::async, ensemble, "a", 2);
+  const api::WordVectors vectors = ensemble("b", 2);
+  CHECK(same(vectors, other.get()));
+  CHECK(same(vectors, ensemble("c", 1)));
+
+  // The first search makes the copy at length 1.
+  auto search = std::async(std::launch::async, [&] { return vectors.similar("aa", 1)[0].word; });
+  CHECK(vectors.similar("aa", 1)[0].word == search.get());
 }
 
 }  // namespace shardvec::test
