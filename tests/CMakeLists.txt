@@ -26,7 +26,7 @@ foreach(module core corpus machine settings kernels text corpus_tools model exch
   endif()
 endforeach()
 
-foreach(shim other_node threadless_mpi)
+foreach(shim interruptions other_node threadless_mpi)
   add_library(${shim} MODULE support/${shim}.cpp)
   set_target_properties(${shim} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

@@ -7,13 +7,17 @@ from pathlib import Path
 from conftest import BUILD
 
 
-def node(name, locks="absent", **variables):
-    """An environment. The locks are "absent" or "local"."""
-    library = BUILD / "tests/libother_node.so"
+def preloading(shim, **variables):
+    """An environment with one of the libraries of tests/support."""
+    library = BUILD / f"tests/lib{shim}.so"
     assert library.exists()
     sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    shim = {"LD_PRELOAD": str(library), "NODE_NAME": name, "NODE_LOCKS": locks, "ASAN_OPTIONS": sanitizer}
-    return os.environ | shim | variables
+    return os.environ | {"LD_PRELOAD": str(library), "ASAN_OPTIONS": sanitizer} | variables
+
+
+def node(name, locks="absent", **variables):
+    """An environment. The locks are "absent" or "local"."""
+    return preloading("other_node", NODE_NAME=name, NODE_LOCKS=locks, **variables)
 
 
 def partials():

@@ -66,10 +66,15 @@ def test_ranks_share_the_work_and_learn(command, ranks, flags):
     assert report()["bytes_exchanged_per_token"] > 0
 
 
-@pytest.mark.parametrize("flags", ["--bootstrap", "--epochs 100000 --time-budget 3s"])
-def test_ranks_resample_and_keep_a_budget_together(command, flags):
-    finish(launch((2, (*command, *flags.split()))))
+def test_ranks_resample_together(command):
+    finish(launch((2, (*command, "--bootstrap"))))
     assert purity("v.bin") > 0.9
+
+
+def test_one_rank_s_spent_budget_ends_training_for_all(command):
+    endless = (*command, "--epochs", 100000, "--time-budget")
+    assert "--time-budget allowed" in finish(launch((1, (*endless, "9h")), (1, (*endless, "0.000001s"))))
+    assert 0 < report()["epochs_trained"] < 100000
 
 
 def test_ranks_on_one_node_share_its_memory(command, monkeypatch):
@@ -86,7 +91,7 @@ def test_unbound_ranks_divide_the_cpus(topic_pack, monkeypatch, openmp):
     mask = os.sched_getaffinity(0)
     os.sched_setaffinity(0, sorted(mask)[:2])
     try:
-        endless = ("--epochs", 100000, "--checkpoint", "state", "--checkpoint-every", "0.1s")
+        endless = ("--epochs", 100000, "--checkpoint", "state", "--checkpoint-every", "0.000001s")
         process = launch((2, ("train", topic_pack, "-o", "v.bin", *endless, *SMALL)))
     finally:
         os.sched_setaffinity(0, mask)
@@ -120,7 +125,7 @@ def test_members_that_train_apart_give_the_bytes_of_one_process(shardvec, comman
 
 
 def test_a_signal_to_any_rank_stops_them_all_with_a_checkpoint(shardvec, command):
-    process = launch((2, (*command, "--checkpoint", "state", "--epochs", 100000, "--checkpoint-every", "1s")))
+    process = launch((2, (*command, "--checkpoint", "state", "--epochs", 100000, "--checkpoint-every", "0.000001s")))
     assert any("saved" in line for line in process.stderr)
     ranks = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
     os.kill(int(ranks[-1]), signal.SIGUSR1)

@@ -61,13 +61,12 @@ def test_impossible_replicas_are_refused(shardvec, command, flags, remedy):
     assert remedy in shardvec(*command, *flags.split(), status=2).stderr
 
 
-@pytest.mark.skipif(
-    not {0, 1} <= os.sched_getaffinity(0) or Path("/sys/devices/system/node/node1").exists(),
-    reason="needs CPUs 0 and 1, and no second memory node",
-)
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
 def test_two_sockets_get_a_replica_each_and_a_failed_placement_is_reported(shardvec, command):
     # hwloc is told of a second memory node, on which the system then refuses to put pages.
-    two_sockets = os.environ | {"HWLOC_SYNTHETIC": "package:2 numa:1 core:1 pu:1", "HWLOC_THISSYSTEM": "1"}
+    first, second = sorted(os.sched_getaffinity(0))[:2]
+    machine = f"package:2 numa:1(indexes=0,63) core:1 pu:1(indexes={first},{second})"
+    two_sockets = os.environ | {"HWLOC_SYNTHETIC": machine, "HWLOC_THISSYSTEM": "1"}
     done = shardvec(*command, "--threads", 16, "--ensemble", 2, env=two_sockets)
     assert report()["settings"]["replicas"] == 2 and "may lie far from its threads" in done.stderr
     for flags in ("--threads 16", "--threads 16 --ensemble 2 --replicas 1"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 TOKENS = 60000
-EPOCHS = 400  # long enough to be signalled in
+EPOCHS = 20
 SMALL = ["--dim=32", "--sample=0"]
 
 
@@ -27,10 +27,6 @@ def check_trained(slurm, vectors, epochs, report=None):
     # With five pairs of each rating, a perfect ranking gives 0.87.
     assert json.loads(slurm("shardvec", "eval", vectors, "--pairs=rated.tsv", "--json"))["pairs"][0]["spearman"] > 0.8
     return made
-
-
-def wait_for_checkpoint(slurm, folder):
-    slurm.wait_until(lambda: any(f.suffix != ".partial" and f.stat().st_size for f in Path(folder).glob("*")))
 
 
 def pipeline(slurm, *arguments, **keywords):
@@ -82,10 +78,10 @@ def test_a_signalled_job_requeues_and_finishes(slurm, ranks):
     if ranks > 1 and not slurm.has_mpi:
         pytest.skip("built without MPI")
     shape = [f"--ntasks={ranks}", "--cpus-per-task=1"]
-    settings = [*SMALL, f"--epochs={EPOCHS}", "--checkpoint-every=0.1s"]
-    job = slurm.submit(*shape, slurm.scripts / "train.sbatch", "corpus.svp", "v.bin", *settings, SHARDVEC_STAGE="local")
-    wait_for_checkpoint(slurm, "v.bin.checkpoint")
-    slurm("scancel", "--batch", "--signal=USR1", job)
+    settings = [*SMALL, f"--epochs={EPOCHS}", "--checkpoint-every=0.000001s"]
+    variables = {"SHARDVEC_STAGE": "local", **slurm.pausing_after("checkpoint.svc")}
+    job = slurm.submit(*shape, slurm.scripts / "train.sbatch", "corpus.svp", "v.bin", *settings, **variables)
+    slurm.signal_paused("--batch", job)
     slurm.release_requeued(job)
     slurm.expect(job)
 
@@ -96,19 +92,18 @@ def test_a_signalled_job_requeues_and_finishes(slurm, ranks):
 
 
 def test_a_cancelled_job_stays_cancelled(slurm):
-    settings = [*SMALL, "--epochs=100000", "--checkpoint-every=0.1s"]
+    settings = [*SMALL, "--epochs=100000", "--checkpoint-every=0.000001s"]
     job = slurm.submit("--cpus-per-task=1", slurm.scripts / "train.sbatch", "corpus.svp", "v.bin", *settings)
-    wait_for_checkpoint(slurm, "v.bin.checkpoint")
+    slurm.wait_until(Path("v.bin.checkpoint/checkpoint.svc").exists)
     slurm("scancel", job)
     slurm.expect(job, "CANCELLED")
 
 
 def test_sweep_as_an_array_with_a_requeued_task(slurm):
-    settings = ["--set=dim=32", "--set=sample=0", "--set=checkpoint-every=0.1s", f"--vary=epochs=5,{EPOCHS}"]
+    settings = ["--set=dim=32", "--set=sample=0", "--set=checkpoint-every=0.000001s", f"--vary=epochs=5,{EPOCHS}"]
     sweep = ["shardvec", "sweep", "corpus.svp", "-o", "runs", *settings, "--slurm", "--sbatch=cpus-per-task=1"]
-    job = slurm(*sweep)
-    wait_for_checkpoint(slurm, f"runs/epochs={EPOCHS},seed=1/checkpoint")
-    slurm("scancel", "--signal=USR1", f"{job}_1")
+    job = slurm(*sweep, **slurm.pausing_after(f"epochs={EPOCHS},seed=1/checkpoint/checkpoint.svc"))
+    slurm.signal_paused(f"{job}_1")
     slurm.release_requeued(f"{job}_1")
     slurm.expect(job)
 
