@@ -10,7 +10,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SHARDVEC_BUILD", ROOT / "build")).resolve()
 
-slow = pytest.mark.skipif(not os.environ.get("SHARDVEC_TEST_CLONES"), reason="builds again; set SHARDVEC_TEST_CLONES=1")
+
+def slow(test):
+    """It builds again, so it is a test only when asked for."""
+    test.__test__ = bool(os.environ.get("SHARDVEC_TEST_CLONES"))
+    return test
 
 
 def run(*command, **keywords):
