@@ -13,7 +13,7 @@ Json default_learning_settings() {
   ModelSettings model;
   TrainRequest request;
   Options options;
-  options.bind(model);
+  options.bind_except(model, {"preset"});
   options.bind(request, {"keep-words", "init", "continue-from", "time-budget"});
   return options.values();
 }
