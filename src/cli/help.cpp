@@ -29,18 +29,8 @@ std::string fill(std::string start, size_t indent, std::string_view text) {
 }  // namespace
 
 std::string_view group_title(Group group) {
-  switch (group) {
-    case Group::corpus:
-      return "Corpora";
-    case Group::training:
-      return "Training";
-    case Group::vectors:
-      return "Vectors";
-    case Group::findings:
-      return "Findings";
-    default:
-      return "The original tools";
-  }
+  constexpr std::array kTitles = {"Corpora", "Training", "Vectors", "Findings", "The original tools"};
+  return kTitles.at(static_cast<size_t>(group));
 }
 
 std::string usage_line(const CommandInfo& info, const Options& options) {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/help.hpp"
 #include "core/version.hpp"
@@ -46,25 +47,13 @@ std::string markdown_options(const Options& options, bool common) {
 }
 
 std::string roff(std::string_view text) {
+  static const std::map<char, std::string_view> escapes = {
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}};
   std::string out;
   for (const char letter : text) {
     if ((letter == '.' || letter == '\'') && (out.empty() || out.back() == '\n')) out += "\\&";
-    switch (letter) {
-      case '\\':
-        out += "\\e";
-        break;
-      case '-':
-        out += "\\-";
-        break;
-      case '\'':
-        out += "\\(aq";
-        break;
-      case '`':
-        out += "\\(ga";
-        break;
-      default:
-        out += letter;
-    }
+    const auto escape = escapes.find(letter);
+    out += escape == escapes.end() ? std::string_view(&letter, 1) : escape->second;
   }
   return out;
 }

@@ -17,7 +17,7 @@ namespace {
 void with_trainers(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run, uint64_t positions,
                    const std::function<void(Trainer&, TrainState&, bool leads)>& work) {
   for_each_replica(job.topology(), run, {}, [&](const Replica& replica) {
-    const PinnedThreads pinned(replica.topology, replica.run.threads, run.pinning);
+    const BoundThreads pinned(replica.topology, replica.run.threads, run.pinning);
     const Task task(job.pack(), job.lexicon(), settings, job.layout().composition(), positions);
     const Model model = job.starting_model(settings, replica.topology, replica.run.threads);
     TrainState state{.epochs = std::vector<Tally>(settings.epochs)};

@@ -45,8 +45,6 @@ CheckpointFolder::CheckpointFolder(const TrainingJob& job, const Replica& replic
 
 Path member_file_in(const Path& folder, uint32_t member) { return folder / fmt::format("member-{}.svc", member + 1); }
 
-bool CheckpointFolder::has_checkpoint() const { return std::filesystem::exists(file_); }
-
 bool CheckpointFolder::must_stop() const {
   if (hooks_.stop != nullptr && hooks_.stop->load(std::memory_order_relaxed)) return true;
   const double margin = std::min(2 * save_seconds_ + 1, request_.time_limit / 2);

@@ -16,7 +16,7 @@ class CheckpointFolder {
 
   const Path& file() const { return file_; }
   Path member_file(uint32_t member) const { return member_file_in(file_.parent_path(), member); }
-  bool has_checkpoint() const;
+  bool has_checkpoint() const { return std::filesystem::exists(file_); }
 
   // Any thread may ask these.
   bool save_is_due() const { return since_save_.seconds() >= request_.checkpoint_every; }

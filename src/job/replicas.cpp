@@ -44,7 +44,7 @@ void for_each_replica(const Topology& topology, const RunSettings& run, const Jo
     const unsigned rank = transport.rank();
     RunSettings own = run;
     own.threads = run.threads * (rank + 1) / replicas - run.threads * rank / replicas;
-    const ConfinedThreads confined(parts[rank], topology, own.threads, run.pinning);
+    const BoundThreads confined(parts[rank], topology, own.threads, run.pinning);
     try {
       work({transport, parts[rank], own, abandoned, rank == 0});
     } catch (...) {

@@ -24,7 +24,7 @@ class TrainingRun {
   }
 
   TrainResult run() {
-    const PinnedThreads pinned(replica_.topology, threads(), request_.run.pinning);
+    const BoundThreads pinned(replica_.topology, threads(), request_.run.pinning);
     result_.pinned = pinned.active();
     if (!request_.checkpoint.empty()) folder_.emplace(job_, replica_);
     // No replica may read the checkpoint while the leader is still trying its name as an output.

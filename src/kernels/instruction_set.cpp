@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 
 #include "core/error.hpp"
@@ -15,18 +16,9 @@ namespace shardvec {
 namespace {
 
 std::string name_of(int64_t target) {
-  switch (target) {
-    case HWY_AVX3:
-      return "avx512";
-    case HWY_AVX2:
-      return "avx2";
-    case HWY_SSE4:
-      return "sse4";
-    case HWY_NEON:
-      return "neon";
-    default:
-      return "portable";
-  }
+  const std::map<int64_t, std::string> names = {
+      {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"}, {HWY_NEON, "neon"}};
+  return names.contains(target) ? names.at(target) : "portable";
 }
 
 struct Variant {
@@ -55,12 +47,9 @@ size_t holders = 0;
 
 }  // namespace
 
-const std::vector<std::string>& available_instruction_sets() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> found;
-    for (const Variant& variant : variants()) found.push_back(variant.name);
-    return found;
-  }();
+std::vector<std::string> available_instruction_sets() {
+  std::vector<std::string> names;
+  for (const Variant& variant : variants()) names.push_back(variant.name);
   return names;
 }
 

@@ -8,7 +8,7 @@
 namespace shardvec {
 
 // Best first, from "avx512-bf16", "avx512", "avx2", "sse4", "neon" and "portable".
-const std::vector<std::string>& available_instruction_sets();
+std::vector<std::string> available_instruction_sets();
 std::string current_instruction_set();
 bool uses_bfloat16();
 // For the whole process; no name means the best. Change it only while no kernel is running.

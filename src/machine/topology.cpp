@@ -167,7 +167,7 @@ std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, P
   return plan;
 }
 
-PinnedThreads::PinnedThreads(const Topology& topology, unsigned threads, Pinning pinning) {
+BoundThreads::BoundThreads(const Topology& topology, unsigned threads, Pinning pinning) {
   const bool openmp_binds = omp_get_proc_bind() != omp_proc_bind_false || std::getenv("OMP_PROC_BIND") != nullptr;
   // OpenMP chose its places before the share was taken, and so chose the same ones for every rank.
   const bool overrules = taken_share.ranks > 1 && omp_get_proc_bind() != omp_proc_bind_false;
@@ -180,14 +180,12 @@ PinnedThreads::PinnedThreads(const Topology& topology, unsigned threads, Pinning
   bind_this_thread(std::span(plan).subspan(thread_number(), 1));
 }
 
-PinnedThreads::~PinnedThreads() { bind_team(threads_, all_cpus_); }
+BoundThreads::~BoundThreads() { bind_team(threads_, all_cpus_); }
 
-ConfinedThreads::ConfinedThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning)
-    : whole_(whole), threads_(pinning == Pinning::off ? 0 : threads) {
+BoundThreads::BoundThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning)
+    : all_cpus_(ids_of(whole)), threads_(pinning == Pinning::off ? 0 : threads) {
   bind_team(threads_, ids_of(part));
 }
-
-ConfinedThreads::~ConfinedThreads() { bind_team(threads_, ids_of(whole_)); }
 
 bool place_pages(const PageBuffer& buffer, const Topology& topology) {
   const std::vector<unsigned> nodes = topology.nodes();

@@ -57,32 +57,22 @@ enum class Pinning { automatic, on, off };
 // turn. Automatic pinning needs every core, as two part-size jobs would otherwise pin onto the same ones.
 std::vector<unsigned> plan_pinning(const Topology& topology, unsigned threads, Pinning pinning, bool openmp_binds);
 
-// Pins OpenMP's team while it lives, unless OMP_PROC_BIND or OMP_PLACES has the say.
-class PinnedThreads {
+// Binds the calling thread's OpenMP team while it lives.
+class BoundThreads {
  public:
-  PinnedThreads(const Topology& topology, unsigned threads, Pinning pinning);
-  PinnedThreads(const PinnedThreads&) = delete;
-  PinnedThreads& operator=(const PinnedThreads&) = delete;
-  ~PinnedThreads();
+  // To a CPU each, unless OMP_PROC_BIND or OMP_PLACES has the say.
+  BoundThreads(const Topology& topology, unsigned threads, Pinning pinning);
+  // Anywhere within a part of the job's CPUs.
+  BoundThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning);
+  BoundThreads(const BoundThreads&) = delete;
+  BoundThreads& operator=(const BoundThreads&) = delete;
+  ~BoundThreads();
 
   bool active() const { return threads_ > 0; }
 
  private:
   std::vector<unsigned> all_cpus_;
   unsigned threads_ = 0;
-};
-
-// Keeps the calling thread's team within a part of the job's CPUs while it lives.
-class ConfinedThreads {
- public:
-  ConfinedThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning);
-  ConfinedThreads(const ConfinedThreads&) = delete;
-  ConfinedThreads& operator=(const ConfinedThreads&) = delete;
-  ~ConfinedThreads();
-
- private:
-  const Topology& whole_;
-  unsigned threads_;
 };
 
 // Spreads pages not yet touched over the topology's memory nodes, so that no one controller serves every thread, and

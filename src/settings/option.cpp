@@ -144,32 +144,6 @@ Json Option::value() const {
 
 std::string Option::text() const { return text_of(value()); }
 
-Option& Option::named(std::string flag) {
-  name = std::move(flag);
-  return *this;
-}
-
-Option& Option::takes(std::string placeholder) {
-  value_name = std::move(placeholder);
-  return *this;
-}
-
-Option& Option::short_name(char short_letter) {
-  letter = short_letter;
-  return *this;
-}
-
-Option& Option::required() {
-  is_required = true;
-  return *this;
-}
-
-Option& Option::range(double low, double high) {
-  lowest = low;
-  highest = high;
-  return *this;
-}
-
 Option& Option::one_of(std::vector<std::string> names) {
   choices = std::move(names);
   return takes(fmt::format("{}", fmt::join(choices, "|"))).default_is(text());
@@ -183,11 +157,6 @@ Option& Option::in_bytes() {
 Option& Option::in_seconds() {
   unit = Unit::seconds;
   return takes("TIME").default_is(value() == 0 ? "" : format_seconds(value()));
-}
-
-Option& Option::default_is(std::string words) {
-  default_text = std::move(words);
-  return *this;
 }
 
 Option& Option::needs(std::string other, std::string reason) {

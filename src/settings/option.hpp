@@ -26,6 +26,7 @@ struct Option {
   using Target = std::variant<bool*, uint32_t*, uint64_t*, double*, std::optional<uint32_t>*, std::optional<uint64_t>*,
                               std::optional<double>*, std::string*, std::vector<std::string>*, ChoiceTarget>;
   enum class Unit { none, bytes, seconds };
+  static constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
   // Another option that must be given with this one, or must not be.
   struct Tie {
@@ -47,8 +48,8 @@ struct Option {
   bool is_positional = false;
   bool is_required = false;
   bool was_given = false;
-  double lowest = -std::numeric_limits<double>::infinity();
-  double highest = std::numeric_limits<double>::infinity();
+  double lowest = -kUnbounded;
+  double highest = kUnbounded;
 
   std::string key() const { return key_of(name); }
   // "--min-count", or a positional's placeholder.
@@ -64,23 +65,30 @@ struct Option {
   std::string text() const;
 
   // The rest are for declarations, and chain.
-  Option& named(std::string flag);
-  Option& takes(std::string placeholder);
-  Option& short_name(char short_letter);
-  Option& required();
-  Option& range(double low, double high = std::numeric_limits<double>::infinity());
+  Option& named(std::string flag) { return with(name, std::move(flag)); }
+  Option& takes(std::string placeholder) { return with(value_name, std::move(placeholder)); }
+  Option& short_name(char short_letter) { return with(letter, short_letter); }
+  Option& required() { return with(is_required, true); }
+  Option& range(double low, double high = kUnbounded) { return with(lowest, low).with(highest, high); }
   // The enumerators in order, from 0.
   Option& one_of(std::vector<std::string> names);
   // "2G"; "90s", "2h" or "1-12:00:00". A default of 0 is not shown.
   Option& in_bytes();
   Option& in_seconds();
   // For a default that depends on the machine or on other options.
-  Option& default_is(std::string words);
+  Option& default_is(std::string words) { return with(default_text, std::move(words)); }
   // "--classes needs --save-classes FILE, <reason>"
   Option& needs(std::string other, std::string reason);
   Option& excludes(std::string other);
   // What --threads has in common everywhere.
   Option& counts_threads();
+
+ private:
+  template <class T>
+  Option& with(T& member, T value) {
+    member = std::move(value);
+    return *this;
+  }
 };
 
 }  // namespace shardvec

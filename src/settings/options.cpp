@@ -40,14 +40,6 @@ Option& Options::threads(uint32_t& variable) {
   return setting("threads", variable, "Threads to use").counts_threads();
 }
 
-void Options::take_except(Options& whole, std::span<const std::string_view> names) {
-  for (Option& option : whole.options_) {
-    if (std::ranges::count(names, option.name) > 0) continue;
-    if (option.section != Options().section_) section_ = option.section;
-    options_.emplace_back(std::move(option)).section = section_;
-  }
-}
-
 const Option* Options::find(std::string_view name) const {
   const auto found = std::ranges::find(options_, name, &Option::name);
   return found == options_.end() ? nullptr : &*found;

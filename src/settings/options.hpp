@@ -7,6 +7,7 @@
 // That is the type, the member (which names the flag), the default, the help, and any of Option's chaining calls.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <span>
@@ -68,7 +69,11 @@ class Options {
   void bind_except(Group& group, std::initializer_list<std::string_view> names) {
     Options whole;
     whole.bind(group);
-    take_except(whole, names);
+    for (Option& option : whole.options_) {
+      if (std::ranges::count(names, option.name) > 0) continue;
+      if (option.section != Options().section_) section_ = option.section;
+      options_.emplace_back(std::move(option)).section = section_;
+    }
   }
 
   // Later declarations are listed under this heading.
@@ -140,7 +145,6 @@ class Options {
   }
 
   Option& declare(std::string name, Option::Target target, std::string help);
-  void take_except(Options& whole, std::span<const std::string_view> names);
 
   std::deque<Option> options_;
   std::string section_ = "Options";

@@ -109,7 +109,7 @@ def test_a_run_that_recorded_no_such_flag_is_kept_only_if_it_was_off(shardvec):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--vary", "windw=1,2"], "did you mean 'window'"),
+        (["--vary", "windw=1,2"], "did you mean --window"),
         (["--vary", "window=1,wide"], "'wide'"),
         (["--vary", "window"], "has no values"),
         (["--vary", "window=2,2"], "twice"),

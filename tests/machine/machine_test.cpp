@@ -133,7 +133,7 @@ TEST_CASE("threads stay free where pinning could do harm or is OpenMP's business
 TEST_CASE("pinning is undone afterwards") {
   const Topology before = Topology::of_this_job();
   {
-    const PinnedThreads pinned(before, 1, Pinning::on);
+    const BoundThreads pinned(before, 1, Pinning::on);
     if (pinned.active()) CHECK(Topology::of_this_job().cpus.size() == 1);
   }
   CHECK(Topology::of_this_job().cpus.size() == before.cpus.size());

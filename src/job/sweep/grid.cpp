@@ -46,20 +46,6 @@ struct TrainTrial {
   bool verbose = false;
 };
 
-const Option& train_option(const Options& train, std::string_view name) {
-  if (std::ranges::find(kReserved, name) != kReserved.end()) {
-    fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
-  }
-  for (const Option* option : {train.find(name), train.opposite_of(name)}) {
-    if (option != nullptr) return *option;
-  }
-  std::vector<std::string> names;
-  for (const Option& option : train.all()) names.push_back(option.name);
-  const std::optional<std::string> nearest = nearest_spelling(name, names);
-  fail<UsageError>("train has no option '{}'; {}", name,
-                   nearest ? fmt::format("did you mean '{}'?", *nearest) : "`shardvec train --help` lists them");
-}
-
 GridChoice make_choice(Options& train, const std::string& name, const std::string& typed) {
   const Option& option = train.store(name, typed);
   const std::string text = option.is_flag() ? option.text() : typed;
@@ -69,7 +55,9 @@ GridChoice make_choice(Options& train, const std::string& name, const std::strin
 GridAxis make_axis(Options& train, const std::string& setting, bool is_varied) {
   const size_t equals = setting.find('=');
   const std::string name = setting.substr(0, equals);
-  const Option& option = train_option(train, name);
+  if (std::ranges::count(kReserved, name) > 0)
+    fail<UsageError>("a sweep cannot set '{}': it names each run's files itself, and takes only settings", name);
+  const Option& option = train.opposite_of(name) != nullptr ? *train.opposite_of(name) : train.at(name);
   const std::string values = equals == std::string::npos ? "" : setting.substr(equals + 1);
   if (!is_varied) return {option.name, {make_choice(train, name, values)}, false};
 
