@@ -29,5 +29,7 @@ if os.environ.keys() & {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}:
     try:
         os.sched_setaffinity(0, own | cpus_of_loaded_runtimes())
         importlib.import_module("._core", __package__)
+        # LLVM's runtime looks at the CPUs only when it is first asked something.
+        cpus_of_loaded_runtimes()
     finally:
         os.sched_setaffinity(0, own)
