@@ -60,6 +60,8 @@ struct ModelExtras {
   std::optional<Ngrams> ngrams = {};
   std::string report = {};
   MatrixView tree = {};
+  MatrixView positions = {};
+  std::string attachment = {};
 };
 
 // Cheap to copy, and safe to query from many threads. Words are looked up exactly as given. Views stay valid while any
@@ -67,14 +69,15 @@ struct ModelExtras {
 class WordVectors {
  public:
   // Any format that shardvec writes, or fastText's .vec or .bin, compressed or not, or a checkpoint.
+  // A word whose row is zeros or NaN is left out, unless `keep_zeros` is set.
   static WordVectors load(const std::filesystem::path& path);
   static WordVectors read(const std::filesystem::path& path, const Monitor& monitor,
-                          std::uint32_t most_words = UINT32_MAX);
+                          std::uint32_t most_words = UINT32_MAX, bool keep_zeros = false);
   // Copies both. The words must differ, and have a row each.
   static WordVectors from_rows(std::span<const std::string> words, MatrixView rows, const ModelExtras& extras = {});
   // In the format that the ending names.
   void save(const std::filesystem::path& path) const;
-  // In one of `convert`'s formats, by name, or by the ending if that is empty. Only "fasttext" keeps subwords.
+  // In one of `convert`'s formats, by name, or by the ending if that is empty.
   void save_as(const std::filesystem::path& path, std::string_view format, const Monitor& monitor = {}) const;
 
   std::size_t size() const;
@@ -82,15 +85,19 @@ class WordVectors {
   // Most frequent first.
   std::string_view word(std::size_t row) const;
   bool contains(std::string_view word) const;
-  // By row. Vector files hold none, and give zeros.
+  // By row. Zeros if they are unknown.
   std::span<const std::uint64_t> counts() const;
   MatrixView matrix() const;
-  // Has rows only after training with `keep_context`.
+  // Has rows after training with `keep_context`, or if the file had them.
   MatrixView context() const;
   // Likewise with `keep_tree` and hierarchical softmax: a row for each node, and a spare one.
   MatrixView tree() const;
-  // Of the training that made this object, as JSON; otherwise empty.
+  // Of CBOW with position weights, likewise.
+  MatrixView positions() const;
+  // The record of how these vectors were made, as JSON; empty if nothing is known.
   const std::string& report() const;
+  // Any bytes of the caller's, which a model file keeps.
+  const std::string& attachment() const;
 
   // Of a model with subwords.
   std::optional<Ngrams> ngrams() const;

@@ -73,7 +73,7 @@ Alignment align(const WordSpace& base, WordSpace other, const AlignSettings& set
   result.shared_words = shared.base.size();
   result.anchors = std::min<size_t>(settings.anchors.value_or(UINT32_MAX), shared.base.size());
   warn_if_underdetermined(other, result.anchors, hooks);
-  result.vectors = std::move(other).release_words();
+  result.vectors = std::move(other).release();
   rotate_onto(base.matrix(), result.vectors.matrix, shared, result.anchors, settings.threads, hooks);
 
   std::vector<double> cosines(shared.base.size());
@@ -134,12 +134,12 @@ RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& ho
     average.runs.push_back({run.name(), run.words().size()});
     largest = std::max(largest, run.words().size());
     if (index == 0) {
-      sum = std::move(run).with_unit_rows(threads).release_words();
+      sum = std::move(run).with_unit_rows(threads).release();
       continue;
     }
-    const SharedRows shared = shared_rows({sum.words, sum.matrix, average.runs.front().name}, run);
+    const SharedRows shared = shared_rows({sum, average.runs.front().name}, run);
     warn_if_underdetermined(run, shared.base.size(), hooks);
-    add_shared(sum, std::move(run).release_words(), shared, threads);
+    add_shared(sum, std::move(run).release(), shared, threads);
   }
   if (largest > sum.words.size()) {
     hooks.say(Level::warning, "words of the largest run left out because some run lacks them: {} of {}",

@@ -100,7 +100,7 @@ void align_periods(std::vector<PeriodRun>& runs, unsigned threads, const Hooks& 
     if (hooks.progress) hooks.progress({"aligning", "runs", index, runs.size()});
     PeriodRun& run = runs[index];
     const std::string name = run.frequent.name();
-    Vectors vectors = std::move(run.frequent).release_words();
+    Vectors vectors = std::move(run.frequent).release();
     const SquareMatrix rotation =
         nearest_orthogonal(cross_product(take_rows(vectors.matrix, run.shared), sum, threads));
     multiply_rows(vectors.matrix, rotation, threads);

@@ -65,7 +65,7 @@ void RunComparison::add(const WordSpace& run) {
     runs_.push_back(take_rows(run.words(), run.matrix(), first_rows_));
     return;
   }
-  const SharedRows shared = shared_rows({runs_.front().words, runs_.front().matrix, first_name_}, run);
+  const SharedRows shared = shared_rows({runs_.front(), first_name_}, run);
   if (shared.base.size() < first_rows_.size()) {
     for (Vectors& earlier : runs_) earlier = take_rows(earlier, shared.base);
     for (size_t i = 0; i < shared.base.size(); ++i) first_rows_[i] = first_rows_[shared.base[i]];

@@ -3,7 +3,6 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
-#include "job/earlier_model.hpp"
 #include "job/phrasing.hpp"
 #include "shardvec/vectors.hpp"
 #include "vectors/word_space.hpp"
@@ -49,8 +48,8 @@ struct JoinSettings {
 };
 
 struct Internals {
-  static WordVectors wrap(Vectors vectors, OutputRows outputs = {}, std::string report = {});
-  static EarlierVectors earlier(const WordVectors& vectors);
+  static WordVectors wrap(Vectors vectors);
+  static std::shared_ptr<const Vectors> shared(const WordVectors& vectors);
   // Both borrow.
   static WordSpace space(const WordVectors& vectors, std::string name);
   static WordSpace unit_space(const WordVectors& vectors, std::string name);

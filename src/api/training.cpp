@@ -40,10 +40,10 @@ struct TrainingCall {
     store("ensemble", given.ensemble);
     if (given.threads > 0) store("threads", &given.threads);
     settings.request.wants_context = given.keep_context;
-    settings.request.wants_tree = given.keep_tree;
+    settings.request.wants_outputs = given.keep_tree;
     if (!given.words.empty()) settings.request.fixed_words = vocabulary_of(given.words);
     settings.request.kept_shares = given.kept_shares;
-    if (given.start) settings.request.start = Internals::earlier(*given.start);
+    if (given.start) settings.request.start = Internals::shared(*given.start);
     store_settings(given.settings, options);
 
     // Training itself watches for cancelling, so that it can save first.
@@ -61,8 +61,7 @@ struct TrainingCall {
 WordVectors train(const Path& corpus, const TrainOptions& options) {
   return for_caller([&] {
     TrainingCall call(options);
-    Trained trained = train_files(std::array{corpus.string()}, call.settings, call.options, call.hooks);
-    return Internals::wrap(std::move(trained.vectors), std::move(trained.outputs), json_text(trained.report));
+    return Internals::wrap(train_files(std::array{corpus.string()}, call.settings, call.options, call.hooks));
   });
 }
 

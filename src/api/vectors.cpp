@@ -6,7 +6,6 @@
 #include "api/boundary.hpp"
 #include "core/json.hpp"
 #include "job/load_vectors.hpp"
-#include "job/records.hpp"
 #include "job/vector_output.hpp"
 
 namespace shardvec::api {
@@ -23,18 +22,6 @@ Matrix copy_of(MatrixView view) {
     std::ranges::copy(view.row(row), matrix.row(row).begin());
   }
   return matrix;
-}
-
-TrainingFacts facts_in(const std::string& report, const Matrix& context) {
-  const Json record = parse_record(report);
-  const Json settings = learning_settings(is_training_report(record) ? record : Json());
-  return {settings["window"],
-          settings["epochs"],
-          settings["min_count"],
-          settings["negative"],
-          settings["model"] == "cbow",
-          settings["sample"],
-          &context};
 }
 
 }  // namespace
@@ -59,8 +46,7 @@ std::vector<float> Ngrams::compose(std::string_view word) const {
 }
 
 struct WordVectors::State {
-  State(Vectors given, OutputRows given_outputs, std::string given_report)
-      : vectors(std::move(given)), outputs(std::move(given_outputs)), report(std::move(given_report)) {}
+  explicit State(Vectors given) : vectors(std::move(given)) {}
 
   uint32_t row_of(std::string_view word) const {
     const std::optional<uint32_t> row = index.find(word);
@@ -91,7 +77,7 @@ struct WordVectors::State {
   // Made on the first search, since it doubles the memory.
   const Matrix& unit_rows() const {
     std::call_once(normalized, [&] {
-      unit = copy_of(view_of(vectors.matrix));
+      unit = vectors.matrix.copy();
       normalize_rows(unit, job_limits().cpus);
     });
     return unit;
@@ -111,39 +97,34 @@ struct WordVectors::State {
   }
 
   Vectors vectors;
-  OutputRows outputs;
-  std::string report;
   WordIndex index{vectors.words};
   mutable std::once_flag normalized;
   mutable Matrix unit;
 };
 
-WordVectors Internals::wrap(Vectors vectors, OutputRows outputs, std::string report) {
-  return WordVectors(std::make_shared<WordVectors::State>(std::move(vectors), std::move(outputs), std::move(report)));
+WordVectors Internals::wrap(Vectors vectors) {
+  return WordVectors(std::make_shared<WordVectors::State>(std::move(vectors)));
 }
-
 WordSpace Internals::space(const WordVectors& vectors, std::string name) {
-  return {vectors.state_->vectors.words, vectors.state_->vectors.matrix, std::move(name),
-          vectors.state_->vectors.subwords};
+  return {vectors.state_->vectors, std::move(name)};
 }
-
 WordSpace Internals::unit_space(const WordVectors& vectors, std::string name) {
-  return {vectors.state_->vectors.words, vectors.state_->unit_rows(), std::move(name),
-          vectors.state_->vectors.subwords};
+  return {vectors.state_->vectors, std::move(name), &vectors.state_->unit_rows()};
 }
-
-EarlierVectors Internals::earlier(const WordVectors& vectors) {
-  return {{vectors.state_, &vectors.state_->vectors}, {vectors.state_, &vectors.state_->outputs}};
+std::shared_ptr<const Vectors> Internals::shared(const WordVectors& vectors) {
+  return {vectors.state_, &vectors.state_->vectors};
 }
 
 WordVectors::WordVectors(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 WordVectors WordVectors::load(const Path& path) { return read(path, {}); }
 
-WordVectors WordVectors::read(const Path& path, const Monitor& monitor, uint32_t most_words) {
+WordVectors WordVectors::read(const Path& path, const Monitor& monitor, uint32_t most_words, bool keep_zeros) {
   return for_caller([&] {
-    return Internals::wrap(
-        load_every_row(path, {.limit = most_words, .threads = job_limits().cpus}, hooks_for(monitor)));
+    const VectorReadSettings settings = {.limit = most_words, .threads = job_limits().cpus, .wants_outputs = true};
+    const Hooks hooks = hooks_for(monitor);
+    return Internals::wrap(keep_zeros ? load_vectors(path, settings, hooks)
+                                      : load_space(path, settings, hooks).release());
   });
 }
 
@@ -155,13 +136,24 @@ WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixVie
     return more.rows > 0 && (more.rows != rows.rows || more.dim != rows.dim);
   };
   if ((!extras.counts.empty() && extras.counts.size() != rows.rows) || is_unfit(extras.context) ||
-      is_unfit(extras.tree) || (extras.ngrams && extras.ngrams->parts().rows.dim != rows.dim))
+      is_unfit(extras.tree) || (extras.positions.rows > 0 && extras.positions.dim != rows.dim) ||
+      (extras.ngrams && extras.ngrams->parts().rows.dim != rows.dim))
     fail<UsageError>("the counts, context vectors, tree or n-grams do not fit the rows; give those of one model");
-  Vectors vectors{{}, copy_of(rows), extras.ngrams ? extras.ngrams->subwords_ : nullptr};
+  Vectors vectors{{},
+                  copy_of(rows),
+                  extras.ngrams ? extras.ngrams->subwords_ : nullptr,
+                  {},
+                  copy_of(extras.context),
+                  copy_of(extras.tree),
+                  copy_of(extras.positions),
+                  extras.attachment};
+  vectors.provenance = {"", extras.report, checksum_of_rows(vectors.matrix)};
+  if (const uint64_t recorded = checksum_in(parse_record(extras.report));
+      recorded != 0 && recorded != vectors.provenance.checksum)
+    vectors.add_step({"edit", {"The vectors were then changed by other code."}, {{"", extras.report, recorded}}});
   for (size_t row = 0; row < words.size(); ++row)
     vectors.words.add(words[row], extras.counts.empty() ? 0 : extras.counts[row]);
-  WordVectors made =
-      Internals::wrap(std::move(vectors), {copy_of(extras.context), copy_of(extras.tree)}, extras.report);
+  WordVectors made = Internals::wrap(std::move(vectors));
   for (size_t row = 0; row < words.size(); ++row) {
     if (words[row].empty() || made.row(words[row]) != row)
       fail<UsageError>("word {}, '{}', is empty or comes twice; remove it", row, words[row]);
@@ -175,7 +167,7 @@ void WordVectors::save_as(const Path& path, std::string_view format, const Monit
   for_caller([&] {
     const Settings named = format.empty() ? Settings() : Settings{{"format", std::string(format)}};
     VectorOutput(with_settings<VectorTarget>(named, {.path = path}), {}, hooks_for(monitor))
-        .write(state_->vectors, job_limits().cpus, facts_in(state_->report, state_->outputs.context));
+        .write(state_->vectors, job_limits().cpus);
   });
 }
 
@@ -190,9 +182,11 @@ size_t WordVectors::dim() const { return state_->vectors.matrix.dim(); }
 bool WordVectors::contains(std::string_view word) const { return state_->index.find(word).has_value(); }
 std::span<const uint64_t> WordVectors::counts() const { return state_->vectors.words.counts(); }
 MatrixView WordVectors::matrix() const { return view_of(state_->vectors.matrix); }
-MatrixView WordVectors::context() const { return view_of(state_->outputs.context); }
-MatrixView WordVectors::tree() const { return view_of(state_->outputs.tree); }
-const std::string& WordVectors::report() const { return state_->report; }
+MatrixView WordVectors::context() const { return view_of(state_->vectors.context); }
+MatrixView WordVectors::tree() const { return view_of(state_->vectors.tree); }
+const std::string& WordVectors::report() const { return state_->vectors.provenance.record; }
+const std::string& WordVectors::attachment() const { return state_->vectors.attachment; }
+MatrixView WordVectors::positions() const { return view_of(state_->vectors.positions); }
 size_t WordVectors::row(std::string_view word) const { return state_->row_of(word); }
 std::span<const float> WordVectors::vector(std::string_view word) const { return matrix().row(row(word)); }
 

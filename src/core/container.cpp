@@ -43,6 +43,7 @@ bool resembles(std::string_view start, const ContainerKind& kind) {
   if (start.size() < kMagicBytes) return !start.empty() && kind.magic.starts_with(start);
   size_t differences = 0;
   for (size_t at = 0; at < kMagicBytes; ++at) differences += start[at] != kind.magic[at] ? 1U : 0U;
+  // The kinds differ in three letters.
   return differences <= 1;
 }
 

@@ -1,4 +1,4 @@
-// The envelope of packs and checkpoints: a header, checksummed sections, a directory. See docs/formats.md.
+// The envelope of packs, checkpoints and models: a header, checksummed sections, a directory. See docs/formats.md.
 #pragma once
 
 #include <vector>
@@ -26,6 +26,7 @@ class ContainerWriter {
  public:
   ContainerWriter(const File& file, const ContainerKind& kind);
   void add_sections(std::span<const std::string_view> sections, unsigned threads);
+  uint64_t size() const { return end_; }
   // The description is the format's own index.
   void finish(std::string_view description);
 

@@ -1,10 +1,12 @@
 #include "core/matrix.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/file.hpp"
 #include "core/text.hpp"
 
 namespace shardvec {
@@ -24,6 +26,16 @@ PageBuffer::PageBuffer(size_t bytes) {
   const auto start = reinterpret_cast<uintptr_t>(address);
   bytes_ = mapping_.subspan(huge ? round_up(start, kHugePage) - start : 0, bytes);
   if (huge) ::madvise(bytes_.data(), round_up(bytes, kHugePage), MADV_HUGEPAGE);
+}
+
+PageBuffer::PageBuffer(const File& file, uint64_t offset, size_t bytes) {
+  if (bytes == 0) return;
+  const size_t lead = offset % static_cast<uint64_t>(::sysconf(_SC_PAGESIZE));
+  void* address = ::mmap(nullptr, lead + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file.descriptor(),
+                         static_cast<off_t>(offset - lead));
+  if (address == MAP_FAILED) fail_system(file.name(), "map it", errno);
+  mapping_ = {static_cast<std::byte*>(address), lead + bytes};
+  bytes_ = mapping_.subspan(lead);
 }
 
 PageBuffer::PageBuffer(PageBuffer&& other) noexcept
@@ -49,7 +61,15 @@ Matrix Matrix::take_front(size_t rows) {
     std::ranges::copy(row(index), front.row(index).begin());
     if (index % kStep == 0) buffer_.discard_front(index * stride() * sizeof(float));
   }
+  buffer_.skip(rows * stride() * sizeof(float));
+  rows_ -= rows;
   return front;
+}
+
+Matrix Matrix::copy() const {
+  Matrix copied(rows_, dim_);
+  std::copy_n(data(), rows_ * stride(), copied.data());
+  return copied;
 }
 
 }  // namespace shardvec

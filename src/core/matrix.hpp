@@ -8,6 +8,8 @@
 
 namespace shardvec {
 
+class File;
+
 inline constexpr size_t kCacheLine = 64;
 
 constexpr uint64_t divide_up(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
@@ -18,6 +20,8 @@ class PageBuffer {
  public:
   PageBuffer() = default;
   explicit PageBuffer(size_t bytes);
+  // A part of a file instead. Changes stay private.
+  PageBuffer(const File& file, uint64_t offset, size_t bytes);
   PageBuffer(PageBuffer&& other) noexcept;
   PageBuffer& operator=(PageBuffer&& other) noexcept;
   ~PageBuffer();
@@ -26,6 +30,7 @@ class PageBuffer {
   size_t size() const { return bytes_.size(); }
   // Returns the whole pages of the first `bytes` to the system. They read as zero afterwards.
   void discard_front(size_t bytes) const;
+  void skip(size_t bytes) { bytes_ = bytes_.subspan(bytes); }
 
  private:
   std::span<std::byte> mapping_;
@@ -50,8 +55,9 @@ class Matrix {
   std::span<float> row(size_t index) { return {data() + index * stride(), dim_}; }
   std::span<const float> row(size_t index) const { return {data() + index * stride(), dim_}; }
   void keep_first(size_t rows) { rows_ = rows; }
-  // Moves the first rows out, and gives up their memory as it goes. The others keep their numbers.
+  // Moves the first rows out, and gives up their memory as it goes.
   Matrix take_front(size_t rows);
+  Matrix copy() const;
 
  private:
   PageBuffer buffer_;

@@ -22,6 +22,8 @@ class Vocabulary {
     counts_.push_back(count);
   }
 
+  void set_counts(std::span<const uint64_t> counts) { counts_.assign(counts.begin(), counts.begin() + size()); }
+
   uint32_t size() const { return static_cast<uint32_t>(counts_.size()); }
   bool empty() const { return counts_.empty(); }
   uint64_t count(uint32_t row) const { return counts_[row]; }

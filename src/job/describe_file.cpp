@@ -1,9 +1,11 @@
 #include "job/describe_file.hpp"
 
+#include "core/bytes.hpp"
 #include "core/json.hpp"
 #include "job/checkpoint_folder.hpp"
 #include "job/load_vectors.hpp"
 #include "job/report.hpp"
+#include "vectors/model_file.hpp"
 
 namespace shardvec {
 namespace {
@@ -50,9 +52,10 @@ Json describe_checkpoint(const Path& path, bool verify) {
           {"identity", identity}};
 }
 
-Json describe_vectors(const Path& path, unsigned threads) {
+Json describe_vectors(const Path& path, bool verify, unsigned threads) {
+  if (verify && starts_with_magic(path, kModelKind)) ModelFile(path).verify();
   ReadNotes notes;
-  const Vectors vectors = load_vectors(path, {.threads = threads}, &notes);
+  const Vectors vectors = load_vectors(path, {.threads = threads, .wants_outputs = true}, {}, &notes);
   std::error_code no_size;
   const uintmax_t bytes = std::filesystem::file_size(path, no_size);
   return {{"kind", "vectors"},
@@ -60,6 +63,9 @@ Json describe_vectors(const Path& path, unsigned threads) {
           {"vocabulary", vectors.words.size()},
           {"dim", vectors.matrix.dim()},
           {"subwords", vectors.subwords != nullptr},
+          {"context", vectors.context.rows() > 0},
+          {"checksum", checksum_text(vectors.provenance.checksum)},
+          {"record", parse_record(vectors.provenance.record)},
           {"bytes", no_size ? Json() : Json(bytes)},
           {"repeated_words", notes.repeated_words},
           {"repaired_words", notes.repaired_words}};
@@ -72,7 +78,8 @@ Json describe_file(const Path& path, bool verify, unsigned threads) {
   if (Pack::is_pack(path)) {
     fields = describe_pack(path, verify, threads);
   } else {
-    fields = Checkpoint::is_checkpoint(path) ? describe_checkpoint(path, verify) : describe_vectors(path, threads);
+    fields =
+        Checkpoint::is_checkpoint(path) ? describe_checkpoint(path, verify) : describe_vectors(path, verify, threads);
   }
   if (verify) fields["verified"] = true;
   return fields;

@@ -4,30 +4,11 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "job/load_vectors.hpp"
-#include "model/checkpoint.hpp"
 
 namespace shardvec {
 
-namespace {
-
-// A tree's rows are no use to another corpus, which has another tree.
-Matrix load_context(const Path& path, const ModelSettings& settings, unsigned threads) {
-  if (settings.negative == 0 || !Checkpoint::is_checkpoint(path)) return {};
-  const Checkpoint checkpoint(path);
-  return checkpoint.has_context_vectors() ? checkpoint.load(std::array{kOutputSide}, threads).take_context() : Matrix();
-}
-
-}  // namespace
-
-EarlierModel::EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads)
-    : EarlierModel(path.string(),
-                   {std::make_shared<Vectors>(load_vectors(path, {.threads = threads})),
-                    std::make_shared<OutputRows>(OutputRows{load_context(path, settings, threads)})},
-                   settings) {}
-
-EarlierModel::EarlierModel(std::string name, EarlierVectors given, const ModelSettings& settings)
-    : name_(std::move(name)), vectors_(std::move(given.vectors)), outputs_(std::move(given.outputs)) {
+EarlierModel::EarlierModel(std::string name, std::shared_ptr<const Vectors> vectors, const ModelSettings& settings)
+    : name_(std::move(name)), vectors_(std::move(vectors)) {
   if (vectors_->matrix.dim() != settings.dim) {
     fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_->matrix.dim(),
          settings.dim);
@@ -35,11 +16,8 @@ EarlierModel::EarlierModel(std::string name, EarlierVectors given, const ModelSe
 }
 
 uint64_t EarlierModel::bytes() const {
-  const uint64_t ngrams = vectors_->subwords
-                              ? std::ranges::count_if(vectors_->subwords->row_of_bucket,
-                                                      [](uint32_t row) { return row != Subwords::kNoRow; })
-                              : 0;
-  return (vectors_->matrix.rows() + outputs_->context.rows() + outputs_->tree.rows() + ngrams) *
+  const uint64_t ngrams = vectors_->subwords ? vectors_->subwords->rows.rows() : 0;
+  return (vectors_->matrix.rows() + vectors_->context.rows() + vectors_->tree.rows() + ngrams) *
          vectors_->matrix.stride() * sizeof(float);
 }
 
@@ -68,22 +46,27 @@ void EarlierModel::copy_into(const Model& model, const Lexicon& lexicon, const S
         std::ranges::copy(subwords->rows.row(earlier), inputs.row(layout.ngram_rows()[ngram]));
     }
   }
+  // The rows run from -window to window, so two windows have their middles in common.
+  const Table& positions = model[kPositionSide];
+  const size_t shared = std::min(positions.rows(), vectors_->positions.rows());
+  std::copy_n(vectors_->positions.row((vectors_->positions.rows() - shared) / 2).data(), shared * positions.stride(),
+              positions.row((positions.rows() - shared) / 2));
   const WordIndex index(words());
   for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
-    if (!earlier) continue;
+    if (!earlier || !has_vector(vectors_->matrix.row(*earlier))) continue;
     model.set_vector(row, vectors_->matrix.row(*earlier));
-    if (outputs_->context.rows() > 0 && settings.negative > 0)
-      std::ranges::copy(outputs_->context.row(*earlier),
+    if (vectors_->context.rows() > 0 && settings.negative > 0)
+      std::ranges::copy(vectors_->context.row(*earlier),
                         model[kOutputSide].row(size_t{row} * settings.outputs_per_word()));
   }
-  if (!settings.hierarchical_softmax || outputs_->tree.rows() != lexicon.words.size()) return;
+  if (!settings.hierarchical_softmax || vectors_->tree.rows() != lexicon.words.size()) return;
   for (uint32_t row = 0; row < lexicon.words.size(); ++row) {
     const std::optional<uint32_t> earlier = index.find(lexicon.words.word(row));
     if (!earlier || words().count(*earlier) != lexicon.words.count(row)) return;
   }
-  for (size_t node = 0; node < outputs_->tree.rows(); ++node)
-    std::ranges::copy(outputs_->tree.row(node), model[kOutputSide].row((node + 1) * settings.outputs_per_word() - 1));
+  for (size_t node = 0; node < vectors_->tree.rows(); ++node)
+    std::ranges::copy(vectors_->tree.row(node), model[kOutputSide].row((node + 1) * settings.outputs_per_word() - 1));
 }
 
 }  // namespace shardvec

@@ -1,4 +1,4 @@
-// A model that a run starts from: a vector file, or a checkpoint, which has the context vectors too.
+// A model that a run starts from.
 #pragma once
 
 #include "job/subword_layout.hpp"
@@ -6,29 +6,17 @@
 
 namespace shardvec {
 
-// Each is without rows if there is none.
-struct OutputRows {
-  Matrix context = {};
-  // By node. It fits only the counts that it was trained with.
-  Matrix tree = {};
-};
-
-struct EarlierVectors {
-  std::shared_ptr<const Vectors> vectors;
-  std::shared_ptr<const OutputRows> outputs;
-};
-
 class EarlierModel {
  public:
   // Refuses another dimension than the settings'.
-  EarlierModel(const Path& path, const ModelSettings& settings, unsigned threads);
-  EarlierModel(std::string name, EarlierVectors given, const ModelSettings& settings);
+  EarlierModel(std::string name, std::shared_ptr<const Vectors> vectors, const ModelSettings& settings);
 
   const std::string& name() const { return name_; }
   const Vocabulary& words() const { return vectors_->words; }
   bool loses_ngrams_in(const SubwordLayout& layout) const {
     return vectors_->subwords && vectors_->subwords->rule != layout.rule();
   }
+  Provenance provenance() const { return {name_, vectors_->provenance.record, vectors_->provenance.checksum}; }
   uint64_t bytes() const;
   uint64_t checksum() const;
   // Refuses a lexicon with which it shares none.
@@ -40,7 +28,6 @@ class EarlierModel {
  private:
   std::string name_;
   std::shared_ptr<const Vectors> vectors_;
-  std::shared_ptr<const OutputRows> outputs_;
 };
 
 }  // namespace shardvec

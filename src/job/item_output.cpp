@@ -28,6 +28,13 @@ void ItemOutput::write(ItemVectors items, unsigned threads) {
     vectors.words.add(item.item.empty() ? "<blank>" : item.item);
   }
   vectors_.value().allow_missing_rows();
+  // These two are looked up by word, and have no way to hold a missing one.
+  if (vectors_->format() >= VectorFormat::fasttext) {
+    const WordIndex index(vectors.words);
+    keep_rows(vectors, [&](uint32_t row) {
+      return items.evidence[row].has_vector() && index.find(vectors.words.word(row)) == row;
+    });
+  }
   vectors_.value().write(vectors, threads);
 }
 

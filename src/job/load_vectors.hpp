@@ -1,4 +1,4 @@
-// How every command reads vectors.
+// The one loader, for every command and call. It gives vectors with all that is known of them.
 #pragma once
 
 #include "vectors/vector_reader.hpp"
@@ -6,14 +6,13 @@
 
 namespace shardvec {
 
-// From a checkpoint, or a vector file in any format and compression; "-" is standard input.
-// Refuses what the job has no memory for.
-Vectors load_vectors(const Path& path, VectorReadSettings settings = {}, ReadNotes* notes = nullptr);
-
-// The same, with a warning for whatever is dropped or repaired.
-Vectors load_every_row(const std::string& path, VectorReadSettings settings, const Hooks& hooks);
-// Also without the words that have no vector.
+// From a model, a checkpoint, or a vector file in any format and compression, with its companion or its report. "-" is
+// standard input. Refuses what the job has no memory for, and warns of whatever is dropped, repaired or not believed.
+Vectors load_vectors(const Path& path, VectorReadSettings settings, const Hooks& hooks, ReadNotes* notes = nullptr);
+// The same, without the words that have no vector.
 WordSpace load_space(const std::string& path, VectorReadSettings settings, const Hooks& hooks);
+// A checkpoint's weights as training left them, and not as it would deliver them. Any other file is loaded as usual.
+Vectors load_for_training(const Path& path, unsigned threads, const Hooks& hooks);
 
 // Refuses at once a file that cannot be read. Opens nothing yet, since a pipe can be opened only once.
 RunSeries runs_in_files(std::vector<std::string> paths, unsigned threads, Hooks hooks);

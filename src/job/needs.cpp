@@ -62,7 +62,7 @@ uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
   const ModelSettings& model = job.request().model;
   const uint64_t composing = !model.subwords ? 0
                                              : job.layout().composition().bytes() + uint64_t{4} * model.buckets +
-                                                   (uint64_t{job.request().wants_context} + job.request().wants_tree) *
+                                                   (job.request().wants_outputs ? model.outputs_per_word() : 0) *
                                                        words * Table::row_bytes_for(model.dim);
   return transport.ranks_on_node() *
          (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);

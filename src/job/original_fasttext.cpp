@@ -46,13 +46,13 @@ void OriginalFastText::run(Architecture architecture, const JobHooks& hooks) {
   model.hierarchical_softmax = loss == Loss::tree;
   if (model.hierarchical_softmax) model.negative = 0;
   if (save_output && model.negative == 0) fail<UsageError>("-saveOutput needs negative sampling; drop -loss hs");
-  request.wants_context = model.negative > 0;
+  request.wants_outputs = true;
   request.run.threads = std::min(request.run.threads, job_limits().most_cpus);
   request.validate(hooks.transport->ranks());
 
-  OutputNames whole{.format = VectorFormat::fasttext};
-  OutputNames words{.format = VectorFormat::text};
-  OutputNames context{.format = VectorFormat::text};
+  OutputNames whole{.format = VectorFormat::fasttext, .has_companions = false};
+  OutputNames words{.format = VectorFormat::text, .has_companions = false};
+  OutputNames context{.format = VectorFormat::text, .has_companions = false};
   if (hooks.transport->is_leader()) {
     whole.vectors = output + ".bin";
     words.vectors = output + ".vec";
@@ -65,11 +65,9 @@ void OriginalFastText::run(Architecture architecture, const JobHooks& hooks) {
   const Pack pack = training_pack({&input, 1}, whitespace_lines(request.run.threads), output, hooks);
   TrainingJob job(pack, request, hooks);
   for (const TrainOutputs& files : outputs) files.require_room(job.lexicon().words, model);
-  TrainResult result = run_training(job);
-  outputs[0].write(result.vectors, result.outputs.context, model, request.run.threads);
-  outputs[1].write(result.vectors, {}, model, request.run.threads);
-  outputs[2].write({std::move(result.vectors.words), std::move(result.outputs.context)}, {}, model,
-                   request.run.threads);
+  Vectors vectors = run_training(job, Json::object());
+  for (const size_t file : {0, 1}) outputs[file].write(vectors, request.run.threads);
+  outputs[2].write({std::move(vectors.words), std::move(vectors.context)}, request.run.threads);
 }
 
 }  // namespace shardvec

@@ -94,7 +94,7 @@ void OriginalWord2vec::run(const JobHooks& hooks) {
   refuse_as_output(output, std::vector{train, read_vocab});
   refuse_as_output(save_vocab, std::vector{train});
   std::optional<AtomicFile> counts;
-  OutputNames names{.format = binary != 0 ? VectorFormat::binary : VectorFormat::text};
+  OutputNames names{.format = binary != 0 ? VectorFormat::binary : VectorFormat::text, .has_companions = false};
   if (hooks.transport->is_leader()) {
     if (!save_vocab.empty()) counts.emplace(save_vocab);
     (classes > 0 ? names.classes : names.vectors) = output;
@@ -108,8 +108,8 @@ void OriginalWord2vec::run(const JobHooks& hooks) {
   if (output.empty()) return;
   names.class_count = std::min(classes, words.size());
   outputs.require_room(words, request.model);
-  Matrix vectors = with_end_of_line(job.lexicon().words, run_training(job).vectors.matrix);
-  outputs.write({std::move(words), std::move(vectors)}, {}, request.model, request.run.threads);
+  Matrix vectors = with_end_of_line(job.lexicon().words, run_training(job, Json::object()).matrix);
+  outputs.write({std::move(words), std::move(vectors)}, request.run.threads);
 }
 
 }  // namespace shardvec

@@ -7,44 +7,9 @@
 #include "job/request.hpp"
 
 namespace shardvec {
-namespace {
-
-Json default_learning_settings() {
-  ModelSettings model;
-  TrainRequest request;
-  Options options;
-  options.bind_except(model, {"preset"});
-  options.bind(request, {"keep-words", "init", "continue-from", "time-budget"});
-  return options.values();
-}
-
-}  // namespace
-
-Json parse_record(std::string_view text) {
-  // Deep nesting would overflow the stack when a value is copied or written.
-  constexpr int kDeepest = 64;
-  Json record = Json::parse(
-      text, [](int depth, Json::parse_event_t, Json&) { return depth < kDeepest; }, false);
-  return record.is_object() ? record : Json();
-}
-
 Json record_beside(const Path& vectors) {
   const Path path = report_path_beside(vectors);
   return path.empty() ? Json() : parse_record(read_whole_file(path));
-}
-
-bool is_training_report(const Json& record) {
-  return record.contains("settings") && record["settings"].is_object() && record.contains("corpus") &&
-         record["corpus"].is_object();
-}
-
-Json learning_settings(const Json& report) {
-  Json settings = default_learning_settings();
-  if (report.is_null()) return settings;
-  for (const auto& [key, value] : report["settings"].items()) {
-    if (settings.contains(key)) settings[key] = value;
-  }
-  return settings;
 }
 
 SpreadKind spread_kind_of(std::span<const Json> records) {

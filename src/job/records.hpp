@@ -8,14 +8,9 @@
 
 namespace shardvec {
 
-// Null unless the text is a JSON object.
-Json parse_record(std::string_view text);
 // Null if the vectors have none.
 Json record_beside(const Path& vectors);
 
-bool is_training_report(const Json& record);
-// Those of a training report's settings that bear on what is learnt. For null, their defaults.
-Json learning_settings(const Json& report);
 SpreadKind spread_kind_of(std::span<const Json> records);
 
 struct ReportTarget {

@@ -18,40 +18,15 @@ Json hardware_report(const Topology& topology, unsigned threads) {
           {"instruction_set", current_instruction_set()}};
 }
 
-Json training_report(const TrainingJob& job, const TrainResult& result, Json settings) {
-  const unsigned ranks = job.hooks().transport->ranks();
-  const TrainRequest& request = job.request();
-  const RunRecord& record = result.record;
-  const PackTotals& totals = job.pack().totals();
-  const Tally total = record.state.total();
-  ModelSettings model = request.model;
+Json planned_report(const TrainingJob& job, ModelSettings model, Json settings) {
   Options settled;
   settled.bind(model);
   settings.update(settled.values());
-  settings["alpha"] = request.model.start_rate();
-  settings["min_alpha"] = request.model.lowest_rate();
-  settings["hot_rows"] = result.hot_rows;
-  settings["replicas"] = job.run().replicas.value_or(1);
-  settings["instruction_set"] = current_instruction_set();
-
-  Json losses = Json::array();
-  for (const Tally& epoch : record.state.epochs) {
-    if (epoch.predictions > 0) losses.push_back(epoch.mean_loss());
-  }
+  settings["alpha"] = model.start_rate();
+  settings["min_alpha"] = model.lowest_rate();
+  const PackTotals& totals = job.pack().totals();
   Json report = {{"version", version()},
-                 {"words_per_second", static_cast<double>(total.tokens) / record.seconds},
-                 {"train_seconds", record.seconds},
-                 {"tokens_read", total.tokens},
-                 {"epochs_trained", static_cast<double>(total.tokens) /
-                                        static_cast<double>(job.lexicon().tokens * request.model.ensemble)},
-                 {"predictions", total.predictions},
-                 {"loss", losses},
-                 {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},
                  {"vocabulary", job.lexicon().words.size()},
-                 {"resumes", record.resumes},
-                 {"ranks", ranks},
-                 {"peak_memory_bytes", peak_resident_bytes()},
-                 {"model_bytes", model_bytes(request.model, job.layout().composition())},
                  {"settings", std::move(settings)},
                  {"corpus",
                   {{"file", job.pack().name()},
@@ -60,8 +35,38 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
                    {"sentences", totals.sentences},
                    {"documents", totals.documents},
                    {"vocabulary", totals.words},
-                   {"recipe", recipe_json(job.pack())}}},
-                 {"hardware", hardware_report(job.topology(), request.run.threads)}};
+                   {"recipe", recipe_json(job.pack())}}}};
+  if (job.start()) report["inputs"].push_back(job.start()->as_input());
+  return report;
+}
+
+Json training_report(const TrainingJob& job, const TrainResult& result, Json settings) {
+  const TrainRequest& request = job.request();
+  const RunRecord& record = result.record;
+  const Tally total = record.state.total();
+  settings["hot_rows"] = result.hot_rows;
+  settings["replicas"] = job.run().replicas.value_or(1);
+  settings["instruction_set"] = current_instruction_set();
+
+  Json losses = Json::array();
+  for (const Tally& epoch : record.state.epochs) {
+    if (epoch.predictions > 0) losses.push_back(epoch.mean_loss());
+  }
+  Json report = planned_report(job, request.model, std::move(settings));
+  report.update({{"words_per_second", static_cast<double>(total.tokens) / record.seconds},
+                 {"train_seconds", record.seconds},
+                 {"tokens_read", total.tokens},
+                 {"epochs_trained", static_cast<double>(total.tokens) /
+                                        static_cast<double>(job.lexicon().tokens * request.model.ensemble)},
+                 {"predictions", total.predictions},
+                 {"loss", losses},
+                 {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},
+                 {"vocabulary", result.vectors.words.size()},
+                 {"resumes", record.resumes},
+                 {"ranks", job.hooks().transport->ranks()},
+                 {"peak_memory_bytes", peak_resident_bytes()},
+                 {"model_bytes", model_bytes(request.model, job.layout().composition())},
+                 {"hardware", hardware_report(job.topology(), request.run.threads)}});
   if (request.model.subwords) report["ngrams"] = job.layout().ngram_rows().size();
   report["hardware"]["pinned"] = result.pinned;
   report["hardware"]["huge_page_bytes"] = result.huge_page_bytes;

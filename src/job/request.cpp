@@ -17,7 +17,6 @@ void TrainRequest::validate(unsigned ranks) const {
   refuse_if(
       wants_context && (model.ensemble > 1 || model.negative == 0),
       "context vectors come from one run of negative sampling; drop --save-context, or --ensemble and --negative 0");
-  refuse_if(wants_tree && model.ensemble > 1, "a tree comes from one run; drop --ensemble");
   refuse_if(time_limit > 0 && checkpoint.empty(),
             "--time-limit stops with a checkpoint, so it needs --checkpoint DIR; to get vectors in that time, use "
             "--time-budget");

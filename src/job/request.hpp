@@ -37,14 +37,14 @@ struct TrainRequest {
 
   Stopwatch clock;
   bool wants_context = false;
-  bool wants_tree = false;
+  bool wants_outputs = false;  // whichever of the context, tree and position rows there are
   // Vectors that are still random are an error.
   bool must_learn = false;
   // Instead of the words that min_count and max_vocab would choose.
   std::optional<Vocabulary> fixed_words;
   std::vector<double> kept_shares;  // of those; see Lexicon
   // Instead of a file in continue_from.
-  std::optional<EarlierVectors> start;
+  std::shared_ptr<const Vectors> start;
 
   bool resumes() const { return !checkpoint.empty() && Checkpoint::is_checkpoint(checkpoint); }
   // Throws a UsageError for settings that are impossible, alone or together.
@@ -62,7 +62,6 @@ struct JobHooks : Hooks {
 struct TrainResult {
   // Only the leading rank's result has an ensemble's average.
   Vectors vectors = {};
-  OutputRows outputs = {};  // if they were wanted
   RunRecord record = {};
   // Among frequent words, before centring would hide a collapse; for an ensemble, the highest of the leader's runs.
   double mean_cosine = 0;

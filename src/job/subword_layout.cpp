@@ -70,14 +70,4 @@ SubwordLayout::SubwordLayout(const Vocabulary& words, const ModelSettings& setti
   }
 }
 
-Vectors SubwordLayout::split(Vocabulary words, Matrix rows) const {
-  if (rule_.buckets == 0 || rows.rows() == 0) return {std::move(words), std::move(rows)};
-  std::vector<uint32_t> row_of_bucket(rule_.buckets, Subwords::kNoRow);
-  for (uint32_t ngram = 0; ngram < ngram_buckets_.size(); ++ngram)
-    row_of_bucket[ngram_buckets_[ngram]] = words.size() + ngram;
-  Matrix of_words = rows.take_front(words.size());
-  return {std::move(words), std::move(of_words),
-          std::make_shared<Subwords>(Subwords{rule_, std::move(row_of_bucket), std::move(rows)})};
-}
-
 }  // namespace shardvec

@@ -19,9 +19,6 @@ class SubwordLayout {
   std::span<const uint32_t> ngram_rows() const { return ngram_rows_; }
   std::span<const uint32_t> ngram_buckets() const { return ngram_buckets_; }
 
-  // From what Model::take_vectors(ngram_rows()) gives.
-  Vectors split(Vocabulary words, Matrix rows) const;
-
  private:
   NgramRule rule_;
   Composition composition_;

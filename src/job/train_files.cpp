@@ -40,7 +40,7 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
                                const JobHooks& hooks) {
   TrainRequest request = settings.checked_request(options, hooks.transport->ranks());
   settings.text.threads = request.run.threads;
-  settings.outputs.settle_format(hooks);
+  settings.outputs.settle_format();
   refuse_overwriting(inputs, settings, request);
   return request;
 }
@@ -59,7 +59,7 @@ TrainRequest settled_request(std::span<const std::string> inputs, const Pack& pa
 
 }  // namespace
 
-Trained train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
+Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                     const JobHooks& hooks, const std::function<void()>& before_training) {
   TrainRequest request = check_before_work(inputs, settings, options, hooks);
   const Json values = settings_in_effect(inputs, options);
@@ -76,17 +76,20 @@ Trained train_files(std::span<const std::string> inputs, TrainSettings& settings
   JobHooks keeping = hooks;
   TrainingJob job(pack, request, keeping);
   keeping.keep_member = [&](uint32_t member, const Matrix& aligned) {
-    outputs.write_member(member, job.lexicon().words, aligned, request.run.threads);
+    if (names.members.empty()) return;
+    Vectors vectors{job.lexicon().words, aligned.copy()};
+    keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
+    ModelSettings own = job.settings_of(member);
+    std::tie(own.ensemble, own.blend) = std::pair(1, false);
+    vectors.provenance = provenance_of(planned_report(job, own, values), vectors.matrix);
+    outputs.write_member(member, vectors, request.run.threads);
   };
   if (request.resumes()) outputs.require_members(Checkpoint(request.checkpoint).record().member);
   outputs.require_room(job.lexicon().words, request.model);
-  TrainResult result = run_training(job);
-  Trained trained{std::move(result.vectors), std::move(result.outputs), {}};
-  outputs.write(trained.vectors, trained.outputs.context, request.model, request.run.threads, hooks);
-  trained.report = training_report(job, result, values);
-  outputs.write_report(trained.report);
+  Vectors vectors = run_training(job, values);
+  outputs.write(vectors, request.run.threads, hooks);
   if (!settings.outputs.vectors.empty()) hooks.say(Level::info, "wrote {}", settings.outputs.vectors);
-  return trained;
+  return vectors;
 }
 
 Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,

@@ -6,15 +6,9 @@
 
 namespace shardvec {
 
-struct Trained {
-  Vectors vectors;
-  OutputRows outputs;  // if they were wanted
-  Json report;
-};
-
 // The inputs are one pack, or text. `options` are bound to the settings, and go in the report. `before_training` is
 // called once there is a pack. With several ranks, each calls this, and only the leader writes.
-Trained train_files(
+Vectors train_files(
     std::span<const std::string> inputs, TrainSettings& settings, const Options& options, const JobHooks& hooks,
     const std::function<void()>& before_training = [] {});
 

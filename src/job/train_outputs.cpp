@@ -5,18 +5,24 @@
 #include "analysis/classes.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "model/model.hpp"
+#include "vectors/model_file.hpp"
 
 namespace shardvec {
 namespace {
 
 uint64_t bytes_as(VectorFormat format, const Vocabulary& words, const ModelSettings& model) {
-  return estimate_vector_bytes(format, words.size(), model.dim, words.letter_bytes(),
+  // A model has its context rows too. Few corpora fill more n-grams than they have words.
+  const uint64_t more_rows =
+      (format == VectorFormat::svv ? 1 : 0) + (model.subwords && format != VectorFormat::fasttext ? 1 : 0);
+  return more_rows * words.size() * Table::row_bytes_for(model.dim) +
+         estimate_vector_bytes(format, words.size(), model.dim, words.letter_bytes(),
                                model.subwords ? model.buckets : 0);
 }
 
 }  // namespace
 
-void OutputNames::settle_format(const Hooks& /*hooks*/) { format = vector_format_for(vectors, format); }
+void OutputNames::settle_format() { format = vector_format_for(vectors, format); }
 
 Path OutputNames::member_path(uint32_t member) const {
   return Path(members) / fmt::format("member-{}.bin", member + 1);
@@ -51,20 +57,21 @@ TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
     std::filesystem::create_directories(names.members, error);
     if (error) fail_system(names.members, "create the folder", error.value());
   }
-  if (!names.vectors.empty()) vectors_.emplace(names.vectors, *names.format);
+  if (!names.vectors.empty()) vectors_.emplace(names.vectors, *names.format, names.has_companions);
   if (!names.context.empty()) context_.emplace(names.context, vector_format_for(names.context));
   if (!names.counts.empty()) counts_.emplace(names.counts);
   if (!names.classes.empty()) classes_.emplace(names.classes);
   if (!names.report.empty()) report_.emplace(names.report);
 }
 
-void TrainOutputs::write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors,
-                                unsigned threads) const {
+void TrainOutputs::write_member(uint32_t member, const Vectors& vectors, unsigned threads) const {
   if (names_.members.empty()) return;
-  VectorWriter(names_.member_path(member), VectorFormat::binary).write(words, vectors, threads);
+  VectorWriter(names_.member_path(member), VectorFormat::binary).write(vectors, threads);
   // Those of an earlier ensemble would pass for this one's.
-  for (uint32_t later = 1; member == 0 && names_.has_member(later); ++later)
-    std::filesystem::remove(names_.member_path(later));
+  for (uint32_t later = 1; member == 0 && names_.has_member(later); ++later) {
+    for (const Path& path : {companion_path(names_.member_path(later)), names_.member_path(later)})
+      std::filesystem::remove(path);
+  }
 }
 
 void TrainOutputs::require_members(uint32_t count) const {
@@ -90,21 +97,18 @@ void TrainOutputs::require_room(const Vocabulary& words, const ModelSettings& mo
     fail<UsageError>("--classes is {}, but there are only {} words; lower it", names_.class_count, words.size());
 }
 
-void TrainOutputs::write(const Vectors& vectors, const Matrix& context, const ModelSettings& model, unsigned threads,
-                         const Hooks& hooks) {
-  const TrainingFacts facts = {
-      model.window, model.epochs, model.min_count, model.negative, model.architecture == Architecture::cbow,
-      model.sample, &context};
-  if (vectors_)
-    vectors_->write(vectors.words, vectors.matrix, threads, {{}, hooks.notify}, vectors.subwords.get(), facts);
+void TrainOutputs::write(const Vectors& vectors, unsigned threads, const Hooks& hooks) {
+  if (vectors_) vectors_->write(vectors, threads, {{}, hooks.notify});
   if (counts_) write_counts(*counts_, vectors.words);
   if (classes_) write_classes(*classes_, vectors.words, kmeans_classes(vectors.matrix, names_.class_count, threads));
-  if (context_) context_->write(vectors.words, context, threads);
-}
-
-void TrainOutputs::write_report(const Json& report) {
+  if (context_) {
+    Vectors context{vectors.words, vectors.context.copy()};
+    context.add_step(
+        {kContextStep, {"The context vectors were used, and not the words' own."}, {vectors.provenance}, false});
+    context_->write(context, threads);
+  }
   if (!report_) return;
-  report_->write(json_text(report));
+  report_->write(json_text(parse_record(vectors.provenance.record)));
   report_->commit();
 }
 

@@ -9,7 +9,7 @@ namespace shardvec {
 
 struct OutputNames {
   SHARDVEC_SETTING(std::string, vectors, "",
-                   "Where the vectors go: .bin is word2vec binary, .vec or .txt word2vec text",
+                   "Where the vectors go: .svv is shardvec's model, .bin word2vec binary, .vec or .txt word2vec text",
                    named("output").short_name('o').required());
   SHARDVEC_SETTING(std::optional<VectorFormat>, format, {}, "The vectors' format",
                    one_of(vector_format_names()).default_is("by the ending"));
@@ -23,8 +23,10 @@ struct OutputNames {
   SHARDVEC_SETTING(uint32_t, class_count, 100, "How many classes --save-classes makes",
                    named("classes").takes("K").range(1).needs("save-classes", "to say where they go"));
 
+  bool has_companions = true;
+
   // Takes the format from the ending, unless it was given.
-  void settle_format(const Hooks& hooks);
+  void settle_format();
   // Every file that would be written or removed.
   std::vector<Path> paths(uint32_t ensemble) const;
   Path member_path(uint32_t member) const;
@@ -40,11 +42,9 @@ class TrainOutputs {
   void require_room(const Vocabulary& words, const ModelSettings& model) const;
   // For a resumed ensemble, whose first members are in its sum and cannot be written again.
   void require_members(uint32_t count) const;
-  void write_member(uint32_t member, const Vocabulary& words, const Matrix& vectors, unsigned threads) const;
-  void write(const Vectors& vectors, const Matrix& context, const ModelSettings& model, unsigned threads,
-             const Hooks& hooks = {});
-  // Last, so that it marks a finished run.
-  void write_report(const Json& report);
+  void write_member(uint32_t member, const Vectors& vectors, unsigned threads) const;
+  // The report comes last, so that it marks a finished run.
+  void write(const Vectors& vectors, unsigned threads, const Hooks& hooks = {});
 
  private:
   const OutputNames& names_;

@@ -21,9 +21,8 @@ struct TrainSettings {
                                const Hooks& hooks = {}) const {
     TrainRequest checked = request;
     checked.model = settled_model(request, options, tokens, hooks);
-    checked.wants_context =
-        request.wants_context || !outputs.context.empty() ||
-        (outputs.format == VectorFormat::fasttext && checked.model.ensemble == 1 && checked.model.negative > 0);
+    checked.wants_context |= !outputs.context.empty();
+    checked.wants_outputs |= checked.wants_context || outputs.format >= VectorFormat::fasttext;
     // One batch of a longer training may hold nothing new.
     checked.must_learn = !request.start && !request.fixed_words && (request.init + request.continue_from).empty();
     checked.validate(ranks);

@@ -3,6 +3,7 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "job/load_vectors.hpp"
 #include "job/replicas.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/tables/lists.hpp"
@@ -44,10 +45,11 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
   request.validate(hooks.transport->ranks());
   if (request.model.bootstrap) check_bootstrap();
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
-  if (!earlier.empty()) earlier_.emplace(earlier, request.model, request.run.threads);
-  if (earlier_ && Checkpoint::is_checkpoint(earlier))
-    earlier_positions_ = std::move(Checkpoint(earlier).load(std::array{kPositionSide}).tables[kPositionSide]);
-  if (request.start) earlier_.emplace("the given vectors", *request.start, request.model);
+  if (!earlier.empty())
+    earlier_.emplace(earlier, std::make_shared<Vectors>(load_for_training(earlier, request.run.threads, hooks)),
+                     request.model);
+  if (request.start) earlier_.emplace("the given vectors", request.start, request.model);
+  if (earlier_) start_ = earlier_->provenance();
   choose_lexicon();
   layout_ = SubwordLayout(lexicon_.words, request.model);
   settle_identity();
@@ -107,11 +109,6 @@ void TrainingJob::settle_identity() {
 Model TrainingJob::starting_model(const ModelSettings& settings, const Topology& topology, unsigned threads) const {
   Model model = shardvec::starting_model(settings, layout_.composition(), topology, threads);
   if (earlier_) earlier_->copy_into(model, lexicon_, layout_, request_.model);
-  // The rows run from -window to window, so two windows have their middles in common.
-  const Table& positions = model[kPositionSide];
-  const size_t shared = std::min(positions.rows(), earlier_positions_.rows());
-  std::copy_n(earlier_positions_.row((earlier_positions_.rows() - shared) / 2), shared * positions.stride(),
-              positions.row((positions.rows() - shared) / 2));
   return model;
 }
 

@@ -20,6 +20,8 @@ class TrainingJob {
   const Lexicon& lexicon() const { return lexicon_; }
   const SubwordLayout& layout() const { return layout_; }
   const Topology& topology() const { return topology_; }
+  // Of the vectors that it starts from.
+  const std::optional<Provenance>& start() const { return start_; }
   const Identity& identity() const { return identity_; }
   // Over all epochs and all runs of an ensemble.
   uint64_t words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.model.ensemble; }
@@ -43,7 +45,7 @@ class TrainingJob {
   Topology topology_;
   HeldInstructionSet instruction_set_;
   std::optional<EarlierModel> earlier_;
-  Table earlier_positions_;
+  std::optional<Provenance> start_;
   Lexicon lexicon_;
   SubwordLayout layout_;
   Identity identity_;

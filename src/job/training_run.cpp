@@ -6,9 +6,12 @@
 #include "analysis/ensemble.hpp"
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/json.hpp"
+#include "job/delivery.hpp"
 #include "job/diagnosis.hpp"
 #include "job/member_run.hpp"
 #include "job/needs.hpp"
+#include "job/report.hpp"
 
 namespace shardvec {
 namespace {
@@ -35,11 +38,10 @@ class TrainingRun {
       first += train_members(first);
       result_.record = record_;
     }
-    if (members() > 1) normalize_rows(sum_, threads(), words());
     if (replica_.leads_process) {
-      const Vectors& vectors = result_.vectors = job_.layout().split(job_.lexicon().words, std::move(sum_));
-      if (vectors.subwords && (members() > 1 || request_.model.center))
-        vectors.subwords->match_unit_rows(vectors.words, request_.model.center);
+      result_.vectors.words = job_.lexicon().words;
+      result_.vectors.matrix = std::move(sum_);
+      deliver(result_.vectors, request_.model, job_.layout(), threads());
     }
     for (const double bytes : transport_.gather(static_cast<double>(transport_.bytes_sent())))
       result_.bytes_exchanged += static_cast<uint64_t>(bytes);
@@ -104,13 +106,13 @@ class TrainingRun {
 
   Matrix finish(Model& model) {
     const ModelSettings settings = job_.settings_of(record_.member);
-    if (settings.add_context) model.add_context(threads());
-    if (request_.wants_tree && settings.hierarchical_softmax) result_.outputs.tree = model.copy_tree();
-    if (request_.wants_context) result_.outputs.context = model.take_context();
-    Matrix vectors = model.take_vectors(job_.layout().ngram_rows());
-    result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, vectors));
-    if (settings.center) center_rows(vectors, threads(), words());
-    return vectors;
+    Vectors* const outputs = request_.wants_outputs && members() == 1 ? &result_.vectors : nullptr;
+    return finish_model(model, settings, job_.layout(), outputs, threads(), [&](Matrix& rows) {
+      result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, rows));
+      // Its row is only where it started.
+      for (const uint32_t word : words_never_drawn(job_.pack(), job_.lexicon(), settings))
+        std::ranges::fill(rows.row(word), 0);
+    });
   }
 
   // In the members' order, so that the sum does not depend on the ranks.
@@ -143,7 +145,7 @@ class TrainingRun {
 
 }  // namespace
 
-TrainResult run_training(TrainingJob& job) {
+Vectors run_training(TrainingJob& job, const Json& given) {
   describe_start(job);
   require_memory(job);
   TrainResult result;
@@ -152,7 +154,15 @@ TrainResult run_training(TrainingJob& job) {
     if (replica.leads_process) result = std::move(own);
   });
   if (job.hooks().transport->is_leader()) describe_result(job, result);
-  return result;
+  Vectors& vectors = result.vectors;
+  const uint32_t words = vectors.words.size();
+  if (job.request().model.bootstrap && vectors.matrix.rows() > 0)
+    keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
+  if (vectors.words.size() < words)
+    job.hooks().say(Level::info, "words that the sample lacks, and that get no vector: {}",
+                    words - vectors.words.size());
+  vectors.provenance = provenance_of(training_report(job, result, given), vectors.matrix);
+  return std::move(vectors);
 }
 
 }  // namespace shardvec

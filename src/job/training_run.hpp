@@ -6,6 +6,7 @@
 namespace shardvec {
 
 // Throws Stopped if it was told to stop or ran into its time limit. With several ranks, each calls it.
-TrainResult run_training(TrainingJob& job);
+// `given` are the options for the record, if they are more than the request.
+Vectors run_training(TrainingJob& job, const Json& given);
 
 }  // namespace shardvec

@@ -17,8 +17,8 @@ VectorFormat guarded_format(const VectorTarget& target, const std::vector<std::s
 VectorOutput::VectorOutput(const VectorTarget& target, const std::vector<std::string>& inputs, Hooks hooks)
     : path_(target.path), hooks_(std::move(hooks)), writer_(path_, guarded_format(target, inputs)) {}
 
-void VectorOutput::write(const Vectors& vectors, unsigned threads, const TrainingFacts& facts) {
-  writer_.write(vectors.words, vectors.matrix, threads, hooks_, vectors.subwords.get(), facts);
+void VectorOutput::write(const Vectors& vectors, unsigned threads) {
+  writer_.write(vectors, threads, hooks_);
   const std::vector<Path> paths = vector_file_paths(path_, writer_.format());
   hooks_.say(Level::info, "wrote {} words of {} dimensions to {}{}", format_count(vectors.words.size()),
              vectors.matrix.dim(), path_, paths.size() > 1 ? " and " + paths[1].string() : "");

@@ -17,9 +17,10 @@ class VectorOutput {
  public:
   // Refuses to replace an input, a pack or a checkpoint.
   VectorOutput(const VectorTarget& target, const std::vector<std::string>& inputs, Hooks hooks);
+  VectorFormat format() const { return writer_.format(); }
   void allow_missing_rows() { writer_.has_missing_rows = true; }
   // Call it once.
-  void write(const Vectors& vectors, unsigned threads, const TrainingFacts& facts = {});
+  void write(const Vectors& vectors, unsigned threads);
 
  private:
   std::string path_;

@@ -182,8 +182,11 @@ void bind_vectors(py::module_& module) {
            [](const Ngrams& ngrams, std::string_view word) { return array_of<float>(ngrams.compose(word)); });
   py::class_<WordVectors>(module, "Model")
       .def(py::init([](const Texts& words, Floats rows, const std::vector<std::uint64_t>& counts, Floats context,
-                       const std::optional<Ngrams>& ngrams, const std::string& report, Floats tree) {
-        return WordVectors::from_rows(words, view_of(rows), {counts, view_of(context), ngrams, report, view_of(tree)});
+                       const std::optional<Ngrams>& ngrams, const std::string& report, Floats tree, Floats positions,
+                       const std::string& attachment) {
+        return WordVectors::from_rows(
+            words, view_of(rows),
+            {counts, view_of(context), ngrams, report, view_of(tree), view_of(positions), attachment});
       }))
       .def("words",
            [](const WordVectors& vectors) {
@@ -195,6 +198,9 @@ void bind_vectors(py::module_& module) {
       .def("matrix", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().matrix(), self); })
       .def("context", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().context(), self); })
       .def("tree", [](const py::object& self) { return array_of(self.cast<const WordVectors&>().tree(), self); })
+      .def("positions",
+           [](const py::object& self) { return array_of(self.cast<const WordVectors&>().positions(), self); })
+      .def("attachment", [](const WordVectors& vectors) { return py::bytes(vectors.attachment()); })
       .def("ngrams", &WordVectors::ngrams)
       .def("report", &WordVectors::report)
       .def(
@@ -205,8 +211,8 @@ void bind_vectors(py::module_& module) {
           Unlocked());
   module.def(
       "load",
-      [](const std::string& path, std::uint32_t limit, Watch& watch) {
-        return WordVectors::read(path, watch.monitor(), limit);
+      [](const std::string& path, std::uint32_t limit, bool keep_zeros, Watch& watch) {
+        return WordVectors::read(path, watch.monitor(), limit, keep_zeros);
       },
       Unlocked());
   module.def(

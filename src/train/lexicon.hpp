@@ -18,6 +18,9 @@ struct Lexicon {
   std::vector<double> kept_shares;
 
   static constexpr uint32_t kNoRow = kMaxWords;
+  uint32_t row_of(uint32_t id) const {
+    return id < ranked ? id : id - ranked < row_of_rest.size() ? row_of_rest[id - ranked] : kNoRow;
+  }
 };
 
 struct WordChoice {

@@ -101,6 +101,30 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
   if (!composition.is_plain()) chances = chances_of_change(composition, kept);
 }
 
+std::vector<uint32_t> words_never_drawn(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings) {
+  if (!settings.bootstrap) return {};
+  const Bootstrap bootstrap(pack.totals().documents, settings.seed);
+  std::vector<bool> is_drawn(lexicon.words.size());
+  std::vector<uint32_t> copies;
+  BlockReader reader(pack);
+  for (size_t block = 0; block < pack.blocks().size(); ++block) {
+    const std::span<const Symbol> symbols = reader.read(block);
+    copies.resize(std::ranges::count(symbols, kEndOfDocument) + 1);
+    bootstrap.copies(pack.blocks()[block].document, copies);
+    size_t document = 0;
+    for (const Symbol symbol : symbols) {
+      document += symbol == kEndOfDocument ? 1 : 0;
+      if (symbol < kFirstWord || copies[document] == 0) continue;
+      if (const uint32_t row = lexicon.row_of(symbol - kFirstWord); row != Lexicon::kNoRow) is_drawn[row] = true;
+    }
+  }
+  std::vector<uint32_t> rows;
+  for (uint32_t row = 0; row < is_drawn.size(); ++row) {
+    if (!is_drawn[row] && lexicon.words.count(row) > 0) rows.push_back(row);
+  }
+  return rows;
+}
+
 Planner::Planner(const Task& task, IoMode io)
     : task_(task), reader_(task.pack, io), words_(kMaxBlockSymbols + 1), sentence_ends_(kMaxBlockSymbols + 1) {
   const ModelSettings& settings = task.settings;
@@ -140,11 +164,8 @@ void Planner::read_ahead(uint64_t position) const {
 std::span<const Symbol> Planner::map_to_rows(std::span<const Symbol> symbols) {
   const Lexicon& lexicon = task_.lexicon;
   if (lexicon.row_of_rest.empty()) return symbols;
-  const Symbol first_mapped = kFirstWord + lexicon.ranked;
   std::ranges::transform(symbols, mapped_.begin(), [&](Symbol symbol) {
-    if (symbol < first_mapped) return symbol;
-    const size_t index = symbol - first_mapped;
-    return kFirstWord + (index < lexicon.row_of_rest.size() ? lexicon.row_of_rest[index] : Lexicon::kNoRow);
+    return symbol < kFirstWord ? symbol : kFirstWord + lexicon.row_of(symbol - kFirstWord);
   });
   return std::span(mapped_).first(symbols.size());
 }

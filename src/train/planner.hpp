@@ -34,6 +34,9 @@ struct Task {
   std::vector<uint8_t> chances;
 };
 
+// The rows of the corpus's words that a bootstrap sample lacks. It scans the pack, if there is a sample.
+std::vector<uint32_t> words_never_drawn(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings);
+
 // Valid until the planner is next used.
 struct Plan {
   std::span<const Example> examples;

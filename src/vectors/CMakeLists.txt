@@ -1,1 +1,1 @@
-shardvec_module(vectors PUBLIC shardvec_text PRIVATE shardvec_kernels)
+shardvec_module(vectors PUBLIC shardvec_text shardvec_model PRIVATE shardvec_kernels)

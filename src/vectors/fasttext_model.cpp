@@ -7,6 +7,7 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/json.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "vectors/vector_layout.hpp"
@@ -129,6 +130,8 @@ class FastTextReader {
       require(count >= 0 && get<uint8_t>() == (entry < words ? 0 : 1), "its dictionary is garbled");
       if (entry < words && kept.size() < settings_.limit) kept.add(word, count);
     }
+    // The format has no way to say that the counts are unknown, and a writer that has none gives ones.
+    if (std::ranges::count(kept.counts(), 1) == kept.size()) kept.set_counts(std::vector<uint64_t>(kept.size()));
     return kept;
   }
 
@@ -165,6 +168,8 @@ class FastTextReader {
     Subwords subwords{rule, {}, Matrix(rule.buckets, dim())};
     for (uint32_t bucket = 0, filled = 0; bucket < rule.buckets; ++bucket)
       subwords.row_of_bucket.push_back(read_row(subwords.rows.row(filled)) ? filled++ : Subwords::kNoRow);
+    subwords.rows.keep_first(
+        std::ranges::count_if(subwords.row_of_bucket, [](uint32_t row) { return row != Subwords::kNoRow; }));
     if (rule.longest == 0) return;
     parallel_ranges(vectors.words.size(), 1024, settings_.threads, [&](size_t begin, size_t end) {
       for (auto row = static_cast<uint32_t>(begin); row < end; ++row) {
@@ -208,22 +213,29 @@ Vectors read_fasttext(std::string_view start, ByteSource& source, const VectorRe
   return FastTextReader(start, source, settings).read();
 }
 
-void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Matrix& matrix, const Subwords* subwords,
-                    const TrainingFacts& facts, const Hooks& hooks) {
+void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Vectors& vectors, const Hooks& hooks) {
+  const Matrix& matrix = vectors.matrix;
+  const Subwords* subwords = vectors.subwords.get();
+  // Only training on from the file needs these.
+  const Json settings = learning_settings(vectors.provenance.run());
+  const auto number = [&](const char* key) { return settings[key].is_number() ? settings[key].get<double>() : 0; };
+  const auto whole = [&](const char* key) {
+    return static_cast<int32_t>(std::clamp<double>(number(key), 0, INT32_MAX));
+  };
   const NgramRule rule = subwords != nullptr ? subwords->rule : NgramRule();
   std::string out(kFastTextMagic);
   put(out, kFastTextVersion);
   put(out, FastTextArguments{.dim = as_int32(matrix.dim()),
-                             .window = as_int32(facts.window),
-                             .epochs = as_int32(facts.epochs),
-                             .min_count = as_int32(facts.min_count),
-                             .negative = as_int32(facts.negative),
-                             .loss = facts.negative > 0 ? kNegativesLoss : kTreeLoss,
-                             .model = facts.is_cbow ? kCbowModel : kSkipgramModel,
+                             .window = whole("window"),
+                             .epochs = whole("epochs"),
+                             .min_count = whole("min_count"),
+                             .negative = whole("negative"),
+                             .loss = whole("negative") > 0 ? kNegativesLoss : kTreeLoss,
+                             .model = settings["model"] == "cbow" ? kCbowModel : kSkipgramModel,
                              .buckets = as_int32(rule.buckets),
                              .shortest = as_int32(rule.shortest),
                              .longest = as_int32(rule.longest),
-                             .sample = facts.sample});
+                             .sample = number("sample")});
   put_dictionary(out, words);
 
   std::vector<float> values(matrix.dim());
@@ -250,8 +262,7 @@ void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Matri
     }
   });
   put_matrix(words.size(), [&](uint32_t row) {
-    if (facts.context != nullptr && row < facts.context->rows())
-      std::ranges::copy(facts.context->row(row), values.begin());
+    if (row < vectors.context.rows()) std::ranges::copy(vectors.context.row(row), values.begin());
   });
   file.write(out);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/matrix.hpp"
 #include "core/streams.hpp"
 #include "text/strings.hpp"
 
@@ -20,13 +21,15 @@ Path without_codec(Path path) { return is_codec_ending(ending_of(path)) ? path.r
 }  // namespace
 
 const std::vector<std::string>& vector_format_names() {
-  static const std::vector<std::string> names = {"binary", "text", "glove", "npy", "csv", "projector", "fasttext"};
+  static const std::vector<std::string> names = {"binary", "text",      "glove",    "npy",
+                                                 "csv",    "projector", "fasttext", "svv"};
   return names;
 }
 
 VectorFormat vector_format_for(const Path& path) {
   const std::string ending = ending_of(path);
   if (ending == ".vec" || ending == ".txt" || path == "-" || path == "/dev/stdout") return VectorFormat::text;
+  if (ending == ".svv") return VectorFormat::svv;
   if (ending == ".glove") return VectorFormat::glove;
   if (ending == ".npy") return VectorFormat::npy;
   if (ending == ".csv") return VectorFormat::csv;
@@ -34,7 +37,8 @@ VectorFormat vector_format_for(const Path& path) {
   // These are common on word2vec's own files too, so --format may overrule them.
   if (is_among(ending, {".kv", ".model", ".wordvectors", ".gensim", ".json", ".jsonl", ".pt", ".mat", ".db", ".ftz"})) {
     fail<UsageError>(
-        "{}: '{}' names a format that shardvec does not write; end the name in .bin, .vec, .txt, .glove, .npy, .csv or "
+        "{}: '{}' names a format that shardvec does not write; end the name in .svv, .bin, .vec, .txt, .glove, .npy, "
+        ".csv or "
         ".tsv, or give --format",
         path.string(), ending);
   }
@@ -45,7 +49,7 @@ VectorFormat vector_format_for(const Path& path, std::optional<VectorFormat> cho
   const std::string ending = ending_of(path);
   if (!chosen) return vector_format_for(path);
   // Such endings as .bin and .txt go on any layout.
-  if ((ending == ".npy" || ending == ".csv") && chosen != vector_format_for(path)) {
+  if (is_among(ending, {".npy", ".csv", ".svv"}) && chosen != vector_format_for(path)) {
     fail<UsageError>("{}: --format {} does not write a {} file; give it another ending", path.string(),
                      vector_format_names()[static_cast<size_t>(*chosen)], ending);
   }
@@ -67,6 +71,10 @@ std::vector<std::string> with_word_lists(std::span<const std::string> inputs) {
 }
 
 std::vector<Path> vector_file_paths(const Path& path, VectorFormat format) {
+  if (path.extension() == kCompanionEnding)
+    fail<UsageError>("{}: this ending is kept for the companions of vector files; choose another", path.string());
+  if (format == VectorFormat::svv && is_stream(path))
+    fail<UsageError>("{}: a model cannot go to a stream; name a file", path.string());
   if (format != VectorFormat::npy && format != VectorFormat::projector) return {path};
   if (is_stream(path)) {
     fail<UsageError>("{}: the {} format is two files, so it cannot go to a stream; name a file", path.string(),
@@ -81,6 +89,8 @@ uint64_t estimate_vector_bytes(VectorFormat format, uint64_t rows, uint64_t dim,
   constexpr uint64_t kValueAsText = 13;
   if (format == VectorFormat::fasttext)
     return kHeader + letter_bytes + rows * 10 + (2 * rows + buckets) * dim * sizeof(float);
+  if (format == VectorFormat::svv)
+    return kHeader + letter_bytes + rows * (10 + Matrix::stride_for(dim) * sizeof(float));
   const bool raw = format == VectorFormat::binary || format == VectorFormat::npy;
   return kHeader + letter_bytes + rows * (raw ? 2 + dim * sizeof(float) : 3 + dim * kValueAsText);
 }

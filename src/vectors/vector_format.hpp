@@ -8,7 +8,9 @@
 
 namespace shardvec {
 
-enum class VectorFormat { binary, text, glove, npy, csv, projector, fasttext };
+enum class VectorFormat { binary, text, glove, npy, csv, projector, fasttext, svv };
+
+inline constexpr const char* kCompanionEnding = ".shardvec";
 
 // In the enumerators' order.
 const std::vector<std::string>& vector_format_names();

@@ -41,8 +41,8 @@ bool rows_are_text(std::string_view rows, size_t dim) {
   if (start.starts_with("\x89SVPAK")) {
     fail("{}: is a pack, which holds no vectors and opens only as a plain file; give it uncompressed to `train`", name);
   }
-  if (start.starts_with("\x89SVCKP")) {
-    fail("{}: is a checkpoint, which opens only as a plain file; decompress it, and give its name", name);
+  if (start.starts_with("\x89SVCKP") || start.starts_with("\x89SVVEC")) {
+    fail("{}: is a checkpoint or a model, which opens only as a plain file; decompress it, and give its name", name);
   }
   // Its first numbers are the dimension, the window and the epochs.
   if (start.size() > 12 && start[0] != '\0' && start[3] == '\0' && start.substr(5, 3) == std::string_view("\0\0\0", 3))

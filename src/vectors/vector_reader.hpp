@@ -14,6 +14,9 @@ struct VectorReadSettings {
   uint32_t limit = UINT32_MAX;         // rows after these are neither read nor checked
   uint64_t memory_bytes = UINT64_MAX;  // a larger matrix is refused before it is allocated
   unsigned threads = 1;
+  bool wants_outputs = false;  // the context, tree and position rows of a file that has them
+  // If a model file has all of these words, only they are read.
+  std::span<const std::string> only_words = {};
   ProgressCallback progress = {};
   // The text of the word list that goes with a file of values alone, if there is one.
   std::function<std::optional<std::string>(VectorFormat)> word_list = {};

@@ -7,8 +7,11 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "core/streams.hpp"
 #include "core/text.hpp"
 #include "text/tables/row.hpp"
+#include "vectors/fasttext_model.hpp"
+#include "vectors/model_file.hpp"
 #include "vectors/spelling.hpp"
 
 namespace shardvec {
@@ -62,6 +65,7 @@ void append_row(std::string& out, VectorFormat format, std::string_view word, st
       break;
     case VectorFormat::npy:
     case VectorFormat::fasttext:
+    case VectorFormat::svv:
       out.append(as_bytes(values));
       break;
     case VectorFormat::csv:
@@ -95,15 +99,22 @@ void write_numbered_words(AtomicFile& file, const Vocabulary& words, std::span<c
 
 }  // namespace
 
-VectorWriter::VectorWriter(const Path& path, VectorFormat format) : format_(format), file_(path) {
+VectorWriter::VectorWriter(const Path& path, VectorFormat format, bool has_companion) : format_(format), file_(path) {
   const std::vector<Path> paths = vector_file_paths(path, format);
   if (paths.size() > 1) word_list_.emplace(paths[1]);
+  if (is_stream(path)) return;
+  companion_path_ = companion_path(path);
+  if (!has_companion || format == VectorFormat::svv) return;
+  if (std::error_code ignored; exists(companion_path_, ignored) && !starts_with_magic(companion_path_, kModelKind))
+    fail("{}: this is in the way of the vectors' companion; move it, or choose another name", companion_path_.string());
+  companion_.emplace(companion_path_);
 }
 
-void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks,
-                         const Subwords* subwords, const TrainingFacts& facts) {
+void VectorWriter::write(const Vectors& vectors, unsigned threads, const Hooks& hooks) {
+  const Vocabulary& given = vectors.words;
+  const Matrix& matrix = vectors.matrix;
   const std::string& name = file_.file().name();
-  const Respelling respelt = respell_for_format(given, format_, true);
+  const Respelling respelt = format_ == VectorFormat::svv ? Respelling() : respell_for_format(given, format_, true);
   const Vocabulary& words = respelt.count > 0 ? respelt.words : given;
   if (respelt.count > 0) {
     hooks.say(Level::warning, "{}: words respelt because this format cannot hold their white space: {}", name,
@@ -120,14 +131,36 @@ void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned
     }
   });
 
-  if (format_ == VectorFormat::fasttext) {
-    write_fasttext(file_, words, matrix, subwords, facts, hooks);
-    file_.commit();
-    return;
+  if (format_ == VectorFormat::svv) {
+    write_model(file_.file(), vectors, threads);
+  } else if (format_ == VectorFormat::fasttext) {
+    write_fasttext(file_, words, vectors, hooks);
+  } else {
+    write_rows(words, matrix, threads, hooks);
   }
-  if (subwords != nullptr)
-    hooks.say(Level::warning,
-              "{}: it holds whole words only; --format fasttext also keeps the n-grams, for unknown words", name);
+  if (word_list_) {
+    write_word_lines(*word_list_, words, [&](std::string_view word, uint32_t) {
+      return format_ == VectorFormat::projector ? projector_label(word) : std::string(word);
+    });
+  }
+  const bool holds_ngrams = format_ == VectorFormat::svv || format_ == VectorFormat::fasttext;
+  if (vectors.subwords && !holds_ngrams && companion_path_.empty())
+    hooks.say(Level::warning, "{}: a stream gets whole words only; name a file to keep the n-grams too", name);
+  const bool has_more = vectors.subwords || !vectors.provenance.record.empty() || vectors.context.rows() > 0 ||
+                        std::ranges::any_of(words.counts(), [](uint64_t count) { return count > 0; });
+  if (!has_more) companion_.reset();
+  if (companion_) {
+    const uint64_t of_words = word_list_ ? checksum_of_file(word_list_->file()) : 0;
+    write_model(companion_->file(), vectors, threads, checksum_of_file(file_.file(), of_words), !holds_ngrams);
+  }
+  // Every file is whole before any replaces its predecessor.
+  word_list_ ? file_.commit_with(*word_list_) : file_.commit();
+  if (companion_) return companion_->commit();
+  if (std::error_code ignored; starts_with_magic(companion_path_, kModelKind)) remove(companion_path_, ignored);
+}
+
+void VectorWriter::write_rows(const Vocabulary& words, const Matrix& matrix, unsigned threads,
+                              const Hooks& hooks) const {
   file_.write(header_of(format_, words.size(), matrix.dim()));
   std::vector<std::string> pieces(std::clamp(threads, 1U, 64U));
   const size_t piece_rows = std::max<size_t>(1, kBatchValues / pieces.size() / matrix.dim());
@@ -145,13 +178,6 @@ void VectorWriter::write(const Vocabulary& given, const Matrix& matrix, unsigned
     });
     for (const std::string& piece : pieces) file_.write(piece);
   }
-  // Both files are whole before either replaces its predecessor.
-  if (word_list_) {
-    write_word_lines(*word_list_, words, [&](std::string_view word, uint32_t) {
-      return format_ == VectorFormat::projector ? projector_label(word) : std::string(word);
-    });
-  }
-  word_list_ ? file_.commit_with(*word_list_) : file_.commit();
 }
 
 void write_counts(AtomicFile& file, const Vocabulary& words) { write_numbered_words(file, words, words.counts()); }

@@ -4,27 +4,33 @@
 #include <optional>
 
 #include "core/atomic_file.hpp"
-#include "vectors/fasttext_model.hpp"
+#include "core/hooks.hpp"
+#include "vectors/vector_format.hpp"
+#include "vectors/vectors.hpp"
 
 namespace shardvec {
 
 class VectorWriter {
  public:
-  VectorWriter(const Path& path, VectorFormat format);
+  // What another tool's format cannot hold goes in a companion, unless the path is a stream.
+  VectorWriter(const Path& path, VectorFormat format, bool has_companion = true);
 
   VectorFormat format() const { return format_; }
   void require_room(uint64_t bytes) const { file_.require_room(bytes); }
-  // Writes one row for each word, and commits. Call it once. Refuses NaN and infinity before it writes anything.
-  // A word that the format cannot hold is respelt, with a warning. Only fastText's holds the last two.
-  void write(const Vocabulary& given, const Matrix& matrix, unsigned threads, const Hooks& hooks = {},
-             const Subwords* subwords = nullptr, const TrainingFacts& facts = {});
+  // Commits too, so call it once. Refuses NaN and infinity before it writes anything. A word that the format cannot
+  // hold is respelt, with a warning.
+  void write(const Vectors& vectors, unsigned threads, const Hooks& hooks = {});
 
   bool has_missing_rows = false;  // which are NaN on purpose
 
  private:
+  void write_rows(const Vocabulary& words, const Matrix& matrix, unsigned threads, const Hooks& hooks) const;
+
   VectorFormat format_;
   AtomicFile file_;
   std::optional<AtomicFile> word_list_;
+  Path companion_path_;
+  std::optional<AtomicFile> companion_;
 };
 
 // `word count` lines and `word class` lines, with words spelt as in the text format. Both commit.

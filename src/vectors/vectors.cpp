@@ -26,7 +26,8 @@ double cosine(std::span<const float> left, std::span<const float> right) {
 
 void normalize(std::span<float> row) {
   const double length = std::sqrt(dot(row, row));
-  if (length == 0) return;
+  // Writing would copy a mapped page.
+  if (length == 0 || std::abs(length - 1) < 1e-7) return;
   const double scale = 1 / length;
   for (float& value : row) value = static_cast<float>(value * scale);
 }
@@ -66,9 +67,13 @@ void keep_rows(Vectors& vectors, const std::function<bool(uint32_t row)>& is_kep
   for (uint32_t from = 0; from < vectors.words.size(); ++from) {
     if (!is_kept(from)) continue;
     if (kept.size() != from) std::ranges::copy(vectors.matrix.row(from), vectors.matrix.row(kept.size()).begin());
+    if (kept.size() != from && vectors.context.rows() > 0)
+      std::ranges::copy(vectors.context.row(from), vectors.context.row(kept.size()).begin());
     kept.add(vectors.words.word(from), vectors.words.count(from));
   }
-  vectors.matrix.keep_first(kept.size());
+  if (kept.size() < vectors.words.size()) vectors.tree = {};
+  for (Matrix* rows : {&vectors.matrix, &vectors.context})
+    rows->keep_first(std::min<size_t>(rows->rows(), kept.size()));
   vectors.words = std::move(kept);
 }
 

@@ -4,14 +4,28 @@
 #include <functional>
 #include <memory>
 
+#include "vectors/record.hpp"
 #include "vectors/subwords.hpp"
 
 namespace shardvec {
 
+// A trained model, with all that is known of it. Each table that it lacks has no rows.
 struct Vectors {
+  // Shares the n-grams.
+  Vectors copy() const {
+    return {words, matrix.copy(), subwords, provenance, context.copy(), tree.copy(), positions.copy()};
+  }
+  // After the rows have changed.
+  void add_step(const Step& step) { provenance = provenance_of(step, matrix); }
+
   Vocabulary words;
   Matrix matrix;
-  std::shared_ptr<Subwords> subwords = {};  // if the model has them
+  std::shared_ptr<Subwords> subwords = {};
+  Provenance provenance = {};
+  Matrix context = {};  // by word
+  Matrix tree = {};     // by node; it fits only the counts that it was trained with
+  Matrix positions = {};
+  std::string attachment = {};  // a caller's own bytes, which a model file keeps
 };
 
 // Rare words lie close together, and there are enough of them to drag a mean their way.

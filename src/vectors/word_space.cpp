@@ -30,24 +30,24 @@ bool is_tagged_form(std::string_view entry, std::string_view word) {
   return entry.ends_with(word) && std::string_view("/:").find(entry[entry.size() - word.size() - 1]) != kNowhere;
 }
 
-bool lacks_any(const Vocabulary& words, const Matrix& matrix) {
-  for (uint32_t row = 0; row < words.size(); ++row) {
-    if (!has_vector(matrix.row(row))) return true;
+bool lacks_any(const Vectors& vectors) {
+  for (uint32_t row = 0; row < vectors.words.size(); ++row) {
+    if (!has_vector(vectors.matrix.row(row))) return true;
   }
   return false;
 }
 
 std::unique_ptr<Vectors> without_missing(Vectors vectors, const std::string& name) {
-  if (lacks_any(vectors.words, vectors.matrix)) {
+  if (lacks_any(vectors)) {
     keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
     if (vectors.words.empty()) fail("{}: no word has a vector, only zeros or NaN; train or export it again", name);
   }
   return std::make_unique<Vectors>(std::move(vectors));
 }
 
-Vectors copy_of(const Vocabulary& words, const Matrix& matrix) {
-  Vectors copied{words, Matrix(words.size(), matrix.dim())};
-  std::copy_n(matrix.data(), copied.matrix.rows() * copied.matrix.stride(), copied.matrix.data());
+Vectors copy_of(const Vectors& vectors, const Matrix* rows) {
+  Vectors copied = vectors.copy();
+  if (rows != nullptr && rows != &vectors.matrix) copied.matrix = rows->copy();
   return copied;
 }
 
@@ -61,21 +61,18 @@ Json json_of(const std::vector<MissingWord>& unknown) {
   return list;
 }
 
-WordSpace::WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name,
-                     std::shared_ptr<Subwords> subwords)
-    : subwords_(std::move(subwords)),
-      owned_(lacks_any(words, matrix) ? without_missing(copy_of(words, matrix), name) : nullptr),
-      words_(owned_ ? &owned_->words : &words),
-      matrix_(owned_ ? &owned_->matrix : &matrix),
-      index_(*words_),
+WordSpace::WordSpace(const Vectors& vectors, std::string name, const Matrix* rows)
+    : owned_(lacks_any(vectors) ? without_missing(copy_of(vectors, rows), name) : nullptr),
+      vectors_(owned_ ? owned_.get() : &vectors),
+      matrix_(owned_ || rows == nullptr ? &vectors_->matrix : rows),
+      index_(words()),
       name_(std::move(name)) {}
 
-WordSpace::WordSpace(Vectors vectors, std::string name)
-    : subwords_(std::move(vectors.subwords)),
-      owned_(without_missing(std::move(vectors), name)),
-      words_(&owned_->words),
+WordSpace::WordSpace(Vectors&& vectors, std::string name)
+    : owned_(without_missing(std::move(vectors), name)),
+      vectors_(owned_.get()),
       matrix_(&owned_->matrix),
-      index_(*words_),
+      index_(words()),
       name_(std::move(name)) {}
 
 std::optional<uint32_t> WordSpace::find(std::string_view typed) const {
@@ -87,8 +84,8 @@ std::optional<uint32_t> WordSpace::find(std::string_view typed) const {
 }
 
 std::optional<Subwords::Composed> WordSpace::compose(std::string_view typed) const {
-  if (!subwords_ || typed.find(' ') != kNowhere) return std::nullopt;
-  return subwords_->compose(spellings_to_try(typed));
+  if (!subwords() || typed.find(' ') != kNowhere) return std::nullopt;
+  return subwords()->compose(spellings_to_try(typed));
 }
 
 std::optional<Subwords::Composed> WordSpace::vector_of(std::string_view typed) const {
@@ -101,7 +98,7 @@ std::vector<std::string> WordSpace::composed_among(std::span<const std::string> 
   std::unordered_set<std::string_view> seen;
   std::vector<std::string> composed;
   for (const std::string& word : typed) {
-    if (subwords_ && !find(word) && seen.insert(word).second && compose(word)) composed.push_back(word);
+    if (subwords() && !find(word) && seen.insert(word).second && compose(word)) composed.push_back(word);
   }
   return composed;
 }
@@ -124,8 +121,8 @@ std::vector<uint32_t> WordSpace::find_distinct(std::span<const std::string> type
 std::vector<std::string> WordSpace::suggest(const std::string& typed) const {
   const std::vector<std::string> spellings = spellings_to_try(typed);
   std::vector<std::string> tagged;
-  for (uint32_t row = 0; row < words_->size() && tagged.size() < kTaggedFormsShown; ++row) {
-    const auto is_tagged = [&](const std::string& spelling) { return is_tagged_form(words_->word(row), spelling); };
+  for (uint32_t row = 0; row < words().size() && tagged.size() < kTaggedFormsShown; ++row) {
+    const auto is_tagged = [&](const std::string& spelling) { return is_tagged_form(words().word(row), spelling); };
     if (std::ranges::any_of(spellings, is_tagged)) tagged.push_back(word(row));
   }
   if (!tagged.empty()) return tagged;
@@ -134,8 +131,8 @@ std::vector<std::string> WordSpace::suggest(const std::string& typed) const {
   // Two edits turn any short word into any other. The first of the closest is the most frequent.
   size_t to_beat = wanted.size() <= 4 ? 2 : 3;
   std::vector<std::string> nearest;
-  for (uint32_t row = 0; row < words_->size() && to_beat > 1; ++row) {
-    const std::string_view word = words_->word(row);
+  for (uint32_t row = 0; row < words().size() && to_beat > 1; ++row) {
+    const std::string_view word = words().word(row);
     if (word.size() + to_beat <= wanted.size() || wanted.size() + to_beat <= word.size()) continue;
     if (const size_t distance = edit_distance(wanted, word); distance < to_beat) {
       to_beat = distance;
@@ -152,7 +149,7 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
   for (const std::string& word : typed) {
     if (find_exactly(word) || !seen.insert(word).second) continue;
     if (const std::optional<uint32_t> row = find(word)) {
-      respelt.push_back(fmt::format("'{}' as '{}'", word, words_->word(*row)));
+      respelt.push_back(fmt::format("'{}' as '{}'", word, words().word(*row)));
       continue;
     }
     if (compose(word)) continue;
@@ -179,16 +176,7 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
   return unknown;
 }
 
-Vectors WordSpace::release_words() && {
-  return owned_ ? Vectors{std::move(owned_->words), std::move(owned_->matrix)} : copy_of(*words_, *matrix_);
-}
-
-Vectors WordSpace::release() && {
-  std::shared_ptr<Subwords> subwords = subwords_;
-  Vectors vectors = std::move(*this).release_words();
-  vectors.subwords = std::move(subwords);
-  return vectors;
-}
+Vectors WordSpace::release() && { return owned_ ? std::move(*owned_) : copy_of(*vectors_, matrix_); }
 
 WordSpace WordSpace::with_unit_rows(unsigned threads) && {
   std::string name = name_;
@@ -202,6 +190,7 @@ WordSelection select_words(const WordSpace& space, std::span<const std::string> 
   WordSelection selection{
       {{}, Matrix(list.size(), space.matrix().dim())}, space.report_unknown(list, hooks), space.composed_among(list)};
   Vectors& chosen = selection.vectors;
+  chosen.subwords = space.subwords();
   std::unordered_set<std::string> taken;
   size_t repeated = 0;
   for (const std::string& word : list) {

@@ -20,19 +20,21 @@ Json json_of(const std::vector<MissingWord>& unknown);
 // It leaves out every word whose row is zeros, so no analysis meets a word without a vector.
 class WordSpace {
  public:
-  // Borrows the words and rows, and never changes them. The name is for messages and results.
-  WordSpace(const Vocabulary& words, const Matrix& matrix, std::string name, std::shared_ptr<Subwords> subwords = {});
-  WordSpace(Vectors vectors, std::string name);
+  // Borrows the vectors, and never changes them. `rows`, if given, stand for theirs. The name is for messages and
+  // results.
+  WordSpace(const Vectors& vectors, std::string name, const Matrix* rows = nullptr);
+  WordSpace(Vectors&& vectors, std::string name);
 
-  const Vocabulary& words() const { return *words_; }
+  const Vocabulary& words() const { return vectors_->words; }
   const Matrix& matrix() const { return *matrix_; }
   const std::string& name() const { return name_; }
   const WordIndex& index() const { return index_; }
-  std::string word(uint32_t row) const { return std::string(words_->word(row)); }
+  std::string word(uint32_t row) const { return std::string(words().word(row)); }
 
   std::optional<uint32_t> find_exactly(std::string_view word) const { return index_.find(word); }
   std::optional<uint32_t> find(std::string_view typed) const;
-  const std::shared_ptr<Subwords>& subwords() const { return subwords_; }
+  const std::shared_ptr<Subwords>& subwords() const { return vectors_->subwords; }
+  Provenance provenance() const { return {name_, vectors_->provenance.record, vectors_->provenance.checksum}; }
   // From its n-grams alone. Nothing for a phrase, or if the vectors have none of them.
   std::optional<Subwords::Composed> compose(std::string_view typed) const;
   // Its row, or else what `compose` gives.
@@ -48,16 +50,13 @@ class WordSpace {
 
   // These reuse vectors that are owned, and copy those that are borrowed.
   Vectors release() &&;
-  // Without the subwords, which would not follow what is done to the rows.
-  Vectors release_words() &&;
   WordSpace with_unit_rows(unsigned threads) &&;
 
  private:
   std::vector<std::string> suggest(const std::string& typed) const;
 
-  std::shared_ptr<Subwords> subwords_;
   std::unique_ptr<Vectors> owned_;
-  const Vocabulary* words_;
+  const Vectors* vectors_;
   const Matrix* matrix_;
   WordIndex index_;
   std::string name_;

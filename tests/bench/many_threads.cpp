@@ -41,7 +41,7 @@ void simulate(const Path& corpus, uint32_t threads, const Path& output) {
       worker->bind_shared();
     }
   }
-  writer.write(lexicon.words, model.take_vectors(), 1);
+  writer.write({lexicon.words, model.take_vectors()}, 1);
 }
 
 }  // namespace

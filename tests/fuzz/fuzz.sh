@@ -33,6 +33,12 @@ seed_pack() {
 
 train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
 
+seed_model() {
+  text | train -o plain.svv --hs
+  text | train -o subwords.svv --subwords --buckets 50 --model cbow --position-weights
+  "$shardvec" convert plain.svv centred.svv --center --quiet
+}
+
 seed_checkpoint() {
   local option
   for option in model=skipgram hs ensemble=2 subwords; do

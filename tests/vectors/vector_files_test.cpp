@@ -38,7 +38,7 @@ Vectors read_bytes(std::string_view bytes, const std::string& name, const Vector
 
 std::string file_of(const Vectors& vectors, VectorFormat format) {
   const test::TempFolder folder;
-  VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1);
+  VectorWriter(folder / "v", format).write(vectors, 1);
   return read_whole_file(folder / "v");
 }
 
@@ -52,7 +52,7 @@ TEST_CASE("random vectors come back bit for bit") {
     const Vectors vectors = random_vectors(random, rows, 1 + random.below(seed % 3 == 0 ? 70 : 3));
     ReadNotes notes;
     const test::TempFolder folder;
-    VectorWriter(folder / "v", format).write(vectors.words, vectors.matrix, 1 + random.below(3));
+    VectorWriter(folder / "v", format).write(vectors, 1 + random.below(3));
     const auto word_list = [&](VectorFormat kind) { return read_whole_file(word_list_path(folder / "v", kind)); };
     const Vectors read = read_bytes(read_whole_file(folder / "v"), "v", {.threads = 2, .word_list = word_list}, &notes);
     REQUIRE(notes.format == format);
@@ -118,7 +118,7 @@ TEST_CASE("NaN is never written") {
   Vectors vectors = random_vectors(random, 3, 2);
   vectors.matrix.row(1)[1] = GENERATE(NAN, INFINITY);
   VectorWriter writer(folder.write("v", "earlier"), VectorFormat::binary);
-  CHECK_THROWS_WITH(writer.write(vectors.words, vectors.matrix, 2), says("row 2"));
+  CHECK_THROWS_WITH(writer.write(vectors, 2), says("row 2"));
   CHECK(read_whole_file(folder / "v") == "earlier");
 }
 

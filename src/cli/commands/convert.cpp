@@ -1,6 +1,6 @@
+#include "job/convert.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
-#include "job/load_vectors.hpp"
 #include "job/vector_output.hpp"
 #include "text/tables/lists.hpp"
 
@@ -12,16 +12,12 @@ class ConvertCommand : public Command {
   void declare(Options& options) override {
     options.positional("IN", &input_, "Any format that it writes, or fastText .vec; compressed, zipped or not")
         .required();
-    options.positional("OUT", &target_.path, "Ends in .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
+    options.positional("OUT", &target_.path, "Ends in .svv, .bin, .vec, .txt, .glove, .npy, .csv or .tsv").required();
     options.bind(target_);
     options.setting("words", words_path_, "Write only these words, one a line, in the list's order");
     options.bind(lists_);
-    options.setting("limit", limit_, "Read only the first N rows").range(1).default_is("all");
-    options.setting("normalize", normalize_, "Scale each vector to length 1");
-    options.setting("center", center_,
-                    "Take out the direction that the first 30,000 words share, and scale to length 1");
+    options.bind(changes_);
     options.setting("json", json_, "Print what was written, and every missing word, as JSON");
-    options.threads(threads_);
   }
 
   ExitStatus run(const Options& options) override {
@@ -29,17 +25,8 @@ class ConvertCommand : public Command {
     VectorOutput output(target_, {input_, words_path_}, terminal());
     const std::vector<std::string> words =
         words_path_.empty() ? std::vector<std::string>() : read_words(words_path_, lists_.encoding, terminal());
-    WordSpace space = load_space(input_, {.limit = limit_.value_or(UINT32_MAX), .threads = threads_}, terminal());
-    if (center_) {
-      Vectors whole = std::move(space).release();
-      center_rows(whole.matrix, threads_);
-      if (whole.subwords) whole.subwords->match_unit_rows(whole.words, true);
-      space = WordSpace(std::move(whole), input_);
-    }
-    auto [vectors, unknown, composed] = words.empty() ? WordSelection{std::move(space).release(), {}}
-                                                      : select_words(space, words, words_path_, terminal());
-    if (normalize_) normalize_rows(vectors.matrix, threads_);
-    output.write(vectors, threads_);
+    auto [vectors, unknown, composed] = convert_vectors(input_, words, words_path_, changes_, terminal());
+    output.write(vectors, changes_.threads);
     if (json_) {
       print_json({{"file", target_.path},
                   {"words", vectors.words.size()},
@@ -55,11 +42,8 @@ class ConvertCommand : public Command {
   VectorTarget target_;
   std::string words_path_;
   ListEncoding lists_;
-  std::optional<uint32_t> limit_;
-  bool normalize_ = false;
-  bool center_ = false;
+  ConvertSettings changes_;
   bool json_ = false;
-  uint32_t threads_ = 1;
 };
 
 const bool convert_registered = register_command<ConvertCommand>({

@@ -23,8 +23,9 @@ class TrainCommand : public Command {
     const auto save_on_signals = [&] {
       if (!settings_.request.checkpoint.empty()) hooks.stop = &catch_stop_signals();
     };
-    const Json result = dry_run_ ? predict_training(inputs_, settings_, options, hooks)
-                                 : train_files(inputs_, settings_, options, hooks, save_on_signals).report;
+    const Json result =
+        dry_run_ ? predict_training(inputs_, settings_, options, hooks)
+                 : parse_record(train_files(inputs_, settings_, options, hooks, save_on_signals).provenance.record);
     if (hooks.transport->is_leader() && (json_ || dry_run_)) print(json_ ? json_text(result) : prediction_text(result));
     return kDone;
   }

@@ -1,49 +1,31 @@
-"""The file that `save` writes: NumPy's .npz, with all that is not an array as JSON. Loading it runs no code."""
+"""What gensim's classes save: a model file, with the rest of their state attached to it. Loading runs no code.
+
+The attachment is NumPy's .npz, with all that is not an array as JSON. Release 1.1 saved that alone, as is still done
+for what is no model: one with no words yet, or with values that are not finite float32.
+"""
 
 from __future__ import annotations
 
 import io
 import json
 import os
-import struct
+import shutil
 import zipfile
+from contextlib import suppress
+from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 import numpy as np
 
-from ._calls import PathLike
+from . import _core
+from ._calls import ALL_WORDS, PathLike, run
 from ._files import plain_path, reading, writing
 
 VERSION = 1
 HEADER = "shardvec"
-# A zip member's own header: the lengths of its name and of its extra fields come last.
-MEMBER_HEADER = struct.Struct("<26xHH")
-# Only some versions of NumPy give this module types.
-NPY: Any = np.lib.format
-
-
-def write_aligned(file: IO[bytes], arrays: dict[str, Any]) -> None:
-    """As numpy.savez, but each array starts on a cache line, so that it can be mapped and used in place."""
-    padding_field, fields_bytes = 0xD935, 24
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, array in arrays.items():
-            member = zipfile.ZipInfo(f"{name}.npy")
-            gap = -(file.tell() + MEMBER_HEADER.size + len(member.filename) + fields_bytes) % 64
-            member.extra = struct.pack("<HH", padding_field, gap) + bytes(gap)
-            with archive.open(member, "w", force_zip64=True) as stream:
-                NPY.write_array(stream, array, allow_pickle=False)
-
-
-def map_array(file: IO[bytes], member: zipfile.ZipInfo, mode: Any) -> Any:
-    file.seek(member.header_offset)
-    file.seek(sum(MEMBER_HEADER.unpack(file.read(MEMBER_HEADER.size))), os.SEEK_CUR)
-    NPY.read_magic(file)
-    shape, by_column, dtype = NPY.read_array_header_1_0(file)
-    if member.compress_type != zipfile.ZIP_STORED or dtype.hasobject:
-        raise ValueError("it cannot be mapped")
-    if 0 in shape:
-        return np.zeros(shape, dtype)
-    return np.memmap(file, dtype, mode, file.tell(), shape, "F" if by_column else "C")
+MODEL_MAGIC = b"\x89SVVEC"
+# Where the tables of a model file go in the state.
+TABLES = {"vectors": "matrix", "context": "context", "syn1neg": "context", "syn1": "tree"}
 
 
 class Saved:
@@ -60,13 +42,33 @@ class Saved:
         ignore: Any = frozenset(),
         pickle_protocol: int = 4,
     ) -> None:
-        """In shardvec's own format, which keeps all that training on needs. gensim does not read it."""
+        """As a model file, which every command reads, with all that training on needs. gensim does not read it."""
         if ignore:
             raise NotImplementedError(f"shardvec cannot honour ignore={ignore!r}; delete those attributes first")
-        write_archive(fname, *self._state())
+        kind, state = self._state()
+        words: Any = getattr(self, "wv", self)
+        parts = [state, state.get("wv", state)]
+        tables = {
+            name: rows
+            for part in parts
+            for name in TABLES
+            if (rows := part.get(name)) is not None and rows.dtype == np.float32 and len(rows) == len(words)
+        }
+        model = None
+        if "vectors" in tables:
+            rest, inner = ({name: None if name in {*tables, "ngrams"} else value for name, value in part.items()} for part in parts)
+            attachment = packed(kind, {**rest, "wv": inner} if "wv" in state else rest)
+            with suppress(ValueError):
+                model = words._model(tables.get("syn1neg", tables.get("context")), tables.get("syn1"), attachment)
+        with plain_path(fname) as path:
+            if model is None:
+                with writing(path) as file:
+                    file.write(packed(kind, state))
+            else:
+                run(model.save, os.fsencode(path), "svv")
 
 
-def write_archive(target: Any, kind: str, state: dict[str, Any]) -> None:
+def packed(kind: str, state: dict[str, Any]) -> bytes:
     arrays: dict[str, Any] = {}
 
     def set_aside(value: Any) -> Any:
@@ -81,38 +83,58 @@ def write_archive(target: Any, kind: str, state: dict[str, Any]) -> None:
 
     header = json.dumps({"version": VERSION, "kind": kind, "state": state}, default=set_aside)
     arrays[HEADER] = np.frombuffer(header.encode(), np.uint8)
-    with plain_path(target) as path, writing(path) as file:
-        write_aligned(file, arrays)
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
+def unpacked(file: IO[bytes], name: object) -> tuple[str, dict[str, Any]]:
+    try:
+        arrays = np.load(file, allow_pickle=False)
+        header = json.loads(
+            arrays[HEADER].tobytes(), object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part
+        )
+    except (zipfile.BadZipFile, LookupError, ValueError, EOFError) as error:
+        raise ValueError(
+            f"{name}: it is damaged, or this class's save() did not write it. Read a vector file with shardvec.load; "
+            "export a model of gensim's with its save_word2vec_format"
+        ) from error
+    if header["version"] > VERSION:
+        raise ValueError(f"{name}: a newer shardvec wrote it; upgrade to read it")
+    return header["kind"], header["state"]
 
 
 def is_archive(path: PathLike) -> bool:
+    """Whether only Python can read it."""
     if not (os.path.isfile(path) and zipfile.is_zipfile(path)):
         return False
-    with zipfile.ZipFile(path) as archive:
-        return f"{HEADER}.npy" in archive.namelist()
+    with open(path, "rb") as file, zipfile.ZipFile(path) as archive:
+        return file.read(2) == b"PK" and f"{HEADER}.npy" in archive.namelist()
 
 
 def read_archive(path: Any, mmap: str | None = None) -> tuple[str, dict[str, Any]]:
+    """A model file is always mapped, and changes never reach it."""
     if mmap not in (None, "r", "c"):
         raise NotImplementedError(f"shardvec cannot honour mmap={mmap!r}, as the file has checksums; use 'r' or 'c'")
     with reading(path) as file:
-        if mmap and not isinstance(file, io.BufferedReader):
-            raise ValueError(f"{path}: only an uncompressed file can be mapped; leave out mmap")
-        try:
-            arrays = np.load(file, allow_pickle=False)
-
-            def fill_in(part: dict[str, Any]) -> Any:
-                if "$array" not in part:
-                    return part
-                array = part["$array"]
-                return map_array(file, arrays.zip.getinfo(f"{array}.npy"), mmap) if mmap else arrays[array]
-
-            header = json.loads(arrays[HEADER].tobytes(), object_hook=fill_in)
-        except (zipfile.BadZipFile, LookupError, ValueError, EOFError, struct.error) as error:
-            raise ValueError(
-                f"{path}: it is damaged, or shardvec's save() did not write it. Read a vector file with "
-                "load_word2vec_format; export a model of gensim's with its save_word2vec_format"
-            ) from error
-    if header["version"] > VERSION:
-        raise ValueError(f"{path}: a newer shardvec wrote it; upgrade to read it")
-    return header["kind"], header["state"]
+        start = file.tell()
+        is_model = file.read(len(MODEL_MAGIC)) == MODEL_MAGIC
+        file.seek(start)
+        if not is_model:
+            return unpacked(file, path)
+        if isinstance(file, io.BufferedReader) and file is not path:
+            model = run(_core.load, os.fsencode(path), ALL_WORDS, True)
+        else:
+            with NamedTemporaryFile() as plain:
+                shutil.copyfileobj(file, plain)
+                plain.flush()
+                model = run(_core.load, os.fsencode(plain.name), ALL_WORDS, True)
+    if model.attachment():
+        kind, state = unpacked(io.BytesIO(model.attachment()), path)
+    else:
+        kind, state = "KeyedVectors", {"keys": model.words(), "vectors": None, "attributes": {"count": model.counts()}}
+    words = state.get("wv", state)
+    for part in (state, words):
+        tables = {name: getattr(model, TABLES[name])() for name in part.keys() & TABLES if part[name] is None}
+        part.update({name: rows for name, rows in tables.items() if len(rows)})
+    words.update(ngrams=model.ngrams(), report=model.report())
+    return kind, state

@@ -22,6 +22,7 @@ from . import _core
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 PathLike = Union[str, "os.PathLike[str]"]
+ALL_WORDS = 2**32 - 1
 
 
 class ShardvecWarning(UserWarning):

@@ -40,7 +40,7 @@ def result_of(forms: _core.Forms, table: str) -> Result:
 
 def model_of(vectors: Any) -> _core.Model:
     if is_path(vectors) and not is_archive(vectors):
-        return run(_core.load, os.fsencode(vectors), ALL_WORDS)
+        return run(_core.load, os.fsencode(vectors), ALL_WORDS, False)
     vectors = load(vectors) if is_path(vectors) else getattr(vectors, "wv", vectors)
     if not hasattr(vectors, "index_to_key"):
         raise TypeError(f"a {type(vectors).__name__} is not vectors; put its rows in KeyedVectors with add_vectors")

@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from . import _core, _gensim_scores
 from ._archive import Saved, read_archive
-from ._calls import PathLike, run, warn
+from ._calls import ALL_WORDS, PathLike, run, warn
 from ._files import plain_path, reading
 from ._tables import plain
 
 Key = Union[str, int]
 Floats = NDArray[np.float32]
 Self = TypeVar("Self", bound="KeyedVectors")
-ALL_WORDS = 2**32 - 1
 
 
 def unit(vector: Floats) -> Floats:
@@ -93,15 +92,16 @@ class KeyedVectors(Saved):
         """As gensim does where there are none: they fall with the row."""
         self.expandos.setdefault("count", np.arange(len(self), 0, -1))
 
-    def _model(self, context: Floats | None = None, tree: Floats | None = None) -> _core.Model:
+    def _model(self, context: Floats | None = None, tree: Floats | None = None, attachment: bytes = b"") -> _core.Model:
         """A copy for the library, since the arrays may have been changed."""
         counts = self.expandos.get("count", np.zeros(0))
         # Counts may be made up, or left from before the words were cut by hand.
         is_real = len(counts) == len(self) and (self._report or not np.array_equal(counts, np.arange(len(self), 0, -1)))
-        context, tree = (self.vectors[:0] if rows is None else rows for rows in (context, tree))
+        tables = (context, tree, vars(self).get("positions"))
+        context, tree, positions = (self.vectors[:0] if rows is None else rows for rows in tables)
         words = [str(key) for key in self.index_to_key]
         return _core.Model(
-            words, self.vectors, counts.tolist() if is_real else [], context, self.ngrams, self._report, tree
+            words, self.vectors, counts.tolist() if is_real else [], context, self.ngrams, self._report, tree, positions, attachment
         )
 
     def _without_missing(self: Self) -> Self:
@@ -113,6 +113,7 @@ class KeyedVectors(Saved):
         kept = copy(self)
         kept._assign([self.index_to_key[row] for row in rows], self.vectors[rows])
         kept.expandos = {name: each[rows] for name, each in self.expandos.items() if len(each) == len(self)}
+        vars(kept)["tree"] = None
         vars(kept)["context"] = None if (context := vars(self).get("context")) is None else context[rows]
         return kept
 
@@ -376,7 +377,9 @@ class KeyedVectors(Saved):
     ) -> Self:
         """The layout is told from the content, so `binary` and `no_header` need not be right."""
         refuse_unless_default("convert the file to UTF-8", encoding=(encoding.lower().replace("-", ""), "utf8"))
-        made = cls._of(run(_core.load, os.fsencode(fname), limit or ALL_WORDS))
+        made = cls._of(run(_core.load, os.fsencode(fname), limit or ALL_WORDS, True))
+        # Or else `in` would hold for every word.
+        made.ngrams = None
         if unicode_errors != "strict":
             made._assign(decoded(made.index_to_key, unicode_errors), made.vectors)
         made.vectors = made.vectors.astype(datatype, copy=False)
@@ -459,7 +462,7 @@ class KeyedVectors(Saved):
             name: np.asarray(values, object if isinstance(values, list) else None)
             for name, values in state["attributes"].items()
         }
-        self.ngrams = _core.Ngrams(*state["ngrams"]) if state["ngrams"] else None
+        self.ngrams = _core.Ngrams(*state["ngrams"]) if isinstance(state["ngrams"], list) else state["ngrams"]
         self._report = state["report"]
 
     def _state(self) -> tuple[str, dict[str, Any]]:

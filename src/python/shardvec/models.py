@@ -251,6 +251,7 @@ class Word2Vec(Saved):
         started, epochs, self.running_training_loss = time.monotonic(), self.epochs, 0.0
         # Callbacks see the vectors of each epoch, so those are then trained one at a time.
         stages = epochs if callbacks else 1
+        earlier = json.loads(self.wv._report or "null") if self.train_count else None
         rates: list[float] = []
         tell("on_train_begin")
         for stage in range(stages):
@@ -267,6 +268,8 @@ class Word2Vec(Saved):
         # The report is of the last stage, and `methods` takes it for the whole training.
         report["settings"].update(epochs=epochs, alpha=rates[0], min_alpha=rates[-1], seed=self.seed)
         report["settings"]["continue_from"] = "an earlier training" if self.train_count else ""
+        report["inputs"] = [{"file": "", "record": earlier}] if earlier else []
+        report["epochs_trained"] = epochs
         self.wv._report = json.dumps(report)
         self.train_count += 1
         self.total_train_time += time.monotonic() - started
@@ -308,6 +311,7 @@ class Word2Vec(Saved):
         order, words = self._ranked()
         # Words that were added to the vectors directly have no context vector yet.
         self.syn1neg = np.pad(self.syn1neg, ((0, len(words) - len(self.syn1neg)), (0, 0)))
+        self.wv._report = ""
         start = None if is_fresh else self.wv._model(self.syn1neg, self.syn1 if len(self.syn1) == len(words) else None)
         if is_fresh:
             self._forget_outputs()

@@ -12,9 +12,9 @@ from typing import Any
 
 from . import _core
 from ._archive import is_archive
-from ._calls import PathLike, is_path, run, settings_for, takes_settings
+from ._calls import ALL_WORDS, PathLike, is_path, run, settings_for, takes_settings
 from ._tables import table_files
-from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors, refuse_unless_default
+from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
 from .packing import pack
 
 
@@ -22,6 +22,15 @@ class Vectors(KeyedVectors):
     """What `train` and `load` give. Its arrays are the library's own, and stay valid after it is gone."""
 
     context: Floats | None = None
+    tree: Floats | None = None
+    positions: Floats | None = None
+
+    @classmethod
+    def _of(cls, model: _core.Model) -> Vectors:  # type: ignore[override]
+        made = super()._of(model)
+        tables = (model.context(), model.tree(), model.positions())
+        made.context, made.tree, made.positions = (rows if len(rows) else None for rows in tables)
+        return made
 
     @property
     def words(self) -> list[str]:
@@ -34,18 +43,21 @@ class Vectors(KeyedVectors):
 
     @property
     def report(self) -> Any:
-        """Of the training that made these vectors, or None."""
-        return json.loads(self._report or "null")
+        """Of the training that made these vectors; for an average, of that step. None if nothing is known."""
+        record = json.loads(self._report or "null")
+        while record and record.get("keeps_run"):
+            record = record["inputs"][-1]["record"]
+        return record
 
     def save(self, fname: PathLike, format: str = "") -> None:  # type: ignore[override]
-        """As a vector file, in the format that the ending names. Only format="fasttext" keeps n-grams."""
+        """In the format that the ending names. A .svv holds everything, and any other file gets a companion."""
         kept = self._without_missing()
-        run(kept._model(kept.context).save, os.fsencode(fname), format)
+        run(kept._model(kept.context, kept.tree).save, os.fsencode(fname), format)
 
     @classmethod
     def load(cls, fname: PathLike, mmap: str | None = None) -> Vectors:
         """From what `save` wrote."""
-        refuse_unless_default("it loads into memory", mmap=(mmap, None))
+        refuse_unless_default("a .svv is mapped anyway", mmap=(mmap, None))
         return load(fname)
 
     def __contains__(self, key: Any) -> bool:
@@ -77,10 +89,7 @@ def train(corpus: Any, *, keep_context: bool = False, **settings: Any) -> Vector
     Ctrl-C saves any checkpoint first, and the same call resumes it. A `time_limit` ends with TimeoutError.
     """
     with readable(corpus, settings) as path:
-        model = run(_core.train, path, settings_for("train", settings), keep_context, [], [], None)
-    vectors = Vectors._of(model)
-    vectors.context = model.context() if keep_context else None
-    return vectors
+        return Vectors._of(run(_core.train, path, settings_for("train", settings), keep_context, [], [], None))
 
 
 def estimate(corpus: Any, **settings: Any) -> Any:
@@ -90,7 +99,7 @@ def estimate(corpus: Any, **settings: Any) -> Any:
 
 
 def load(path: PathLike, limit: int | None = None) -> Vectors:
-    """Reads any vector file, fastText model, checkpoint or saved Python model, or only its first `limit` words."""
+    """Reads any model, vector file, fastText model, checkpoint or saved Python model, or only its first `limit` words."""
     if is_archive(path):
         state = KeyedVectors.load(path).__getstate__()
         state.update({name: state[name][:limit] for name in ("keys", "vectors")})
@@ -98,4 +107,4 @@ def load(path: PathLike, limit: int | None = None) -> Vectors:
         vectors = Vectors(0)
         vectors.__setstate__(state)
         return vectors._without_missing()
-    return Vectors._of(run(_core.load, os.fsencode(path), ALL_WORDS if limit is None else limit))
+    return Vectors._of(run(_core.load, os.fsencode(path), ALL_WORDS if limit is None else limit, False))

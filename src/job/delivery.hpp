@@ -1,0 +1,14 @@
+// From the weights that training leaves to the vectors that it delivers, for a run and for its checkpoint alike.
+#pragma once
+
+#include "job/subword_layout.hpp"
+
+namespace shardvec {
+
+// Uses up the model. Returns the words' rows, and then the n-grams'. The other tables go to `outputs`, if given.
+Matrix finish_model(Model& model, const ModelSettings& settings, const SubwordLayout& layout, Vectors* outputs,
+                    unsigned threads, const std::function<void(Matrix&)>& before_centring = {});
+// `vectors` hold what that gave, or an ensemble's sum of it.
+void deliver(Vectors& vectors, const ModelSettings& settings, const SubwordLayout& layout, unsigned threads);
+
+}  // namespace shardvec
