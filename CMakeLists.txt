@@ -60,7 +60,7 @@ function(shardvec_module name)
 endfunction()
 
 foreach(folder src/core src/corpus src/machine src/settings src/kernels src/text corpus_tools src/model src/exchange src/train
-               src/vectors src/analysis src/job src/api)
+               src/vectors src/numerics src/report src/analysis src/job src/api)
   add_subdirectory(${folder})
 endforeach()
 if(SHARDVEC_SANITIZE)
@@ -82,7 +82,7 @@ function(shardvec_optimise level)
   endforeach()
 endfunction()
 shardvec_optimise(0 machine settings cli)
-shardvec_optimise(1 analysis job api)
+shardvec_optimise(1 numerics report analysis job api)
 shardvec_optimise(2 vectors)
 
 add_subdirectory(src/install)

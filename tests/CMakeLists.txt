@@ -15,7 +15,7 @@ else()
 endif()
 
 # One program for each module, from the folder of its name.
-foreach(module core corpus machine settings kernels text corpus_tools model exchange train vectors analysis job api)
+foreach(module core corpus machine settings kernels text corpus_tools model exchange train vectors numerics report analysis job api)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})

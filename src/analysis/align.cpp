@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "algebra.hpp"
+#include "numerics/algebra.hpp"
 #include "analysis/ensemble.hpp"
 #include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/text.hpp"
 #include "text/strings.hpp"
 
@@ -67,92 +66,67 @@ SharedRows shared_rows(const WordSpace& base, const WordSpace& other) {
   return shared;
 }
 
-Alignment align(const WordSpace& base, WordSpace other, const AlignSettings& settings, const Hooks& hooks) {
+AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hooks& hooks) {
+  const WordSpace base = runs.series.open(0);
+  WordSpace other = runs.series.open(1);
   const SharedRows shared = shared_rows(base, other);
-  Alignment result;
-  result.shared_words = shared.base.size();
-  result.anchors = std::min<size_t>(settings.anchors.value_or(UINT32_MAX), shared.base.size());
-  warn_if_underdetermined(other, result.anchors, hooks);
-  result.vectors = std::move(other).release();
-  rotate_onto(base.matrix(), result.vectors.matrix, shared, result.anchors, settings.threads, hooks);
+  const size_t anchors = std::min<size_t>(settings.anchors.value_or(UINT32_MAX), shared.base.size());
+  warn_if_underdetermined(other, anchors, hooks);
+  Vectors vectors = std::move(other).release_words();
+  rotate_onto(base.matrix(), vectors.matrix, shared, anchors, settings.threads, hooks);
 
   std::vector<double> cosines(shared.base.size());
   for (size_t i = 0; i < cosines.size(); ++i) {
-    cosines[i] = cosine(base.matrix().row(shared.base[i]), result.vectors.matrix.row(shared.other[i]));
+    cosines[i] = cosine(base.matrix().row(shared.base[i]), vectors.matrix.row(shared.other[i]));
   }
-  result.mean_cosine = std::accumulate(cosines.begin(), cosines.end(), 0.0) / static_cast<double>(cosines.size());
-  hooks.say(Level::info, "{} shared words, with a mean cosine of {:.4f} once aligned", format_count(cosines.size()),
-            result.mean_cosine);
+  const double mean = std::accumulate(cosines.begin(), cosines.end(), 0.0) / static_cast<double>(cosines.size());
+  hooks.say(Level::info, "{} shared words, with a mean cosine of {:.4f} once aligned", format_count(cosines.size()), mean);
 
   std::vector<size_t> order(std::min<size_t>(settings.among, cosines.size()));
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t i) { return std::pair(cosines[i], i); });
   order.resize(std::min<size_t>(settings.top, order.size()));
-  for (const size_t i : order) {
-    result.moved.push_back({base.word(shared.base[i]), cosines[i], shared.base[i] + 1, shared.other[i] + 1});
-  }
-  return result;
-}
-
-Json json_of(const Alignment& alignment) {
   Json moved = Json::array();
-  for (const auto& [word, value, base_rank, other_rank] : alignment.moved) {
-    moved.push_back({{"word", word}, {"cosine", value}, {"base_rank", base_rank}, {"other_rank", other_rank}});
+  for (const size_t i : order) {
+    moved.push_back({{"word", base.word(shared.base[i])}, {"cosine", cosines[i]}, {"base_rank", shared.base[i] + 1}, {"other_rank", shared.other[i] + 1}});
   }
-  return {{"shared_words", alignment.shared_words},
-          {"anchors", alignment.anchors},
-          {"mean_cosine", alignment.mean_cosine},
-          {"moved", moved}};
-}
-
-ResultTable table_of(const Alignment& alignment) {
-  ResultTable table({"word", "cosine", "base_rank", "other_rank"});
-  for (const WordShift& shift : alignment.moved)
-    table.add({shift.word, shift.cosine, shift.base_rank, shift.other_rank});
-  return table;
-}
-
-Method alignment_method(const Alignment& alignment) {
-  return {fmt::format("One space was rotated onto the other by orthogonal Procrustes ({}), fitted on {} shared words.",
-                      cite("schonemann1966"), format_count(alignment.anchors))};
+  Result result("align", "Words that moved most", runs,
+                {{fmt::format("One space was rotated onto the other by orthogonal Procrustes ({}), fitted on {} shared words.",
+                              cite("schonemann1966"), format_count(anchors))}});
+  result.json.update({{"shared_words", cosines.size()}, {"anchors", anchors}, {"mean_cosine", mean}, {"moved", moved}});
+  result.main_table = {moved, {"word", "cosine", "base_rank", "other_rank"}};
+  return {std::move(vectors), std::move(result)};
 }
 
 Method average_method(size_t runs) {
-  return {
-      fmt::format("The vectors of {} runs were scaled to length 1, aligned by orthogonal Procrustes ({}) and averaged.",
-                  runs, cite("schonemann1966"))};
+  return {{fmt::format("The vectors of {} runs were scaled to length 1, aligned by orthogonal Procrustes ({}) and averaged.",
+                  runs, cite("schonemann1966"))}};
 }
 
-RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& hooks) {
-  if (runs.count == 0) fail<UsageError>("there is nothing to average; give one run or more");
-  RunAverage average;
-  Vectors& sum = average.vectors;
+AlignedVectors average_runs(const Runs& runs, unsigned threads, const Hooks& hooks) {
+  Result result("align", "Average of runs", runs, average_method(runs.series.count));
+  Vectors sum;
   uint32_t largest = 0;
-  for (size_t index = 0; index < runs.count; ++index) {
-    if (hooks.progress) hooks.progress({"averaging", "runs", index, runs.count});
-    WordSpace run = runs.open(index);
-    average.runs.push_back({run.name(), run.words().size()});
+  for (size_t index = 0; index < runs.series.count; ++index) {
+    if (hooks.progress) hooks.progress({"averaging", "runs", index, runs.series.count});
+    WordSpace run = runs.series.open(index);
+    result.json["runs"][index] = {{"file", run.name()}, {"words", run.words().size()}};
     largest = std::max(largest, run.words().size());
     if (index == 0) {
-      sum = std::move(run).with_unit_rows(threads).release();
+      sum = std::move(run).with_unit_rows(threads).release_words();
       continue;
     }
-    const SharedRows shared = shared_rows({sum, average.runs.front().name}, run);
+    const SharedRows shared = shared_rows({sum.words, sum.matrix, runs.names.front()}, run);
     warn_if_underdetermined(run, shared.base.size(), hooks);
-    add_shared(sum, std::move(run).release(), shared, threads);
+    add_shared(sum, std::move(run).release_words(), shared, threads);
   }
   if (largest > sum.words.size()) {
     hooks.say(Level::warning, "words of the largest run left out because some run lacks them: {} of {}",
               format_count(largest - sum.words.size()), format_count(largest));
   }
   normalize_rows(sum.matrix, threads);
-  return average;
-}
-
-Json json_of(const RunAverage& average) {
-  Json runs = Json::array();
-  for (const auto& [name, words] : average.runs) runs.push_back({{"file", name}, {"words", words}});
-  return {{"shared_words", average.vectors.words.size()}, {"runs", runs}};
+  result.json["shared_words"] = sum.words.size();
+  return {std::move(sum), std::move(result)};
 }
 
 }  // namespace shardvec

@@ -1,10 +1,8 @@
 // Brings spaces with different vocabularies together, by orthogonal Procrustes on the words they share.
 #pragma once
 
-#include "analysis/method.hpp"
-#include "analysis/result_table.hpp"
+#include "report/result.hpp"
 #include "settings/options.hpp"
-#include "vectors/word_space.hpp"
 
 namespace shardvec {
 
@@ -25,38 +23,15 @@ struct AlignSettings {
   SHARDVEC_THREADS();
 };
 
-struct WordShift {
-  std::string word;
-  double cosine;       // between its two vectors, once aligned
-  uint64_t base_rank;  // from 1
-  uint64_t other_rank;
+struct AlignedVectors {
+  Vectors vectors;
+  Result result;
 };
 
-struct Alignment {
-  Vectors vectors;  // every row of the other space, rotated, with its length kept
-  uint64_t shared_words = 0;
-  uint64_t anchors = 0;
-  double mean_cosine = 0;
-  std::vector<WordShift> moved;  // furthest first
-};
-
-Alignment align(const WordSpace& base, WordSpace other, const AlignSettings& settings, const Hooks& hooks);
-Json json_of(const Alignment& alignment);
-ResultTable table_of(const Alignment& alignment);
-Method alignment_method(const Alignment& alignment);
-
-struct RunAverage {
-  struct Run {
-    std::string name;
-    uint32_t words;
-  };
-
-  Vectors vectors;  // the words that every run has, with rows of length 1
-  std::vector<Run> runs;
-};
-
-RunAverage average_runs(const RunSeries& runs, unsigned threads, const Hooks& hooks);
-Json json_of(const RunAverage& average);
+// Every row of the second run, rotated onto the first with its length kept, and the words that moved most.
+AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hooks& hooks);
+// The words that every run has, with rows of length 1.
+AlignedVectors average_runs(const Runs& runs, unsigned threads, const Hooks& hooks);
 Method average_method(size_t runs);
 
 }  // namespace shardvec

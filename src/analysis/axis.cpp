@@ -1,15 +1,20 @@
 #include "analysis/axis.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
-#include "analysis/finding_charts.hpp"
 #include "core/error.hpp"
 #include "text/strings.hpp"
 #include "text/tables/word_sets.hpp"
 
 namespace shardvec {
 namespace {
+
+struct Placement {
+  std::vector<Figure> places;
+  std::vector<Figure> agreements;  // each pair's cosine with the axis of the other pairs
+  std::set<size_t> repeats = {};   // pairs that the vectors spell as an earlier one
+};
 
 // The poles come first among the vectors.
 void place_in_run(Placement& placement, const ItemVectors& made, const std::string& run) {
@@ -42,74 +47,56 @@ void place_in_run(Placement& placement, const ItemVectors& made, const std::stri
 
 }  // namespace
 
-Placement place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
+Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
                         std::vector<std::string> items, const Hooks& hooks) {
   if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
   if (poles.empty() || items.empty()) fail<UsageError>("an axis needs --poles and --items; give both");
-  Placement placement;
-  placement.places.resize(items.size(), Figure::within(-1, 1));
-  placement.agreements.resize(poles.size() / 2, Figure::within(-1, 1));
+  const Figure a_cosine = Figure::within(-1, 1);
+  Placement placement{std::vector(items.size(), a_cosine), std::vector(poles.size() / 2, a_cosine)};
   items.insert(items.begin(), poles.begin(), poles.end());
   const std::vector<ItemEvidence> evidence =
       for_each_run(runs.series, items, settings.vectors, hooks,
                    [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run.name()); });
-  placement.poles.assign(evidence.begin(), evidence.begin() + std::ssize(poles));
-  placement.items.assign(evidence.begin() + std::ssize(poles), evidence.end());
   if (!placement.repeats.empty())
     hooks.say(Level::warning, "pairs of poles left out because they repeat an earlier one: {}",
               placement.repeats.size());
-  for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
-    if (!(placement.agreements[pair].mean() < 0)) continue;
-    hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order",
-              poles[2 * pair], poles[2 * pair + 1]);
-  }
-  return placement;
-}
 
-Finding placement_finding(const Placement& placement, const Runs& runs, const AxisSettings& settings) {
   const Spread spread = runs.spread();
-  ResultTable pairs(spread.headings({"positive", "negative", "used"}, "agreement"));
-  Json poles = Json::array();
+  Json pairs;
   std::vector<size_t> used;
   for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
-    const ItemEvidence& positive = placement.poles[2 * pair];
-    const ItemEvidence& negative = placement.poles[2 * pair + 1];
-    const bool is_used = positive.has_vector() && negative.has_vector() && !placement.repeats.contains(pair);
-    if (is_used) used.push_back(2 * pair);
-    pairs.add(spread.cells({positive.item, negative.item, is_used ? "yes" : "no"}, placement.agreements[pair]));
-    poles.push_back({{"positive", positive.item}, {"negative", negative.item}, {"used", is_used}});
-    spread.put(poles.back(), "agreement", placement.agreements[pair]);
+    const size_t at = 2 * pair;
+    const bool is_used = evidence[at].has_vector() && evidence[at + 1].has_vector() && !placement.repeats.contains(pair);
+    if (is_used) used.push_back(at);
+    pairs.push_back({{"positive", poles[at]}, {"negative", poles[at + 1]}, {"used", is_used}});
+    spread.put(pairs.back(), "agreement", placement.agreements[pair]);
+    if (placement.agreements[pair].mean() < 0)
+      hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order", poles[at], poles[at + 1]);
   }
-  const std::string& positive = placement.poles[used.front()].item;
-  const std::string& negative = placement.poles[used.front() + 1].item;
-  const std::string counted = fmt::format("{} pair{} of poles", used.size(), used.size() == 1 ? "" : "s");
+  Json places;
+  for (size_t i = 0; i < placement.places.size(); ++i)
+    spread.put(places.emplace_back(evidence[poles.size() + i].json()), "place", placement.places[i]);
 
+  const std::string& positive = poles[used.front()];
+  const std::string& negative = poles[used.front() + 1];
+  const std::string counted = fmt::format("{} pair{} of poles", used.size(), used.size() == 1 ? "" : "s");
   Method method = item_method(settings.vectors);
   method.add(
       fmt::format("An axis was the mean of the differences between {} ('{}' minus '{}'{}), and an item's place "
                   "was its cosine with that axis ({}){}.",
                   counted, positive, negative, used.size() == 1 ? "" : ", and the like", cite("kozlowski2019"),
                   spread.runs > 1 ? ", averaged over " + spread.runs_in_words() : ""));
-  Finding finding("axis", "Items on an axis", method, runs.names, spread);
-  finding.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative,
-                                 positive, counted);
-  finding.json["poles"] = std::move(poles);
-  finding.main_table = ResultTable(spread.headings({"item", "source", "count"}, "place"));
-  std::vector<ChartRow> charted;
-  for (size_t i = 0; i < placement.items.size(); ++i) {
-    const ItemEvidence& item = placement.items[i];
-    finding.main_table.add(spread.cells(item.cells(), placement.places[i]));
-    spread.put(finding.json["items"].emplace_back(item.json()), "place", placement.places[i]);
-    charted.push_back({item.item, placement.places[i], item.is_rare ? 1U : 0U});
-  }
-  finding.parts.push_back({"Places", "Each item's cosine with the axis. Rare items are orange.",
-                           interval_chart(charted, spread, fmt::format("← {}   ·   {} →", negative, positive)),
-                           finding.main_table});
-  finding.parts.push_back(
-      {"Poles", "Agreement is a pair's cosine with the axis that the other pairs make.", "", pairs});
-  return finding;
+  Result result("axis", "Items on an axis", runs, method, spread);
+  result.json.update({{"poles", pairs}, {"items", places}});
+  result.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative, positive, counted);
+  result.main_table = {places, spread.columns({"item", "source", "count"}, "place")};
+  result.parts.push_back({"Places", "Each item's cosine with the axis. Rare items are orange.", result.main_table,
+                          interval_chart(places, "place", fmt::format("← {}   ·   {} →", negative, positive), rarity_colour)});
+  result.parts.push_back({"Poles", "Agreement is a pair's cosine with the axis that the other pairs make.",
+                          {pairs, spread.columns({"positive", "negative", "used"}, "agreement")}});
+  return result;
 }
 
 }  // namespace shardvec

@@ -1,10 +1,7 @@
 // Items' places between two poles, such as rich and poor.
 #pragma once
 
-#include <set>
-
-#include "analysis/finding.hpp"
-#include "analysis/items.hpp"
+#include "analysis/items/items.hpp"
 #include "text/tables/lists.hpp"
 
 namespace shardvec {
@@ -20,18 +17,8 @@ struct AxisSettings {
   std::vector<std::string> paths() const { return {poles, items, vectors.corpus}; }
 };
 
-struct Placement {
-  std::vector<ItemEvidence> items;
-  std::vector<Figure> places;
-  std::vector<ItemEvidence> poles;  // two for each pair
-  std::vector<Figure> agreements;   // each pair's cosine with the axis of the other pairs
-  std::set<size_t> repeats;         // pairs that the vectors spell as an earlier one
-};
-
 // `poles` has two items for each pair. A file in the settings takes the place of either list.
-Placement place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
+Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
                         std::vector<std::string> items, const Hooks& hooks);
-
-Finding placement_finding(const Placement& placement, const Runs& runs, const AxisSettings& settings);
 
 }  // namespace shardvec

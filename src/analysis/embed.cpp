@@ -5,7 +5,6 @@
 #include <map>
 
 #include "analysis/align.hpp"
-#include "analysis/finding_charts.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "text/strings.hpp"
@@ -16,30 +15,50 @@ namespace {
 
 constexpr size_t kMostItemsMapped = 100;
 
-std::string item_map(const ItemVectors& items, unsigned threads) {
+Chart item_map(const ItemVectors& items, unsigned threads) {
   std::vector<uint32_t> rows;
   for (uint32_t row = 0; row < items.evidence.size() && rows.size() < kMostItemsMapped; ++row) {
     if (items.evidence[row].has_vector()) rows.push_back(row);
   }
-  const std::vector<MapPoint> points = plane_of(items.matrix, rows, threads);
-  Chart chart = chart_around(points, "First component", "Second component", 560);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const ItemEvidence& item = items.evidence[rows[i]];
-    chart.dot(points[i], 3, item.is_rare ? 1 : 0, item.item + ": " + item.source());
+  const SquareMatrix axes = principal_axes(take_rows(items.matrix, rows), threads);
+  Chart chart = Chart::plane();
+  for (const Point point : in_plane(take_rows(items.matrix, rows), axes, threads)) {
+    const ItemEvidence& item = items.evidence[rows[chart.dots.size()]];
+    chart.dots.push_back({point, 3, item.is_rare ? 1U : 0U, item.item + ": " + item.source()});
+    chart.labels.push_back({point, item.item});
   }
-  for (size_t i = 0; i < rows.size(); ++i) chart.label(points[i], excerpt(items.evidence[rows[i]].item));
-  return chart.svg("The items in a plane");
+  return chart;
+}
+
+Result embedding_result(std::span<const ItemEvidence> evidence, const Runs& runs, const EmbedSettings& settings) {
+  Method method = runs.series.count > 1 ? average_method(runs.series.count) : Method();
+  Result result("embed", "Items and their vectors", runs, method.add(item_method(settings.vectors)));
+  const size_t embedded = std::ranges::count_if(evidence, &ItemEvidence::has_vector);
+  result.json.update({{"embedded", embedded}, {"missing", evidence.size() - embedded},
+                      {"rare", std::ranges::count(evidence, true, &ItemEvidence::is_rare)}});
+  std::map<std::string, uint64_t> sources;
+  for (const ItemEvidence& item : evidence) {
+    result.json["items"].push_back(item.json());
+    ++sources[item.source()];
+  }
+  result.headline = fmt::format("{} of {} items have a vector.", format_count(embedded), format_count(evidence.size()));
+  result.main_table = {result.json["items"], {"item", "source", "count"}};
+  ResultTable tally(std::vector<std::string>{"source", "items"});
+  for (const auto& [source, count] : sources) tally.add({source, count});
+  result.parts.push_back({"Sources", "What the vectors were made from.", tally});
+  return result;
 }
 
 }  // namespace
 
-ItemVectors embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
-                        const Hooks& hooks) {
+EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items, bool for_page,
+                          const Hooks& hooks) {
+  const unsigned threads = settings.vectors.runs.threads;
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
   if (items.empty()) fail<UsageError>("there are no items; give some, or name a file in --items");
   const auto average = [&](size_t) {
-    return WordSpace(average_runs(runs.series, settings.vectors.runs.threads, hooks).vectors, "the runs' average");
+    return WordSpace(average_runs(runs, threads, hooks).vectors, "the runs' average");
   };
   ItemVectors made;
   for_each_run(runs.series.count == 1 ? runs.series : RunSeries{1, average}, items, settings.vectors, hooks,
@@ -48,7 +67,11 @@ ItemVectors embed_items(const Runs& runs, const EmbedSettings& settings, std::ve
     fail("{}: has none of the items' words, such as '{}'; check the items' language and --column", runs.names.front(),
          excerpt(items.front()));
   }
-  return made;
+  Result result = embedding_result(made.evidence, runs, settings);
+  const std::string note = fmt::format("The first two principal components of up to {} items, with rare ones in orange. A "
+                                       "plane shows only part of each distance.", kMostItemsMapped);
+  if (for_page) result.parts.push_back({"Map of items", note, result.main_table, item_map(made, threads), false});
+  return {std::move(made), std::move(result)};
 }
 
 void write_item_csv(const ItemVectors& items, const std::function<void(std::string_view)>& write) {
@@ -67,41 +90,6 @@ void write_item_csv(const ItemVectors& items, const std::function<void(std::stri
     if (text.size() >= size_t{1} << 20) write(std::exchange(text, {}));
   }
   write(text + '\n');
-}
-
-Finding embedding_finding(const ItemVectors& items, const Runs& runs, const EmbedSettings& settings, bool for_page) {
-  Method method = runs.series.count > 1 ? average_method(runs.series.count) : Method();
-  Finding finding("embed", "Items and their vectors", method.add(item_method(settings.vectors).text), runs.names,
-                  Spread());
-  finding.spread_note.clear();
-  finding.main_table = ResultTable({"item", "source", "count"});
-  std::map<std::string, uint64_t> sources;
-  Json listed = Json::array();
-  for (const ItemEvidence& item : items.evidence) {
-    finding.main_table.add(item.cells());
-    listed.push_back(item.json());
-    ++sources[item.source()];
-  }
-  const size_t embedded = std::ranges::count_if(items.evidence, &ItemEvidence::has_vector);
-  const size_t rare = std::ranges::count(items.evidence, true, &ItemEvidence::is_rare);
-  finding.json["embedded"] = embedded;
-  finding.json["missing"] = items.evidence.size() - embedded;
-  finding.json["rare"] = rare;
-  finding.json["items"] = std::move(listed);
-  finding.headline =
-      fmt::format("{} of {} items have a vector.", format_count(embedded), format_count(items.evidence.size()));
-
-  ResultTable tally({"source", "items"});
-  for (const auto& [source, count] : sources) tally.add({source, count});
-  finding.parts.push_back({"Sources", "What the vectors were made from.", "", tally});
-  if (!for_page) return finding;
-  finding.parts.push_back(
-      {"Map of items",
-       fmt::format("The first two principal components of up to {} items, with rare ones in orange. A "
-                   "plane shows only part of each distance.",
-                   kMostItemsMapped),
-       item_map(items, settings.vectors.runs.threads), finding.main_table, false});
-  return finding;
 }
 
 }  // namespace shardvec

@@ -1,8 +1,7 @@
 // A vector for each item of a list.
 #pragma once
 
-#include "analysis/finding.hpp"
-#include "analysis/items.hpp"
+#include "analysis/items/items.hpp"
 #include "text/tables/lists.hpp"
 
 namespace shardvec {
@@ -15,14 +14,17 @@ struct EmbedSettings {
   std::vector<std::string> paths() const { return {items, vectors.corpus}; }
 };
 
-// Several runs are aligned and averaged first. A file in the settings takes the place of `items`.
-ItemVectors embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
-                        const Hooks& hooks);
+struct EmbeddedItems {
+  ItemVectors items;
+  Result result;
+};
+
+// Several runs are aligned and averaged first. A file in the settings takes the place of `items`. The map takes time,
+// so it is drawn only `for_page`.
+EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items, bool for_page,
+                          const Hooks& hooks);
 
 // `item,source,count,d1,...`, a piece at a time. An item without a vector has empty cells.
 void write_item_csv(const ItemVectors& items, const std::function<void(std::string_view)>& write);
-
-// The map takes time, so it is drawn only `for_page`.
-Finding embedding_finding(const ItemVectors& items, const Runs& runs, const EmbedSettings& settings, bool for_page);
 
 }  // namespace shardvec

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algebra.hpp"
+#include "numerics/algebra.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/ridge.hpp"
+#include "numerics/ridge.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -12,6 +12,25 @@ namespace shardvec {
 namespace {
 
 constexpr size_t kFewestRatedItems = 6;
+
+struct TargetPrediction {
+  struct Rated {
+    size_t item;  // its place in the evidence
+    double rating;
+    uint32_t fold;  // in the first run that has it
+    Figure predicted;
+  };
+
+  std::string name;
+  Figure r = Figure::within(-1, 1);
+  Figure rmse = {{}, 0};
+  Figure penalty = {{}, 0};
+  std::vector<Rated> rated = {};  // each item once, if it has a rating
+  std::vector<Figure> new_items = {};
+  size_t without_rating = 0;  // items
+  size_t unrated_rows = 0;
+  size_t repeated_rows = 0;
+};
 
 // Items that the vectors spell alike are one item, with the mean of their ratings, so none is in two folds. They are
 // taken in the order of their spellings, so that the order of the rows changes nothing.
@@ -83,9 +102,90 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
   }
 }
 
+Json target_json(const TargetPrediction& target, std::span<const ItemEvidence> evidence, const Spread& spread) {
+  std::map<size_t, Json> in_order;
+  for (const auto& [item, rating, fold, predicted] : target.rated) {
+    if (std::isnan(predicted.mean())) continue;
+    Json& row = in_order[item] = evidence[item].json();
+    row.update({{"fold", fold}, {"rating", rating}});
+    spread.put(row, "predicted", predicted);
+  }
+  const size_t without_vector = target.rated.size() - in_order.size();
+  Json json = {{"name", target.name}};
+  spread.put(json, "r", target.r);
+  json.update({{"interval", correlation_interval(target.r.mean(), in_order.size())},
+               {"items", in_order.size()},
+               {"missing", without_vector + target.without_rating},
+               {"without_vector", without_vector},
+               {"without_rating", target.without_rating},
+               {"unrated_rows", target.unrated_rows},
+               {"repeated_rows", target.repeated_rows}});
+  spread.put(json, "rmse", target.rmse);
+  spread.put(json, "penalty", target.penalty);
+  json["fitted"] = json["predictions"] = Json::array();
+  for (auto& entry : in_order) json["fitted"].push_back(std::move(entry.second));
+  size_t item = evidence.size() - target.new_items.size();
+  for (const Figure& figure : target.new_items)
+    spread.put(json["predictions"].emplace_back(evidence[item++].json()), "predicted", figure);
+  return json;
+}
+
+Chart predicted_against_rated(const Json& fitted, const std::string& target) {
+  constexpr size_t kLabelled = 10;
+  Chart chart{{"Rated " + target}, {"Predicted"}, 520};
+  for (const Json& row : fitted) {
+    const Summary predicted = figure_in(row, "predicted");
+    const Point at = {row["rating"], predicted.mean};
+    const auto item = row["item"].get<std::string>();
+    chart.lines.push_back({{{at.x, predicted.low}, {at.x, predicted.high}}, rarity_colour(row), 0.6});
+    chart.dots.push_back({at, 2.5, rarity_colour(row), fmt::format("{}: rated {:.4g}, predicted {:.4g}", item, at.x, at.y)});
+    chart.labels.push_back({at, item});
+  }
+  const auto [least, most] = std::ranges::minmax(chart.dots, {}, [](const Chart::Dot& dot) { return dot.at.x; });
+  chart.lines.push_back({{{least.at.x, least.at.x}, {most.at.x, most.at.x}}, 6, 0.6});
+  std::ranges::sort(chart.labels, {}, [](const Chart::Label& label) { return -std::abs(label.at.x - label.at.y); });
+  chart.labels.resize(std::min(kLabelled, chart.labels.size()));
+  return chart;
+}
+
+Result prediction_result(std::span<const TargetPrediction> targets, std::span<const ItemEvidence> evidence, const Runs& runs, const PredictSettings& settings) {
+  const Spread spread = runs.spread();
+  Json rows;
+  for (const TargetPrediction& target : targets) rows.push_back(target_json(target, evidence, spread));
+  Method method = item_method(settings.vectors);
+  method.add(fmt::format(
+      "Ratings were predicted from these vectors by ridge regression ({}; {}), in {}-fold cross-validation stratified "
+      "by rating, with the penalty chosen inside each training set by leaving out one item at a time.",
+      cite("hoerl1970"), cite("richie2019"), std::min<size_t>(settings.folds, rows[0]["fitted"].size())));
+  if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows)) method.add("Repeated ratings of an item were averaged.");
+  if (spread.runs > 1) method.add(fmt::format("Correlations were averaged over {}.", spread.runs_in_words()));
+
+  Result result("predict", "Predicted ratings", runs, method, spread);
+  for (size_t i = 0; i < targets.size(); ++i) {
+    result.headline += fmt::format(
+        "{}Out of fold, '{}' is predicted with r = {}; over these {} items its 95% interval is {:.2f} to {:.2f}.",
+        i == 0 ? "" : "\n", targets[i].name, spread.in_words(targets[i].r), format_count(rows[i]["items"]),
+        number_or_nan(rows[i]["interval"][0]), number_or_nan(rows[i]["interval"][1]));
+    result.parts.push_back({"Predicted against rated: " + targets[i].name,
+                            "Each item is predicted by a model that never saw it. Rare items are orange, the largest "
+                            "misses are named, and the line is where the two would be equal.",
+                            {}, predicted_against_rated(rows[i]["fitted"], targets[i].name)});
+  }
+  const ResultColumns accuracy = {{"target", "name"}, "items", "missing", "rmse", {"items_low", "interval/0"}, {"items_high", "interval/1"}};
+  result.parts.push_back({"Accuracy", "items_low and items_high bound r for other items like these, by Fisher's 95% interval.",
+                          {rows, spread.columns(accuracy, "r")}});
+  const ResultColumn target("target", "../name");
+  const ResultTable predictions(rows, spread.columns({"item", "source", "count", target}, "predicted"), "predictions");
+  if (!predictions.empty()) result.parts.push_back({"New items", "By a model fitted to all the rated items.", predictions});
+  result.main_table = result.parts.back().table;
+  result.item_table = {rows, spread.columns({"item", "source", "count", target, "fold", "rating"}, "predicted"), "fitted"};
+  result.json["targets"] = std::move(rows);
+  return result;
+}
+
 }  // namespace
 
-Prediction predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
+Result predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
                            std::vector<std::string> new_items, const Hooks& hooks) {
   const std::string& encoding = settings.vectors.runs.lists.encoding;
   if (!settings.ratings.empty())
@@ -108,10 +208,10 @@ Prediction predict_ratings(const Runs& runs, const PredictSettings& settings, Ra
   }
   items.insert(items.end(), new_items.begin(), new_items.end());
 
-  Prediction prediction;
+  std::vector<TargetPrediction> targets;
   const auto start = [&](std::span<const ItemEvidence> evidence) {
     for (const Ratings::Column& column : ratings.columns) {
-      TargetPrediction& target = prediction.targets.emplace_back(merge_repeats(column, item_of_row, evidence));
+      TargetPrediction& target = targets.emplace_back(merge_repeats(column, item_of_row, evidence));
       target.new_items.resize(new_items.size());
       if (target.repeated_rows == 0) continue;
       hooks.say(Level::warning, "{}: rows whose '{}' was averaged with an earlier row's for the same item: {}; {}",
@@ -119,17 +219,12 @@ Prediction predict_ratings(const Runs& runs, const PredictSettings& settings, Ra
                 "if they answer different questions, choose one with --where");
     }
   };
-  prediction.evidence =
+  const auto evidence =
       for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace&, ItemVectors made) {
-        if (prediction.targets.empty()) start(made.evidence);
-        for (TargetPrediction& target : prediction.targets) predict_in_run(target, made, settings, ratings.name, hooks);
+        if (targets.empty()) start(made.evidence);
+        for (TargetPrediction& target : targets) predict_in_run(target, made, settings, ratings.name, hooks);
       });
-  for (TargetPrediction& target : prediction.targets) {
-    target.without_vector =
-        std::erase_if(target.rated, [](const auto& rated) { return std::isnan(rated.predicted.mean()); });
-    std::ranges::sort(target.rated, {}, &TargetPrediction::Rated::item);
-  }
-  return prediction;
+  return prediction_result(targets, evidence, runs, settings);
 }
 
 }  // namespace shardvec

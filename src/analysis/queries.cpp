@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/items.hpp"
+#include "analysis/items/items.hpp"
 #include "core/error.hpp"
-#include "core/json.hpp"
 #include "vectors/item_words.hpp"
 #include "vectors/search.hpp"
 
@@ -31,6 +30,11 @@ std::optional<Query> word_query(const WordSpace& space, std::span<const std::str
     query.left_out.push_back(std::move(found->word));
   }
   return query;
+}
+
+void list_unknown(Result& result, const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
+  result.json["unknown"] = json_of(space.report_unknown(words, hooks));
+  result.json["composed"] = space.composed_among(words);
 }
 
 }  // namespace
@@ -73,11 +77,12 @@ void require_whole_queries(QueryKind kind, size_t words) {
   if (words % width != 0) fail<UsageError>("a query is {} words, but {} were given", width, words);
 }
 
-Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
+Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
                        const QuerySettings& settings, const Hooks& hooks) {
   require_whole_queries(kind, words.size());
-  const size_t width = query_headings(kind).size();
-  std::vector<Answer> answered;
+  const std::vector<std::string> headings = query_headings(kind);
+  const size_t width = headings.size();
+  Json answers = Json::array();
   std::vector<Query> queries;
   std::vector<std::string> phrases;
   std::vector<std::string> plain;
@@ -87,7 +92,8 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
     std::ranges::copy(typed, std::back_inserter(phrase ? phrases : plain));
     const std::optional<Query> query = phrase ? phrase : word_query(space, typed);
     if (!query) continue;
-    answered.push_back({first / width, phrase ? std::vector{typed[0]} : query->left_out, {}});
+    Json& answer = answers.emplace_back();
+    for (size_t i = 0; i < width; ++i) answer[headings[i]] = phrase ? typed[i] : query->left_out[i];
     queries.push_back(*query);
   }
   if (!phrases.empty())
@@ -95,60 +101,37 @@ Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const s
               "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
               "--corpus` also uses a phrase's own contexts",
               space.name(), phrases.size(), phrases.front());
-  Answers answers{kind, std::move(answered), space.report_unknown(plain, hooks), space.composed_among(plain)};
-  auto found = nearest_words(space.words(), space.matrix(), queries, settings, hooks.progress);
-  for (size_t at = 0; at < found.size(); ++at) answers.answered[at].nearest = std::move(found[at]);
-  return answers;
-}
-
-Json json_of(const Answers& answers) {
-  const std::vector<std::string> headings = query_headings(answers.kind);
-  Json results = Json::array();
-  for (const Answer& answer : answers.answered) {
-    Json& result = results.emplace_back();
-    for (size_t i = 0; i < headings.size(); ++i) result[headings[i]] = answer.words[i];
-    Json& nearest = result["neighbours"] = Json::array();
-    for (const NearWord& near : answer.nearest) nearest.push_back({{"word", near.word}, {"cosine", near.cosine}});
+  const bool is_analogy = kind == QueryKind::analogy;
+  Result result(is_analogy ? "analogy" : "similar", "Nearest words", Runs::of(space),
+                {{is_analogy ? fmt::format("Analogies were completed by the words nearest in cosine to b - a + c ({}).", cite("mikolov2013a"))
+                             : "A word's neighbours were the words nearest to it in cosine."}});
+  list_unknown(result, space, plain, hooks);
+  const auto found = nearest_words(space.words(), space.matrix(), queries, settings, hooks.progress);
+  for (size_t at = 0; at < found.size(); ++at) {
+    Json& nearest = answers[at]["neighbours"] = Json::array();
+    for (const NearWord& near : found[at]) nearest.push_back({{"word", near.word}, {"cosine", near.cosine}});
   }
-  return {{"results", std::move(results)}, {"unknown", json_of(answers.unknown)}, {"composed", answers.composed}};
+  ResultColumns columns;
+  for (const std::string& heading : headings) columns.emplace_back(heading, "../" + heading);
+  columns.insert(columns.end(), {{"rank", "#"}, {"neighbour", "word"}, "cosine"});
+  result.main_table = {answers, columns, "neighbours"};
+  result.found_nothing = answers.empty();
+  result.json["results"] = std::move(answers);
+  return result;
 }
 
-ResultTable table_of(const Answers& answers) {
-  std::vector<std::string> headings = query_headings(answers.kind);
-  headings.insert(headings.end(), {"rank", "neighbour", "cosine"});
-  ResultTable table(headings);
-  for (const Answer& answer : answers.answered) {
-    uint64_t rank = 0;
-    for (const NearWord& near : answer.nearest) {
-      std::vector<ResultTable::Cell> cells(answer.words.begin(), answer.words.end());
-      cells.insert(cells.end(), {++rank, near.word, double{near.cosine}});
-      table.add(std::move(cells));
-    }
-  }
-  return table;
-}
-
-Cosines pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
-  Cosines cosines{{}, 0, space.report_unknown(words, hooks), space.composed_among(words)};
+Result pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
+  Result result("cosine", "Cosines of pairs", Runs::of(space), {{"The similarity of two words was the cosine of their vectors."}});
+  list_unknown(result, space, words, hooks);
+  result.found_nothing = true;
+  Json& pairs = result.json["pairs"] = Json::array();
   for (size_t i = 0; i + 1 < words.size(); i += 2) {
-    cosines.pairs.push_back({words[i], words[i + 1], space.cosine(words[i], words[i + 1])});
-    if (!std::isnan(cosines.pairs.back().cosine)) ++cosines.known;
+    const double value = space.cosine(words[i], words[i + 1]);
+    pairs.push_back({{"word1", words[i]}, {"word2", words[i + 1]}, {"cosine", value}});
+    if (!std::isnan(value)) result.found_nothing = false;
   }
-  return cosines;
-}
-
-Json json_of(const Cosines& cosines) {
-  Json pairs = Json::array();
-  for (const auto& [first, second, value] : cosines.pairs) {
-    pairs.push_back({{"word1", first}, {"word2", second}, {"cosine", value}});
-  }
-  return {{"pairs", std::move(pairs)}, {"unknown", json_of(cosines.unknown)}, {"composed", cosines.composed}};
-}
-
-ResultTable table_of(const Cosines& cosines) {
-  ResultTable table({"word1", "word2", "cosine"});
-  for (const auto& [first, second, value] : cosines.pairs) table.add({first, second, value});
-  return table;
+  result.main_table = {pairs, {"word1", "word2", "cosine"}};
+  return result;
 }
 
 }  // namespace shardvec

@@ -2,9 +2,8 @@
 // query after another. Unknown words get a warning, and are listed in the result.
 #pragma once
 
-#include "analysis/result_table.hpp"
+#include "report/result.hpp"
 #include "settings/options.hpp"
-#include "vectors/word_space.hpp"
 
 namespace shardvec {
 
@@ -36,42 +35,12 @@ std::vector<std::vector<NearWord>> nearest_words(const Vocabulary& words, const 
                                                  std::span<const Query> queries, const QuerySettings& settings,
                                                  const ProgressCallback& progress);
 
-struct Answer {
-  size_t query;                    // its place in the batch
-  std::vector<std::string> words;  // as the vectors spell them
-  std::vector<NearWord> nearest;
-};
-
-struct Answers {
-  QueryKind kind;
-  std::vector<Answer> answered;  // a query with an unknown word has none
-  std::vector<MissingWord> unknown;
-  std::vector<std::string> composed = {};
-};
-
 // Throws a UsageError unless the words make whole queries.
 void require_whole_queries(QueryKind kind, size_t words);
-// The rows must have length 1.
-Answers answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
+// The rows must have length 1. A query with an unknown word is left out.
+Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
                        const QuerySettings& settings, const Hooks& hooks);
-Json json_of(const Answers& answers);
-ResultTable table_of(const Answers& answers);
-
-struct Cosines {
-  struct Pair {
-    std::string first;
-    std::string second;
-    double cosine;  // NaN if a word is unknown
-  };
-
-  std::vector<Pair> pairs;
-  size_t known = 0;
-  std::vector<MissingWord> unknown;
-  std::vector<std::string> composed = {};
-};
-
-Cosines pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks);
-Json json_of(const Cosines& cosines);
-ResultTable table_of(const Cosines& cosines);
+// A pair with an unknown word keeps its row.
+Result pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks);
 
 }  // namespace shardvec

@@ -1,15 +1,72 @@
 #include "shardvec/analysis.hpp"
 
+#include <array>
+
 #include "analysis/align.hpp"
-#include "analysis/compare_runs.hpp"
+#include "analysis/stability/stability.hpp"
+#include "shardvec/findings.hpp"
+#include "analysis/associate.hpp"
+#include "analysis/axis.hpp"
+#include "analysis/drift/drift.hpp"
+#include "analysis/embed.hpp"
+#include "analysis/predict.hpp"
 #include "api/boundary.hpp"
+#include "api/unused_settings.hpp"
+#include "job/methods.hpp"
+#include "job/records.hpp"
 
 namespace shardvec::api {
 namespace {
 
-RunSeries series_of(std::span<const WordVectors> runs) {
-  if (runs.empty()) fail<UsageError>("there are no runs; give two or more");
-  return {runs.size(), [runs](size_t run) { return Internals::space(runs[run], fmt::format("run {}", run + 1)); }};
+constexpr std::string_view kOnlyForFiles = "is for a table in a file; choose the items before passing them";
+
+void refuse_both(const Settings& settings, const std::string& file, bool has_argument) {
+  if (has_argument && settings.contains(file))
+    fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
+}
+
+// Borrows the vectors.
+Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run") {
+  if (given.empty()) fail<UsageError>("there are no vectors; give one run or more");
+  std::vector<std::string> names;
+  std::vector<Json> reports;
+  for (const WordVectors& run : given) {
+    names.push_back(fmt::format("{} {}", name, names.size() + 1));
+    reports.push_back(parse_record(run.report()));
+  }
+  return {{given.size(), [given, names](size_t run) { return Internals::space(given[run], names[run]); }},
+          names,
+          settings.spread.value_or(spread_kind_of(reports))};
+}
+
+Forms forms_of(const Result& result) {
+  return {result.text(), json_text(result.json), result.main_table.csv(), result.page(),
+          result.item_table.empty() ? "" : result.item_table.csv()};
+}
+
+Estimate estimate_of(const Json& row, const std::string& key) {
+  const Summary summary = figure_in(row, key);
+  const Json& spread = row[key + "_spread"];
+  return {summary.mean, summary.deviation, summary.low, summary.high,
+          spread.is_null() ? std::vector{summary.mean} : spread["values"].get<std::vector<double>>()};
+}
+
+std::vector<std::pair<std::string, Estimate>> item_estimates(const Result& result, const std::string& key) {
+  std::vector<std::pair<std::string, Estimate>> items;
+  for (const Json& row : result.json["items"]) items.emplace_back(row["item"], estimate_of(row, key));
+  return items;
+}
+
+std::vector<SetScore> set_scores(const Json& sets, const char* measure) {
+  std::vector<SetScore> scores;
+  for (const Json& set : sets) scores.push_back({set["file"], set[measure], set["attempted"], set["total"]});
+  return scores;
+}
+
+std::vector<ItemSet> item_sets(const std::vector<NamedItems>& given) {
+  std::vector<ItemSet> sets;
+  for (const auto& [name, items] : given) sets.push_back({name, items});
+  return sets;
 }
 
 }  // namespace
@@ -17,45 +74,121 @@ RunSeries series_of(std::span<const WordVectors> runs) {
 Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
     const auto sets = with_settings<BenchmarkSettings>(settings);
-    if (sets.paths().empty()) fail<UsageError>("nothing to score on; name sets in --analogies or --pairs");
+    sets.require_sets();
     const Hooks hooks = hooks_for(monitor);
-    const Benchmarks benchmarks(sets, hooks);
-    const auto found = benchmarks.score(Internals::unit_space(vectors, "the vectors"), job_limits().cpus, hooks);
-    Scores scores{{}, {}, json_text(json_of(found))};
-    for (const AnalogyScores& set : found.analogies)
-      scores.analogies.push_back({set.total.name, accuracy(set.total), set.total.attempted, set.total.questions});
-    for (const PairScore& set : found.pairs) scores.pairs.push_back({set.name, set.spearman, set.attempted, set.pairs});
-    return scores;
+    const Json json = Benchmarks(sets, hooks).evaluate(Internals::unit_space(vectors, "the vectors"), false, job_limits().cpus, hooks).json;
+    return Scores{set_scores(json["analogies"], "accuracy"), set_scores(json["pairs"], "spearman"), json_text(json)};
   });
 }
 
 Alignment align(const WordVectors& base, const WordVectors& other, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
-    auto found = shardvec::align(Internals::space(base, "the base"), Internals::space(other, "the other space"),
-                                 with_settings<AlignSettings>(settings), hooks_for(monitor));
+    const std::array both = {base, other};
+    auto [vectors, result] = shardvec::align(runs_of(both, {}), with_settings<AlignSettings>(settings), hooks_for(monitor));
     std::vector<Neighbour> moved;
-    for (const WordShift& shift : found.moved) moved.push_back({shift.word, static_cast<float>(shift.cosine)});
-    const std::string json = json_text(json_of(found));
-    return Alignment{Internals::wrap(std::move(found.vectors)), found.mean_cosine, moved, json};
+    for (const Json& row : result.json["moved"]) moved.push_back({row["word"], row["cosine"]});
+    return Alignment{Internals::wrap(std::move(vectors)), result.json["mean_cosine"], moved, json_text(result.json)};
   });
 }
 
 WordVectors average(std::span<const WordVectors> runs, const Monitor& monitor) {
-  return for_caller(
-      [&] { return Internals::wrap(average_runs(series_of(runs), job_limits().cpus, hooks_for(monitor)).vectors); });
+  return for_caller([&] { return Internals::wrap(average_runs(runs_of(runs, {}), job_limits().cpus, hooks_for(monitor)).vectors); });
 }
 
 Stability stability(std::span<const WordVectors> runs, const Settings& settings, const Monitor& monitor) {
   return for_caller([&] {
-    StabilityExtras extras{.wants_page = true};
-    for (const WordVectors& run : runs)
-      extras.train_reports.push_back(run.report().empty() ? Json() : parse_json(run.report()));
+    std::vector<Json> reports;
+    for (const WordVectors& run : runs) reports.push_back(parse_record(run.report()));
     const auto chosen = with_settings<StabilitySettings>(settings);
-    chosen.validate(runs.size());
-    const StabilityReport report = compare_runs(series_of(runs), chosen, extras, hooks_for(monitor));
-    Stability found{report.stability.overlap, {}, json_text(json_of(report)), stability_page(report)};
-    for (const WordStability& word : report.stability.words) found.words.emplace_back(word.word, word.overlap);
+    const Result result = compare_runs(runs_of(runs, chosen.runs), chosen, reports, true, hooks_for(monitor));
+    Stability found{result.json["overlap"], {}, json_text(result.json), result.page()};
+    for (const Json& row : result.json["words"]) found.words.emplace_back(row["word"], row["overlap"]);
     return found;
+  });
+}
+
+Embedding embed(const WordVectors& vectors, std::span<const std::string> items, const Settings& settings,
+                const Monitor& monitor) {
+  return for_caller([&] {
+    const auto chosen = with_settings<EmbedSettings>(settings);
+    refuse_both(settings, "items", !items.empty());
+    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
+    const auto [made, result] = embed_items(runs_of({&vectors, 1}, chosen.vectors.runs), chosen, {items.begin(), items.end()}, true, hooks_for(monitor));
+    Embedding embedding{{}, forms_of(result)};
+    for (const ItemEvidence& item : made.evidence) {
+      const auto row = made.matrix.row(embedding.items.size()).first(item.has_vector() ? made.matrix.dim() : 0);
+      embedding.items.push_back({item.item, item.source(), item.count, {row.begin(), row.end()}});
+    }
+    return embedding;
+  });
+}
+
+Predictions predict(std::span<const WordVectors> runs, const RatedItems& ratings,
+                    std::span<const std::string> new_items, const Settings& settings, const Monitor& monitor) {
+  return for_caller([&] {
+    const auto chosen = with_settings<PredictSettings>(settings);
+    refuse_both(settings, "ratings", !ratings.items.empty());
+    refuse_both(settings, "items", !new_items.empty());
+    if (chosen.ratings.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
+    if (chosen.ratings.empty() && !chosen.target.empty()) fail<UsageError>("target {}", kOnlyForFiles);
+    Ratings given{"the ratings", ratings.items, {}};
+    for (const auto& [name, values] : ratings.targets) given.columns.push_back({name, values});
+    const Result result = predict_ratings(runs_of(runs, chosen.vectors.runs), chosen, given, {new_items.begin(), new_items.end()}, hooks_for(monitor));
+    Predictions found{{}, forms_of(result)};
+    for (const Json& target : result.json["targets"]) {
+      found.targets.push_back({target["name"], estimate_of(target, "r"), target["items"], target["missing"], {}});
+      for (const Json& row : target["predictions"]) found.targets.back().predictions.push_back(estimate_of(row, "predicted"));
+    }
+    return found;
+  });
+}
+
+AssociationTest associate(std::span<const WordVectors> runs, const std::vector<NamedItems>& targets,
+                          const std::vector<NamedItems>& attributes, const Settings& settings, const Monitor& monitor) {
+  return for_caller([&] {
+    const auto chosen = with_settings<AssociateSettings>(settings);
+    refuse_both(settings, "targets", !targets.empty());
+    refuse_both(settings, "attributes", !attributes.empty());
+    const Result result = associate_items(runs_of(runs, chosen.vectors.runs), chosen, item_sets(targets), item_sets(attributes), hooks_for(monitor));
+    return AssociationTest{estimate_of(result.json, "effect_size"), estimate_of(result.json, "p"), item_estimates(result, "effect_size"), forms_of(result)};
+  });
+}
+
+AxisPlaces axis(std::span<const WordVectors> runs, const std::vector<std::pair<std::string, std::string>>& poles,
+                std::span<const std::string> items, const Settings& settings, const Monitor& monitor) {
+  return for_caller([&] {
+    const auto chosen = with_settings<AxisSettings>(settings);
+    refuse_both(settings, "poles", !poles.empty());
+    refuse_both(settings, "items", !items.empty());
+    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
+    std::vector<std::string> ends;
+    for (const auto& [positive, negative] : poles) ends.insert(ends.end(), {positive, negative});
+    const Result result = place_on_axis(runs_of(runs, chosen.vectors.runs), chosen, ends, {items.begin(), items.end()}, hooks_for(monitor));
+    return AxisPlaces{item_estimates(result, "place"), forms_of(result)};
+  });
+}
+
+Changes drift(const std::vector<PeriodRuns>& periods, std::span<const std::string> words, const Settings& settings,
+              const Monitor& monitor) {
+  return for_caller([&] {
+    const auto chosen = with_settings<DriftSettings>(settings);
+    refuse_both(settings, "words", !words.empty());
+    std::vector<Period> all;
+    for (const auto& [name, runs] : periods) all.push_back({name, runs_of(runs, chosen.runs, name + " run")});
+    const auto [tested, result] = measure_drift(all, chosen, {words.begin(), words.end()}, hooks_for(monitor));
+    Changes found{{}, forms_of(result)};
+    for (const Json& row : tested) found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["p"]});
+    return found;
+  });
+}
+
+MethodsText methods(const std::vector<std::string>& records, const Monitor& monitor) {
+  return for_caller([&] {
+    std::vector<NamedRecord> named;
+    for (const std::string& text : records)
+      named.push_back({fmt::format("record {}", named.size() + 1), parse_record(text)});
+    const Method method = describe_methods(named, hooks_for(monitor));
+    return MethodsText{method.text(), method.bibtex()};
   });
 }
 

@@ -1,10 +1,9 @@
 // How a command prints its result.
 #pragma once
 
-#include "analysis/result_table.hpp"
+#include "report/result.hpp"
 #include "cli/console.hpp"
 #include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/streams.hpp"
 #include "settings/options.hpp"
 
@@ -15,11 +14,7 @@ struct OutputStyle {
   SHARDVEC_SETTING(bool, csv, false, "Print CSV");
 
   void print_table(const ResultTable& table) const { print(csv ? table.csv() : table.text()); }
-
-  template <class Result, class... TableArguments>
-  void show(const Result& result, TableArguments... arguments) const {
-    json ? print_json(json_of(result)) : print_table(table_of(result, arguments...));
-  }
+  void show(const Result& result) const { print(json ? json_text(result.json) : csv ? result.main_table.csv() : result.text()); }
 };
 
 // Nothing else may be printed where the vectors go.

@@ -39,10 +39,10 @@ ExitStatus QueryCommand::run(const Options& /*options*/) {
     prompt(space);
     return kDone;
   }
-  const Answers answers = answer_queries(space, kind_, words_, settings_, terminal());
+  const Result answers = answer_queries(space, kind_, words_, settings_, terminal());
   style_.show(answers);
   // A long list is expected to have gaps; a word typed out is not.
-  return answers.answered.empty() || (queries_path_.empty() && !answers.unknown.empty()) ? kFailed : kDone;
+  return answers.found_nothing || (queries_path_.empty() && !answers.json["unknown"].empty()) ? kFailed : kDone;
 }
 
 void QueryCommand::prompt(const WordSpace& space) const {

@@ -1,36 +1,40 @@
-// A command that makes a Finding from runs and its settings alone.
+// A command that makes a result from runs and its settings alone.
 #pragma once
 
 #include "cli/command.hpp"
-#include "cli/finding_output.hpp"
+#include "cli/result_output.hpp"
 #include "job/run_files.hpp"
 
 namespace shardvec::cli {
 
-template <class Settings, auto measure, auto describe>
+template <class Settings>
 class RunsCommand : public Command {
  public:
-  // With this help, --per-item writes the finding's table of every item.
-  explicit RunsCommand(const char* table_help = nullptr) : table_help_(table_help) {}
+  // With its help, that option writes the result's table of every item.
+  explicit RunsCommand(const char* table_option = nullptr, const char* table_help = nullptr)
+      : table_option_(table_option), table_help_(table_help) {}
 
   void declare(Options& options) override {
-    options.positional("VECTORS", &paths_, "A vector file, several runs, or a folder of runs").required();
+    options.positional("VECTORS", &paths_, "Vector files, one for each run, or a folder of runs").required();
+    output_.declare(options, table_option_, table_help_);
     options.bind(settings_);
-    output_.declare(options, "per-item", table_help_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
+    const Runs runs = open_runs(paths_, runs_settings(settings_), terminal());
     output_.open(runs.names, settings_.paths());
-    output_.show(describe(measure(runs, settings_, {}, {}, terminal()), runs, settings_));
+    output_.show(measure(runs, settings_, output_.wants_page()));
     return kDone;
   }
 
  private:
+  virtual Result measure(const Runs& runs, const Settings& settings, bool for_page) const = 0;
+
+  const char* table_option_;
   const char* table_help_;
   std::vector<std::string> paths_;
   Settings settings_;
-  FindingOutput output_;
+  ResultOutput output_;
 };
 
 }  // namespace shardvec::cli

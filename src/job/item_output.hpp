@@ -1,7 +1,7 @@
 // Where `embed` writes its rows. Opened before long work, and written after it.
 #pragma once
 
-#include "analysis/items.hpp"
+#include "analysis/items/items.hpp"
 #include "job/vector_output.hpp"
 
 namespace shardvec {

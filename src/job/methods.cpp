@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/compare_runs.hpp"
+#include "analysis/stability/stability.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "job/load_vectors.hpp"
@@ -53,7 +53,7 @@ struct History {
     for (size_t begin = 0; begin < text.size();) {
       const size_t end = std::min(text.find(". ", begin), text.size() - 1) + 1;
       const std::string sentence = text.substr(begin, end - begin);
-      if (steps.text.find(sentence) == std::string::npos) steps.add(sentence);
+      if (steps.text().find(sentence) == std::string::npos) steps.add(sentence);
       begin = end + 1;
     }
   }
@@ -88,8 +88,8 @@ std::vector<NamedRecord> gather_records(std::span<const std::string> paths, unsi
   if (are_repeats && std::ranges::none_of(records, is_agreement)) {
     StabilitySettings settings;
     settings.limit = kWordsForAgreement;
-    settings.threads = threads;
-    records.push_back({"the runs", json_of(compare_runs(runs_in_files(vectors, threads, hooks), settings, {}, hooks))});
+    settings.runs.threads = threads;
+    records.push_back({"the runs", compare_runs({runs_in_files(vectors, threads, hooks), vectors, kind}, settings, {}, false, hooks).json});
   }
   return records;
 }
@@ -113,7 +113,7 @@ Method describe_methods(std::span<const NamedRecord> records, const Hooks& hooks
   } else {
     method = describe_training(history.reports);
   }
-  return method.add(history.agreement.text).add(history.steps.text);
+  return method.add(history.agreement).add(history.steps);
 }
 
 }  // namespace shardvec

@@ -1,7 +1,7 @@
 // A paper's methods paragraph, from what the commands recorded.
 #pragma once
 
-#include "analysis/method.hpp"
+#include "report/method.hpp"
 #include "core/hooks.hpp"
 #include "core/json.hpp"
 

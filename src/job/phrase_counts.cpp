@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "analysis/occurrences.hpp"
+#include "analysis/items/occurrences.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 

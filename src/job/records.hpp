@@ -1,8 +1,8 @@
 // The JSON files that say how vectors were made: `train`'s report, and those of the commands that come after it.
 #pragma once
 
-#include "analysis/method.hpp"
-#include "analysis/runs.hpp"
+#include "report/method.hpp"
+#include "report/runs.hpp"
 #include "core/atomic_file.hpp"
 #include "settings/options.hpp"
 

@@ -1,8 +1,8 @@
 // Several runs, as users name them: files, a folder of files, or a sweep's folder.
 #pragma once
 
-#include "analysis/drift.hpp"
-#include "analysis/items.hpp"
+#include "analysis/drift/drift.hpp"
+#include "analysis/items/items.hpp"
 
 namespace shardvec {
 

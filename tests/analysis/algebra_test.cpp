@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "analysis/algebra.hpp"
+#include "numerics/algebra.hpp"
 #include "analysis/classes.hpp"
 #include "analysis/ensemble.hpp"
 #include "core/random.hpp"

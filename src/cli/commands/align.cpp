@@ -25,22 +25,14 @@ class AlignCommand : public Command {
     check(options);
     std::vector<std::string> paths = other_paths_;
     paths.insert(paths.begin(), base_path_);
-    const RunSeries runs = runs_in_files(paths, settings_.threads, terminal());
+    const Runs runs{runs_in_files(paths, settings_.threads, terminal()), paths};
     std::optional<VectorOutput> output;
     if (!target_.path.empty()) output.emplace(target_, paths, terminal());
     StepReport report(report_, paths);
-    if (average_) {
-      const RunAverage average = average_runs(runs, settings_.threads, terminal());
-      output.value().write(average.vectors, settings_.threads);
-      report.write("align", average_method(runs.count), options);
-      if (style_.json) print_json(json_of(average));
-      return kDone;
-    }
-    const WordSpace base = runs.open(0);
-    const Alignment alignment = align(base, runs.open(1), settings_, terminal());
-    if (output) output->write(alignment.vectors, settings_.threads);
-    report.write("align", alignment_method(alignment), options);
-    if (!is_standard_output(target_.path)) style_.show(alignment);
+    const auto [vectors, result] = average_ ? average_runs(runs, settings_.threads, terminal()) : align(runs, settings_, terminal());
+    if (output) output->write(vectors, settings_.threads);
+    report.write("align", result.method, options);
+    if (!is_standard_output(target_.path)) style_.show(result);
     return kDone;
   }
 

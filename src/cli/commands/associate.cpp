@@ -4,8 +4,12 @@
 namespace shardvec::cli {
 namespace {
 
-struct AssociateCommand : RunsCommand<AssociateSettings, associate_items, association_finding> {
-  AssociateCommand() : RunsCommand("Write each target's single-word test as CSV") {}
+struct AssociateCommand : RunsCommand<AssociateSettings> {
+  AssociateCommand() : RunsCommand("per-item", "Write each target's single-word test as CSV") {}
+
+  Result measure(const Runs& runs, const AssociateSettings& settings, bool /*for_page*/) const override {
+    return associate_items(runs, settings, {}, {}, terminal());
+  }
 
   std::vector<std::string> translate(std::vector<std::string> arguments) const override {
     return repeat_flag(repeat_flag(arguments, "--targets", 2), "--attributes", 2);

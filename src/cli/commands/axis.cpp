@@ -4,7 +4,11 @@
 namespace shardvec::cli {
 namespace {
 
-using AxisCommand = RunsCommand<AxisSettings, place_on_axis, placement_finding>;
+struct AxisCommand : RunsCommand<AxisSettings> {
+  Result measure(const Runs& runs, const AxisSettings& settings, bool /*for_page*/) const override {
+    return place_on_axis(runs, settings, {}, {}, terminal());
+  }
+};
 
 const bool axis_registered = register_command<AxisCommand>({
     .name = "axis",

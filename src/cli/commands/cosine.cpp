@@ -26,10 +26,10 @@ class CosineCommand : public Command {
       for (std::string& word : read_pair_words(pairs_path_, lists_.encoding, terminal()))
         words_.push_back(std::move(word));
     }
-    const Cosines found =
+    const Result result =
         pair_cosines(load_space(vectors_path_, {.threads = threads_}, terminal()), words_, terminal());
-    style_.show(found);
-    return found.known == 0 || (pairs_path_.empty() && !found.unknown.empty()) ? kFailed : kDone;
+    style_.show(result);
+    return result.found_nothing || (pairs_path_.empty() && !result.json["unknown"].empty()) ? kFailed : kDone;
   }
 
  private:

@@ -1,6 +1,6 @@
-#include "analysis/drift.hpp"
+#include "analysis/drift/drift.hpp"
 #include "cli/command.hpp"
-#include "cli/finding_output.hpp"
+#include "cli/result_output.hpp"
 #include "job/run_files.hpp"
 
 namespace shardvec::cli {
@@ -22,15 +22,15 @@ class DriftCommand : public Command {
 
   ExitStatus run(const Options& /*options*/) override {
     const std::vector<Period> periods = open_periods(periods_, settings_.runs, terminal());
-    output_.open(run_names(periods), settings_.paths());
-    output_.show(drift_finding(measure_drift(periods, settings_, {}, terminal()), periods, settings_));
+    output_.open(all_runs(periods).names, settings_.paths());
+    output_.show(measure_drift(periods, settings_, {}, terminal()).result);
     return kDone;
   }
 
  private:
   std::vector<std::string> periods_;
   DriftSettings settings_;
-  FindingOutput output_;
+  ResultOutput output_;
 };
 
 const bool drift_registered = register_command<DriftCommand>({

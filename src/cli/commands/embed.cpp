@@ -1,6 +1,6 @@
 #include "analysis/embed.hpp"
 #include "cli/command.hpp"
-#include "cli/finding_output.hpp"
+#include "cli/result_output.hpp"
 #include "job/item_output.hpp"
 #include "job/records.hpp"
 #include "job/run_files.hpp"
@@ -27,11 +27,10 @@ class EmbedCommand : public Command {
     ItemOutput rows(target_, inputs, terminal());
     StepReport report(report_, runs.names);
 
-    ItemVectors items = embed_items(runs, settings_, {}, terminal());
-    const Finding finding = embedding_finding(items, runs, settings_, output_.wants_page());
+    auto [items, result] = embed_items(runs, settings_, {}, output_.wants_page(), terminal());
     rows.write(std::move(items), settings_.vectors.runs.threads);
-    report.write("embed", finding.method, options);
-    output_.show(finding);
+    report.write("embed", result.method, options);
+    output_.show(result);
     return kDone;
   }
 
@@ -40,7 +39,7 @@ class EmbedCommand : public Command {
   VectorTarget target_;
   EmbedSettings settings_;
   ReportTarget report_;
-  FindingOutput output_;
+  ResultOutput output_;
 };
 
 const bool embed_registered = register_command<EmbedCommand>({

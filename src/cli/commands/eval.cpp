@@ -1,4 +1,4 @@
-#include "analysis/benchmarks.hpp"
+#include "analysis/eval/benchmarks.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
 #include "job/load_vectors.hpp"
@@ -17,14 +17,12 @@ class EvalCommand : public Command {
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    if (settings_.paths().empty()) fail<UsageError>("nothing to score on; give --analogies FILE or --pairs FILE");
+    settings_.require_sets();
     const Benchmarks benchmarks(settings_, terminal());
     WordSpace space = load_space(path_, {.limit = benchmarks.rows_needed(), .threads = threads_}, terminal());
-    const Scores scores = benchmarks.score(std::move(space).with_unit_rows(threads_), threads_, terminal());
-    style_.show(scores, !sections_   ? SectionRows::none
-                        : style_.csv ? SectionRows::named_in_full
-                                     : SectionRows::indented);
-    return scores.any_attempted() ? kDone : kFailed;
+    const Result result = benchmarks.evaluate(std::move(space).with_unit_rows(threads_), sections_, threads_, terminal());
+    style_.show(result);
+    return result.found_nothing ? kFailed : kDone;
   }
 
  private:

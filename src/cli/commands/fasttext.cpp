@@ -63,9 +63,10 @@ class FastTextCommand : public Command {
 
   void print_neighbours(const WordSpace& space) const {
     for (std::string word; print("Query word? "), flush_output(), std::cin >> word;) {
-      for (const Answer& answer :
-           answer_queries(space, QueryKind::neighbours, {&word, 1}, query_, terminal()).answered) {
-        for (const NearWord& near : answer.nearest) print(fmt::format("{} {:g}\n", near.word, near.cosine));
+      const Result result = answer_queries(space, QueryKind::neighbours, {&word, 1}, query_, terminal());
+      for (const Json& answer : result.json["results"]) {
+        for (const Json& near : answer["neighbours"])
+          print(fmt::format("{} {:g}\n", plain_text(near["word"]), near["cosine"].get<double>()));
       }
     }
   }

@@ -31,9 +31,9 @@ class MethodsCommand : public Command {
       bibtex->commit();
     }
     if (json_) {
-      print_json({{"paragraph", method.text}, {"bibtex", method.bibtex()}});
+      print_json({{"paragraph", method.text()}, {"bibtex", method.bibtex()}});
     } else if (!bibtex || !is_standard_output(bibtex_path_)) {
-      print(method.text + (bibtex ? "\n" : "\n\n" + method.bibtex()));
+      print(method.text() + (bibtex ? "\n" : "\n\n" + method.bibtex()));
     }
     return kDone;
   }

@@ -4,8 +4,12 @@
 namespace shardvec::cli {
 namespace {
 
-struct PredictCommand : RunsCommand<PredictSettings, predict_ratings, prediction_finding> {
-  PredictCommand() : RunsCommand("Write each rated item's out-of-fold prediction as CSV") {}
+struct PredictCommand : RunsCommand<PredictSettings> {
+  PredictCommand() : RunsCommand("per-item", "Write each rated item's out-of-fold prediction as CSV") {}
+
+  Result measure(const Runs& runs, const PredictSettings& settings, bool /*for_page*/) const override {
+    return predict_ratings(runs, settings, {}, {}, terminal());
+  }
 };
 
 const bool predict_registered = register_command<PredictCommand>({

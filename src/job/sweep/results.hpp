@@ -1,7 +1,7 @@
 // A sweep's results, an array of SweepRun::result(), as one table.
 #pragma once
 
-#include "analysis/result_table.hpp"
+#include "report/result_table.hpp"
 
 namespace shardvec {
 

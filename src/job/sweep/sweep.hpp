@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "analysis/benchmarks.hpp"
+#include "analysis/eval/benchmarks.hpp"
 #include "job/sweep/job_array.hpp"
 #include "job/sweep/run.hpp"
 

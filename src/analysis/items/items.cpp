@@ -1,0 +1,138 @@
+#include "analysis/items/items.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/items/induction.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "text/strings.hpp"
+#include "vectors/item_words.hpp"
+
+namespace shardvec {
+namespace {
+
+void add_contexts(ItemVectors& items, const Occurrences& occurrences, const Matrix& induced) {
+  for (size_t i = 0; i < items.evidence.size(); ++i) {
+    items.evidence[i].count = occurrences.of_item(i).count;
+    items.evidence[i].has_contexts = has_vector(induced.row(i));
+    add_scaled(items.matrix.row(i), induced.row(i).data(), 1);
+    normalize(items.matrix.row(i));
+  }
+}
+
+template <class Test>
+void warn_of_items(std::span<const ItemEvidence> evidence, std::string_view what, std::string_view remedy,
+                   const Hooks& hooks, Test test) {
+  constexpr size_t kExamples = 5;
+  std::set<std::string_view> all;
+  std::vector<std::string> found;
+  for (size_t i = 0; i < evidence.size(); ++i) {
+    if (all.insert(evidence[i].item).second && test(evidence[i], i)) found.push_back(excerpt(evidence[i].item));
+  }
+  if (found.empty()) return;
+  hooks.say(Level::warning, "items {}: {} of {} ('{}'{}){}", what, format_count(found.size()), format_count(all.size()),
+            fmt::join(std::span(found).first(std::min(kExamples, found.size())), "', '"),
+            found.size() > kExamples ? "..." : "", remedy);
+}
+
+void warn_of_evidence(std::span<const ItemEvidence> evidence, const ItemSettings& settings, const Hooks& hooks) {
+  warn_of_items(evidence, "without a vector", settings.corpus.empty() ? "; --corpus PACK may find more" : "", hooks,
+                [](const ItemEvidence& item, size_t) { return !item.has_vector(); });
+  warn_of_items(evidence, "made from only some of their words", "", hooks,
+                [](const ItemEvidence& item, size_t) { return item.known_words > 0 && item.known_words < item.words; });
+  warn_of_items(evidence, "with a word that is composed from its spelling alone", "", hooks,
+                [](const ItemEvidence& item, size_t) { return item.is_composed; });
+  warn_of_items(evidence, fmt::format("seen fewer than {} times, whose vectors are unsure", settings.rare_below), "",
+                hooks, [](const ItemEvidence& item, size_t) { return item.is_rare; });
+}
+
+}  // namespace
+
+std::string ItemEvidence::source() const {
+  if (!has_vector()) return is_composed ? "none:composed" : "none";
+  std::string text = known_words == 0 ? "" : words == 1 ? "word" : "words";
+  if (has_contexts) text += text.empty() ? "contexts" : "+contexts";
+  if (known_words > 0 && known_words < words) text += ":partial";
+  if (is_composed) text += ":composed";
+  return is_rare ? text + ":rare" : text;
+}
+
+Json ItemEvidence::json() const {
+  return {{"item", item}, {"source", source()}, {"count", count ? Json(*count) : Json()}};
+}
+
+size_t rarity_colour(const Json& item) { return item["source"].get<std::string>().ends_with(":rare") ? 1 : 0; }
+
+ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::string> items, std::string_view recipe) {
+  ItemVectors made{{}, Matrix(items.size(), space.matrix().dim())};
+  for (const std::string& item : items) {
+    const std::span<float> sum = made.matrix.row(made.evidence.size());
+    ItemEvidence& evidence = made.evidence.emplace_back(ItemEvidence{item});
+    const std::optional<uint32_t> whole = space.find(item);
+    std::vector<std::string> words =
+        whole ? std::vector{space.word(*whole)} : words_of_item(item, space.index(), recipe);
+    evidence.spelling = fmt::format("{}", fmt::join(words, "_"));
+    words = with_phrases_joined(words, space.index());
+    evidence.words = static_cast<uint32_t>(words.size());
+    for (const std::string& word : words) {
+      const std::optional<uint32_t> row = space.find_exactly(word);
+      if (std::optional<Subwords::Composed> composed = row ? std::nullopt : space.compose(word)) {
+        normalize(composed->values);
+        add_scaled(sum, composed->values.data(), 1);
+        ++evidence.known_words;
+        evidence.is_composed = true;
+      }
+      if (!row) continue;
+      add_scaled(sum, space.matrix().row(*row).data(), 1);
+      ++evidence.known_words;
+      if (words.size() == 1 && space.words().count(*row) > 0) evidence.count = space.words().count(*row);
+    }
+    normalize(sum);
+  }
+  return made;
+}
+
+std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const std::string> items,
+                                       const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit) {
+  if (runs.count == 0) fail<UsageError>("there are no vectors; give one run or more");
+  const unsigned threads = settings.runs.threads;
+  std::optional<Pack> pack;
+  if (!settings.corpus.empty()) pack.emplace(settings.corpus);
+  std::optional<Occurrences> occurrences;
+  std::vector<ItemEvidence> first;
+  std::vector<bool> differs(items.size());
+  for (size_t index = 0; index < runs.count; ++index) {
+    if (hooks.progress) hooks.progress({"measuring", "runs", index, runs.count});
+    const WordSpace run = runs.open(index).with_unit_rows(threads);
+    ItemVectors made = vectors_from_words(run, items, pack ? pack->recipe() : "");
+    if (pack) {
+      if (!occurrences) occurrences = find_occurrences(*pack, items, Sought::contexts, threads, hooks.progress);
+      add_contexts(made, *occurrences, induce_vectors(run, *pack, *occurrences, threads, hooks));
+    }
+    for (ItemEvidence& item : made.evidence)
+      item.is_rare = item.has_vector() && item.count && item.count < settings.rare_below;
+    if (index == 0) warn_of_evidence(first = made.evidence, settings, hooks);
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (made.evidence[i].has_vector() != first[i].has_vector()) differs[i] = true;
+      if (made.evidence[i].is_composed) first[i].is_composed = true;
+    }
+    visit(run, std::move(made));
+  }
+  warn_of_items(first, "with a vector in only some runs", "", hooks,
+                [&](const ItemEvidence&, size_t i) -> bool { return differs[i]; });
+  return first;
+}
+
+Method item_method(const ItemSettings& settings) {
+  const std::string words = "An item's vector was its word's, or the mean of its words' vectors at length 1";
+  if (settings.corpus.empty()) return {{words + "."}};
+  return {{fmt::format("{}, added in equal parts to a vector induced from the {} words on each side of its occurrences "
+                  "in the corpus ({}).",
+                  words, kContextWindow, cite("khodak2018"))}};
+}
+
+}  // namespace shardvec

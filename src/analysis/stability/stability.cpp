@@ -1,0 +1,196 @@
+#include "analysis/stability/stability.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/stability/neighbours.hpp"
+#include "analysis/stability/training.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "text/tables/lists.hpp"
+
+namespace shardvec {
+namespace {
+
+constexpr size_t kMostMapped = 100;
+constexpr size_t kMappedByDefault = 30;
+
+Json parse_train_report(const Path& path) {
+  const Json report = parse_json(read_whole_file(path));
+  const bool sound = report.is_object() && report.contains("loss") && report["loss"].is_array();
+  return sound ? report : Json();
+}
+
+void check_stability(const StabilitySettings& settings, size_t runs) {
+  if (runs < 2) fail<UsageError>("stability compares runs; give two vector files or more");
+  if (settings.limit > settings.among) fail<UsageError>("--limit is above --among, which is {}; raise that too", settings.among);
+  if (const size_t reports = settings.train_report.size(); reports > 0 && reports != runs)
+    fail<UsageError>("there are {} runs, but {} of --train-report; give one for each run", runs, reports);
+}
+
+std::vector<std::string> words_to_map(std::vector<std::string> chosen, const Json& all, const Hooks& hooks) {
+  if (chosen.size() > kMostMapped) hooks.say(Level::info, "the map shows the first {} chosen words", kMostMapped);
+  chosen.resize(std::min(chosen.size(), kMostMapped));
+  if (!chosen.empty()) return chosen;
+  for (size_t i = 0; i < all.size(); i += divide_up(all.size(), kMappedByDefault)) chosen.push_back(all[i]["word"]);
+  return chosen;
+}
+
+Result::Part band_part(const Json& bands) {
+  Chart chart{{"Shared, %"}};
+  for (const Json& band : bands) {
+    const Point end = {100 * band["overlap"].get<double>(), chart.add_row("to " + format_count(band["last_rank"]))};
+    chart.lines.push_back({{{0, end.y}, end}, 0, 14});
+    chart.labels.push_back({end, fmt::format("{:.1f}", end.x)});
+  }
+  return {"By frequency", "The share of nearest neighbours that two runs have in common, by frequency rank.",
+          {bands, {"first_rank", "last_rank", "words", "overlap"}}, chart};
+}
+
+// The chosen words, or else the least steady ones.
+Result::Part word_part(const Json& words, std::span<const std::string> chosen, const Hooks& hooks) {
+  constexpr size_t kListed = 10;
+  const std::set<std::string> wanted(chosen.begin(), chosen.end());
+  std::vector<Json> rows;
+  std::ranges::copy_if(words, std::back_inserter(rows), [&](const Json& row) { return wanted.contains(row["word"]); });
+  if (rows.size() < chosen.size())
+    hooks.say(Level::warning, "chosen words left out because some run lacks them: {} of {}", chosen.size() - rows.size(), chosen.size());
+  const bool has_chosen = !rows.empty();
+  if (!has_chosen) {
+    rows.resize(std::min(kListed, words.size()));
+    std::ranges::partial_sort_copy(words, rows, [](const Json& left, const Json& right) {
+      return std::tie(left["overlap"], left["rank"]) < std::tie(right["overlap"], right["rank"]);
+    });
+  }
+  return {has_chosen ? "Chosen words" : "Least steady words", "Rank is by frequency in the first run.", {rows, {"word", "rank", "overlap"}}};
+}
+
+// Figures that each run gives, as rows of the result and as a chart with a dot for each run.
+struct RunFigures {
+  void add(Json row, std::string_view name, const char* values_key, const Figure& figure) {
+    constexpr size_t kMostCharted = 30;
+    const Summary summary = runs.spread().summary(figure);
+    row.update({{"runs", std::ranges::count_if(figure.values, [](double value) { return !std::isnan(value); })},
+                {"mean", summary.mean}, {"sd", summary.deviation}, {"interval", {summary.low, summary.high}},
+                {"range", {summary.least, summary.most}}, {values_key, figure.values}});
+    rows.push_back(std::move(row));
+    if (rows.size() > kMostCharted) return;
+    const double y = chart.add_row(name);
+    for (size_t run = 0; run < figure.values.size(); ++run)
+      chart.dots.push_back({{figure.values[run], y}, 4, run, fmt::format("{}: {:.4f}", runs.names[run], figure.values[run])});
+  }
+
+  Result::Part part(const std::string& title, std::string note, const char* first, const char* second) {
+    chart.x.title = title;
+    chart.legend = runs.names;
+    const ResultColumns columns = {first, second, "runs", "mean", "sd", {"low", "interval/0"}, {"high", "interval/1"}, {"min", "range/0"}, {"max", "range/1"}};
+    return {title, std::move(note), {rows, columns}, chart};
+  }
+
+  const Runs& runs;
+  Json rows = Json::array();
+  Chart chart = {};
+};
+
+void add_run_figures(Result& result, const Runs& runs, std::span<const std::string> pair_words, std::span<const Figure> cosines) {
+  RunFigures pairs{runs};
+  for (size_t i = 0; i + 1 < pair_words.size(); i += 2) {
+    pairs.add({{"word1", pair_words[i]}, {"word2", pair_words[i + 1]}}, pair_words[i] + ", " + pair_words[i + 1], "cosines", cosines[i / 2]);
+  }
+  RunFigures scores{runs};
+  const Json& each = result.json["runs"];
+  for (const auto& [kind, measure, lowest] : {std::tuple("analogies", "accuracy", 0), std::tuple("pairs", "spearman", -1)}) {
+    for (size_t set = 0; set < each[0]["scores"][kind].size(); ++set) {
+      Figure figure = Figure::within(lowest, 1);
+      for (const Json& run : each) figure.add(run["scores"][kind][set][measure]);
+      const std::string file = each[0]["scores"][kind][set]["file"];
+      scores.add({{"set", file}, {"measure", measure}}, Path(file).filename().string(), "values", figure);
+    }
+  }
+  result.json.update({{"pairs", pairs.rows}, {"scores", scores.rows}});
+  if (!pairs.rows.empty()) result.parts.push_back(pairs.part("Cosines of pairs", "", "word1", "word2"));
+  if (!scores.rows.empty())
+    result.parts.push_back(scores.part("Scores", "Accuracy on analogies, and Spearman's correlation on similarity sets.", "set", "measure"));
+  if (pairs.rows.empty() && scores.rows.empty()) result.note.clear();
+}
+
+Result overlap_result(const Runs& runs, const Json& found) {
+  const double percent = 100 * found["overlap"].get<double>();
+  const uint32_t neighbours = found["neighbours"];
+  Result result("stability", "Stability of word vectors", runs,
+                {{fmt::format("Any two of {} runs shared on average {:.0f}% of a word's {} nearest neighbours, for the {} most frequent words ({}).",
+                              runs.series.count, percent, neighbours, format_count(found["measured"]), cite("antoniak2018"))}},
+                runs.spread());
+  result.json.update(found);
+  result.headline = fmt::format(
+      "Any two of the {} runs share on average {:.1f}% of a word's {} nearest neighbours ({} words, searched among {}).",
+      runs.series.count, percent, neighbours, format_count(found["measured"]), format_count(found["candidates"]));
+  result.main_table = result.item_table = {found["words"], {"word", "rank", "overlap"}};
+  result.parts.push_back(band_part(found["bands"]));
+  return result;
+}
+
+}  // namespace
+
+std::vector<std::string> StabilitySettings::paths() const {
+  std::vector<std::string> all = scores.paths();
+  all.insert(all.end(), train_report.begin(), train_report.end());
+  all.insert(all.end(), {words, pair_list});
+  return all;
+}
+
+Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::vector<Json> train_reports, bool for_page,
+                    const Hooks& hooks) {
+  check_stability(settings, runs.series.count);
+  const Benchmarks benchmarks(settings.scores, hooks);
+  const unsigned threads = settings.runs.threads;
+  std::vector<std::string> words;
+  std::vector<std::string> pair_words;
+  if (!settings.words.empty()) words = read_words(settings.words, settings.scores.lists.encoding, hooks);
+  if (!settings.pair_list.empty()) pair_words = read_pair_words(settings.pair_list, settings.scores.lists.encoding, hooks);
+  if (!settings.train_report.empty()) train_reports.clear();
+  for (const std::string& path : settings.train_report) {
+    if (train_reports.emplace_back(parse_train_report(path)).is_null())
+      fail("{}: is not a report; give what `train --report` wrote", path);
+  }
+
+  // As the first run spells them. Without a list, the pairs' words are the chosen ones.
+  std::vector<std::string> chosen;
+  std::optional<RunComparison> comparison;
+  std::vector cosines(pair_words.size() / 2, Figure::within(-1, 1));
+  Json each_run;
+  for (size_t index = 0; index < runs.series.count; ++index) {
+    if (hooks.progress) hooks.progress({"comparing", "runs", index, runs.series.count});
+    const WordSpace run = runs.series.open(index).with_unit_rows(threads);
+    std::vector<std::string> looked_up = pair_words;
+    if (!comparison) {
+      for (const uint32_t row : run.find_distinct(words.empty() ? pair_words : words)) chosen.push_back(run.word(row));
+      looked_up.insert(looked_up.begin(), words.begin(), words.end());
+      comparison.emplace(settings.among, chosen);
+    }
+    comparison->add(run);
+    for (size_t i = 0; i < cosines.size(); ++i) cosines[i].add(run.cosine(pair_words[2 * i], pair_words[2 * i + 1]));
+    each_run.push_back({{"file", run.name()}, {"words", run.words().size()}, {"dim", run.matrix().dim()},
+                        {"scores", benchmarks.score(run, threads, hooks)}, {"unknown", json_of(run.report_unknown(looked_up, hooks))}});
+  }
+
+  const RunComparison& all = comparison.value();
+  Result result = overlap_result(runs, all.measure(settings.top, settings.limit.value_or(settings.among), threads, hooks.progress));
+  result.json["runs"] = std::move(each_run);
+  result.parts.push_back(word_part(result.json["words"], chosen, hooks));
+  add_run_figures(result, runs, pair_words, cosines);
+  if (!for_page) return result;
+  result.parts.push_back({"Map of words",
+      "The first two principal components of these words in the first run. The small dots are the other "
+      "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
+      {}, all.map(words_to_map(chosen, result.json["words"], hooks), runs.names, threads, hooks.progress)});
+  while (train_reports.size() < runs.names.size()) {
+    const Path path = report_path_beside(runs.names[train_reports.size()]);
+    train_reports.push_back(path.empty() ? Json() : parse_train_report(path));
+  }
+  describe_runs_training(result, train_reports);
+  return result;
+}
+
+}  // namespace shardvec

@@ -1,0 +1,1 @@
+shardvec_module(report PUBLIC shardvec_numerics shardvec_vectors)

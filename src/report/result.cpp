@@ -1,0 +1,21 @@
+#include "report/result.hpp"
+
+namespace shardvec {
+
+Result::Result(std::string_view command, std::string page_title, const Runs& runs, Method how, std::optional<Spread> spread)
+    : title(std::move(page_title)), run_names(runs.names), method(std::move(how)), json(record_of(command, method)),
+      note(spread ? spread->explanation() : "") {
+  json["runs"] = run_names;
+  json["spread"] = spread && spread->runs > 1 ? Json(spread_kind_names()[static_cast<size_t>(spread->kind)]) : Json();
+}
+
+std::string Result::text() const {
+  if (headline.empty()) return main_table.text();
+  std::string out = headline + '\n';
+  for (const Part& part : parts) {
+    if (part.is_in_text && !part.table.empty()) out += fmt::format("\n{}:\n{}", part.title, part.table.text());
+  }
+  return note.empty() ? out : fmt::format("{}\n{}\n", out, note);
+}
+
+}  // namespace shardvec
