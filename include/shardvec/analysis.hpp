@@ -5,6 +5,15 @@
 
 namespace shardvec::api {
 
+// The forms in which the command of that name gives its result.
+struct Forms {
+  std::string text;
+  std::string json;
+  std::string csv;
+  std::string html;
+  std::string item_csv;  // what --per-item or --per-word writes
+};
+
 struct SetScore {
   std::string file;
   double score;  // accuracy on analogies, or Spearman's correlation on pairs; NaN if nothing was attempted
@@ -16,6 +25,7 @@ struct Scores {
   std::vector<SetScore> analogies;
   std::vector<SetScore> pairs;
   std::string json;
+  Forms forms = {};
 };
 
 // The settings `analogies` and `pairs` name the sets.
@@ -26,6 +36,7 @@ struct Alignment {
   double mean_cosine;
   std::vector<Neighbour> moved;  // furthest first, with the cosine of each word's two vectors
   std::string json;
+  Forms forms = {};
 };
 
 Alignment align(const WordVectors& base, const WordVectors& other, const Settings& settings = {},
@@ -38,6 +49,7 @@ struct Stability {
   std::vector<std::pair<std::string, double>> words;
   std::string json;
   std::string html;
+  Forms forms = {};
 };
 
 Stability stability(std::span<const WordVectors> runs, const Settings& settings = {}, const Monitor& monitor = {});

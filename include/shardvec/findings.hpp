@@ -2,18 +2,9 @@
 // A setting that names a file, as the command's option does, takes the place of the argument that holds the same.
 #pragma once
 
-#include "shardvec/vectors.hpp"
+#include "shardvec/analysis.hpp"
 
 namespace shardvec::api {
-
-// The forms in which the command of that name gives its result.
-struct Forms {
-  std::string text;
-  std::string json;
-  std::string csv;
-  std::string html;
-  std::string item_csv;  // what --per-item or --per-word writes
-};
 
 // A mean over runs. What is undefined, such as the spread of one run or the place of an unknown item, is NaN.
 struct Estimate {

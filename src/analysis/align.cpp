@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "numerics/algebra.hpp"
 #include "analysis/ensemble.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "numerics/algebra.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -80,7 +80,8 @@ AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hook
     cosines[i] = cosine(base.matrix().row(shared.base[i]), vectors.matrix.row(shared.other[i]));
   }
   const double mean = std::accumulate(cosines.begin(), cosines.end(), 0.0) / static_cast<double>(cosines.size());
-  hooks.say(Level::info, "{} shared words, with a mean cosine of {:.4f} once aligned", format_count(cosines.size()), mean);
+  hooks.say(Level::info, "{} shared words, with a mean cosine of {:.4f} once aligned", format_count(cosines.size()),
+            mean);
 
   std::vector<size_t> order(std::min<size_t>(settings.among, cosines.size()));
   std::iota(order.begin(), order.end(), 0);
@@ -88,19 +89,24 @@ AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hook
   order.resize(std::min<size_t>(settings.top, order.size()));
   Json moved = Json::array();
   for (const size_t i : order) {
-    moved.push_back({{"word", base.word(shared.base[i])}, {"cosine", cosines[i]}, {"base_rank", shared.base[i] + 1}, {"other_rank", shared.other[i] + 1}});
+    moved.push_back({{"word", base.word(shared.base[i])},
+                     {"cosine", cosines[i]},
+                     {"base_rank", shared.base[i] + 1},
+                     {"other_rank", shared.other[i] + 1}});
   }
-  Result result("align", "Words that moved most", runs,
-                {{fmt::format("One space was rotated onto the other by orthogonal Procrustes ({}), fitted on {} shared words.",
-                              cite("schonemann1966"), format_count(anchors))}});
+  Result result(
+      "align", "Words that moved most", runs,
+      {{fmt::format("One space was rotated onto the other by orthogonal Procrustes ({}), fitted on {} shared words.",
+                    cite("schonemann1966"), format_count(anchors))}});
   result.json.update({{"shared_words", cosines.size()}, {"anchors", anchors}, {"mean_cosine", mean}, {"moved", moved}});
   result.main_table = {moved, {"word", "cosine", "base_rank", "other_rank"}};
   return {std::move(vectors), std::move(result)};
 }
 
 Method average_method(size_t runs) {
-  return {{fmt::format("The vectors of {} runs were scaled to length 1, aligned by orthogonal Procrustes ({}) and averaged.",
-                  runs, cite("schonemann1966"))}};
+  return {{fmt::format(
+      "The vectors of {} runs were scaled to length 1, aligned by orthogonal Procrustes ({}) and averaged.", runs,
+      cite("schonemann1966"))}};
 }
 
 AlignedVectors average_runs(const Runs& runs, unsigned threads, const Hooks& hooks) {

@@ -6,10 +6,10 @@
 #include <numeric>
 #include <set>
 
-#include "numerics/permutation.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "numerics/permutation.hpp"
 #include "text/tables/lists.hpp"
 
 namespace shardvec {
@@ -51,7 +51,8 @@ struct Association {
 
 // Appends their items to `items`.
 std::vector<Association::Set> sets_of(std::span<const std::string> paths, std::vector<ItemSet> given,
-                                      const std::string& encoding, std::vector<std::string>& items, const Hooks& hooks) {
+                                      const std::string& encoding, std::vector<std::string>& items,
+                                      const Hooks& hooks) {
   if (!paths.empty()) given.clear();
   for (const std::string& path : paths) given.push_back({path, read_words(path, encoding, hooks)});
   std::vector<Association::Set> sets;
@@ -125,7 +126,8 @@ void associate_in_run(Association& result, const ItemVectors& items, const std::
     leanings[i] = figures.leaning.values.back();
   });
   for (size_t row = 0; row < result.items.size(); ++row) {
-    if (!items.evidence[row].has_vector()) result.items[row].add({std::nan(""), std::nan(""), std::nan(""), std::nan("")});
+    if (!items.evidence[row].has_vector())
+      result.items[row].add({std::nan(""), std::nan(""), std::nan(""), std::nan("")});
   }
   if (result.targets.size() == 2)
     add_difference(result.overall, leanings, targets.first, settings, [&] { report(leanings.size()); });
@@ -138,9 +140,11 @@ Method association_method(const Association& association, const Spread& spread, 
   Method method = item_method(settings.vectors);
   method.add(fmt::format("Association was measured by the {}Word Embedding Association Test ({}).",
                          is_whole ? "" : "single-word form of the ", cite("caliskan2017")));
-  method.add(fmt::format(
-      "Effect sizes divide by the sample standard deviation, and one-sided p-values come from {} permutations of the {}.",
-      association.is_exact ? "all" : format_count(settings.permutations) + " random", is_whole ? "targets" : "attributes"));
+  method.add(
+      fmt::format("Effect sizes divide by the sample standard deviation, and one-sided p-values come from {} "
+                  "permutations of the {}.",
+                  association.is_exact ? "all" : format_count(settings.permutations) + " random",
+                  is_whole ? "targets" : "attributes"));
   if (spread.runs > 1) method.add(fmt::format("Both were averaged over {}.", spread.runs_in_words()));
   return method;
 }
@@ -151,7 +155,8 @@ ResultColumns test_columns(ResultColumns before, const Spread& spread) {
   return spread.columns(before, "effect_size", {"leaning"});
 }
 
-void describe_association(Result& result, const Association& association, std::span<const ItemEvidence> evidence, const Spread& spread) {
+void describe_association(Result& result, const Association& association, std::span<const ItemEvidence> evidence,
+                          const Spread& spread) {
   const std::vector<Association::Set>& targets = association.targets;
   const std::string& first = association.attributes[0].name;
   const std::string& second = association.attributes[1].name;
@@ -162,10 +167,14 @@ void describe_association(Result& result, const Association& association, std::s
   if (targets.size() == 2) {
     result.headline = fmt::format("{} against {}, on {} against {}: ", targets[0].name, targets[1].name, first, second);
     result.headline += std::isnan(test.effect_size.mean())
-        ? fmt::format("the leanings differ by {}, and are too few or too alike for an effect size.", spread.in_words(test.leaning, 4))
-        : fmt::format("the effect size is {}, and one-sided p = {}.", spread.in_words(test.effect_size), spread.in_words(test.p, 4));
+                           ? fmt::format("the leanings differ by {}, and are too few or too alike for an effect size.",
+                                         spread.in_words(test.leaning, 4))
+                           : fmt::format("the effect size is {}, and one-sided p = {}.",
+                                         spread.in_words(test.effect_size), spread.in_words(test.p, 4));
     result.main_table = {Json::array({result.json}), test_columns({}, spread)};
-    result.parts.push_back({"Test", fmt::format("Positive if {} leans more to {} than {} does.", targets[0].name, first, targets[1].name), result.main_table});
+    result.parts.push_back(
+        {"Test", fmt::format("Positive if {} leans more to {} than {} does.", targets[0].name, first, targets[1].name),
+         result.main_table});
   }
 
   ResultTable tally({"set", "role", "items", "missing"});
@@ -186,11 +195,13 @@ void describe_association(Result& result, const Association& association, std::s
   result.json["items"] = items;
   result.item_table = {items, test_columns({"item", "source", "count", "set"}, spread)};
 
-  const bool has_effects = std::ranges::any_of(association.items, [](auto& item) { return !std::isnan(item.effect_size.mean()); });
+  const bool has_effects =
+      std::ranges::any_of(association.items, [](auto& item) { return !std::isnan(item.effect_size.mean()); });
   Chart chart = interval_chart(items, has_effects ? "effect_size" : "leaning", has_effects ? "Effect size" : "Leaning",
                                [&](const Json& item) { return item["set"] == targets[0].name ? 0U : 1U; });
   for (const Association::Set& set : targets) chart.legend.push_back(set.name);
-  result.parts.push_back({"Each target", fmt::format("The single-word test, which is positive towards {}.", first), result.item_table, chart});
+  result.parts.push_back({"Each target", fmt::format("The single-word test, which is positive towards {}.", first),
+                          result.item_table, chart});
   result.parts.push_back({"Sets", "An item without a vector is left out.", tally});
   if (targets.size() == 2) return;
   result.main_table = result.item_table;
@@ -208,7 +219,7 @@ std::vector<std::string> AssociateSettings::paths() const {
 }
 
 Result associate_items(const Runs& runs, const AssociateSettings& settings, std::vector<ItemSet> targets,
-                            std::vector<ItemSet> attributes, const Hooks& hooks) {
+                       std::vector<ItemSet> attributes, const Hooks& hooks) {
   const size_t target_sets = settings.targets.empty() ? targets.size() : settings.targets.size();
   const size_t attribute_sets = settings.attributes.empty() ? attributes.size() : settings.attributes.size();
   if (target_sets < 1 || target_sets > 2 || attribute_sets != 2) {
@@ -223,14 +234,16 @@ Result associate_items(const Runs& runs, const AssociateSettings& settings, std:
   association.items.resize(items.size());
   association.attributes = sets_of(settings.attributes, std::move(attributes), encoding, items, hooks);
   bool is_first = true;
-  const auto evidence = for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace& run, ItemVectors made) {
+  const auto evidence =
+      for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace& run, ItemVectors made) {
         if (std::exchange(is_first, false)) {
           drop_repeats(association.targets, made.evidence, hooks);
           drop_repeats(association.attributes, made.evidence, hooks);
         }
         associate_in_run(association, made, run.name(), settings, hooks);
       });
-  Result result("associate", "Association test", runs, association_method(association, runs.spread(), settings), runs.spread());
+  Result result("associate", "Association test", runs, association_method(association, runs.spread(), settings),
+                runs.spread());
   describe_association(result, association, evidence, runs.spread());
   return result;
 }

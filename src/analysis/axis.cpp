@@ -48,7 +48,7 @@ void place_in_run(Placement& placement, const ItemVectors& made, const std::stri
 }  // namespace
 
 Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
-                        std::vector<std::string> items, const Hooks& hooks) {
+                     std::vector<std::string> items, const Hooks& hooks) {
   if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
@@ -68,12 +68,14 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
   std::vector<size_t> used;
   for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
     const size_t at = 2 * pair;
-    const bool is_used = evidence[at].has_vector() && evidence[at + 1].has_vector() && !placement.repeats.contains(pair);
+    const bool is_used =
+        evidence[at].has_vector() && evidence[at + 1].has_vector() && !placement.repeats.contains(pair);
     if (is_used) used.push_back(at);
     pairs.push_back({{"positive", poles[at]}, {"negative", poles[at + 1]}, {"used", is_used}});
     spread.put(pairs.back(), "agreement", placement.agreements[pair]);
     if (placement.agreements[pair].mean() < 0)
-      hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order", poles[at], poles[at + 1]);
+      hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order", poles[at],
+                poles[at + 1]);
   }
   Json places;
   for (size_t i = 0; i < placement.places.size(); ++i)
@@ -90,11 +92,14 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
                   spread.runs > 1 ? ", averaged over " + spread.runs_in_words() : ""));
   Result result("axis", "Items on an axis", runs, method, spread);
   result.json.update({{"poles", pairs}, {"items", places}});
-  result.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative, positive, counted);
+  result.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative,
+                                positive, counted);
   result.main_table = {places, spread.columns({"item", "source", "count"}, "place")};
-  result.parts.push_back({"Places", "Each item's cosine with the axis. Rare items are orange.", result.main_table,
-                          interval_chart(places, "place", fmt::format("← {}   ·   {} →", negative, positive), rarity_colour)});
-  result.parts.push_back({"Poles", "Agreement is a pair's cosine with the axis that the other pairs make.",
+  result.parts.push_back(
+      {"Places", "Each item's cosine with the axis. Rare items are orange.", result.main_table,
+       interval_chart(places, "place", fmt::format("← {}   ·   {} →", negative, positive), rarity_colour)});
+  result.parts.push_back({"Poles",
+                          "Agreement is a pair's cosine with the axis that the other pairs make.",
                           {pairs, spread.columns({"positive", "negative", "used"}, "agreement")}});
   return result;
 }

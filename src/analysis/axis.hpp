@@ -19,6 +19,6 @@ struct AxisSettings {
 
 // `poles` has two items for each pair. A file in the settings takes the place of either list.
 Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
-                        std::vector<std::string> items, const Hooks& hooks);
+                     std::vector<std::string> items, const Hooks& hooks);
 
 }  // namespace shardvec

@@ -34,7 +34,8 @@ Result embedding_result(std::span<const ItemEvidence> evidence, const Runs& runs
   Method method = runs.series.count > 1 ? average_method(runs.series.count) : Method();
   Result result("embed", "Items and their vectors", runs, method.add(item_method(settings.vectors)));
   const size_t embedded = std::ranges::count_if(evidence, &ItemEvidence::has_vector);
-  result.json.update({{"embedded", embedded}, {"missing", evidence.size() - embedded},
+  result.json.update({{"embedded", embedded},
+                      {"missing", evidence.size() - embedded},
                       {"rare", std::ranges::count(evidence, true, &ItemEvidence::is_rare)}});
   std::map<std::string, uint64_t> sources;
   for (const ItemEvidence& item : evidence) {
@@ -51,8 +52,8 @@ Result embedding_result(std::span<const ItemEvidence> evidence, const Runs& runs
 
 }  // namespace
 
-EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items, bool for_page,
-                          const Hooks& hooks) {
+EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
+                          bool for_page, const Hooks& hooks) {
   const unsigned threads = settings.vectors.runs.threads;
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
@@ -68,8 +69,10 @@ EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::
          excerpt(items.front()));
   }
   Result result = embedding_result(made.evidence, runs, settings);
-  const std::string note = fmt::format("The first two principal components of up to {} items, with rare ones in orange. A "
-                                       "plane shows only part of each distance.", kMostItemsMapped);
+  const std::string note = fmt::format(
+      "The first two principal components of up to {} items, with rare ones in orange. A "
+      "plane shows only part of each distance.",
+      kMostItemsMapped);
   if (for_page) result.parts.push_back({"Map of items", note, result.main_table, item_map(made, threads), false});
   return {std::move(made), std::move(result)};
 }

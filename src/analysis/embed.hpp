@@ -21,8 +21,8 @@ struct EmbeddedItems {
 
 // Several runs are aligned and averaged first. A file in the settings takes the place of `items`. The map takes time,
 // so it is drawn only `for_page`.
-EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items, bool for_page,
-                          const Hooks& hooks);
+EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::vector<std::string> items,
+                          bool for_page, const Hooks& hooks);
 
 // `item,source,count,d1,...`, a piece at a time. An item without a vector has empty cells.
 void write_item_csv(const ItemVectors& items, const std::function<void(std::string_view)>& write);

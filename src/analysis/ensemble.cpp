@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "numerics/algebra.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "numerics/algebra.hpp"
 
 namespace shardvec {
 

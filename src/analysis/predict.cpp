@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "numerics/ridge.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "numerics/ridge.hpp"
 
 namespace shardvec {
 namespace {
@@ -138,7 +138,8 @@ Chart predicted_against_rated(const Json& fitted, const std::string& target) {
     const Point at = {row["rating"], predicted.mean};
     const auto item = row["item"].get<std::string>();
     chart.lines.push_back({{{at.x, predicted.low}, {at.x, predicted.high}}, rarity_colour(row), 0.6});
-    chart.dots.push_back({at, 2.5, rarity_colour(row), fmt::format("{}: rated {:.4g}, predicted {:.4g}", item, at.x, at.y)});
+    chart.dots.push_back(
+        {at, 2.5, rarity_colour(row), fmt::format("{}: rated {:.4g}, predicted {:.4g}", item, at.x, at.y)});
     chart.labels.push_back({at, item});
   }
   const auto [least, most] = std::ranges::minmax(chart.dots, {}, [](const Chart::Dot& dot) { return dot.at.x; });
@@ -148,7 +149,8 @@ Chart predicted_against_rated(const Json& fitted, const std::string& target) {
   return chart;
 }
 
-Result prediction_result(std::span<const TargetPrediction> targets, std::span<const ItemEvidence> evidence, const Runs& runs, const PredictSettings& settings) {
+Result prediction_result(std::span<const TargetPrediction> targets, std::span<const ItemEvidence> evidence,
+                         const Runs& runs, const PredictSettings& settings) {
   const Spread spread = runs.spread();
   Json rows;
   for (const TargetPrediction& target : targets) rows.push_back(target_json(target, evidence, spread));
@@ -157,7 +159,8 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
       "Ratings were predicted from these vectors by ridge regression ({}; {}), in {}-fold cross-validation stratified "
       "by rating, with the penalty chosen inside each training set by leaving out one item at a time.",
       cite("hoerl1970"), cite("richie2019"), std::min<size_t>(settings.folds, rows[0]["fitted"].size())));
-  if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows)) method.add("Repeated ratings of an item were averaged.");
+  if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows))
+    method.add("Repeated ratings of an item were averaged.");
   if (spread.runs > 1) method.add(fmt::format("Correlations were averaged over {}.", spread.runs_in_words()));
 
   Result result("predict", "Predicted ratings", runs, method, spread);
@@ -169,16 +172,21 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
     result.parts.push_back({"Predicted against rated: " + targets[i].name,
                             "Each item is predicted by a model that never saw it. Rare items are orange, the largest "
                             "misses are named, and the line is where the two would be equal.",
-                            {}, predicted_against_rated(rows[i]["fitted"], targets[i].name)});
+                            {},
+                            predicted_against_rated(rows[i]["fitted"], targets[i].name)});
   }
-  const ResultColumns accuracy = {{"target", "name"}, "items", "missing", "rmse", {"items_low", "interval/0"}, {"items_high", "interval/1"}};
-  result.parts.push_back({"Accuracy", "items_low and items_high bound r for other items like these, by Fisher's 95% interval.",
+  const ResultColumns accuracy = {{"target", "name"},          "items", "missing", "rmse", {"items_low", "interval/0"},
+                                  {"items_high", "interval/1"}};
+  result.parts.push_back({"Accuracy",
+                          "items_low and items_high bound r for other items like these, by Fisher's 95% interval.",
                           {rows, spread.columns(accuracy, "r")}});
   const ResultColumn target("target", "../name");
   const ResultTable predictions(rows, spread.columns({"item", "source", "count", target}, "predicted"), "predictions");
-  if (!predictions.empty()) result.parts.push_back({"New items", "By a model fitted to all the rated items.", predictions});
+  if (!predictions.empty())
+    result.parts.push_back({"New items", "By a model fitted to all the rated items.", predictions});
   result.main_table = result.parts.back().table;
-  result.item_table = {rows, spread.columns({"item", "source", "count", target, "fold", "rating"}, "predicted"), "fitted"};
+  result.item_table = {rows, spread.columns({"item", "source", "count", target, "fold", "rating"}, "predicted"),
+                       "fitted"};
   result.json["targets"] = std::move(rows);
   return result;
 }
@@ -186,7 +194,7 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
 }  // namespace
 
 Result predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
-                           std::vector<std::string> new_items, const Hooks& hooks) {
+                       std::vector<std::string> new_items, const Hooks& hooks) {
   const std::string& encoding = settings.vectors.runs.lists.encoding;
   if (!settings.ratings.empty())
     ratings = read_ratings(settings.ratings, settings.rows, settings.target, encoding, hooks);

@@ -20,6 +20,6 @@ struct PredictSettings {
 
 // A file in the settings takes the place of `ratings` or `new_items`.
 Result predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
-                           std::vector<std::string> new_items, const Hooks& hooks);
+                       std::vector<std::string> new_items, const Hooks& hooks);
 
 }  // namespace shardvec

@@ -78,7 +78,7 @@ void require_whole_queries(QueryKind kind, size_t words) {
 }
 
 Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
-                       const QuerySettings& settings, const Hooks& hooks) {
+                      const QuerySettings& settings, const Hooks& hooks) {
   require_whole_queries(kind, words.size());
   const std::vector<std::string> headings = query_headings(kind);
   const size_t width = headings.size();
@@ -103,7 +103,8 @@ Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const st
               space.name(), phrases.size(), phrases.front());
   const bool is_analogy = kind == QueryKind::analogy;
   Result result(is_analogy ? "analogy" : "similar", "Nearest words", Runs::of(space),
-                {{is_analogy ? fmt::format("Analogies were completed by the words nearest in cosine to b - a + c ({}).", cite("mikolov2013a"))
+                {{is_analogy ? fmt::format("Analogies were completed by the words nearest in cosine to b - a + c ({}).",
+                                           cite("mikolov2013a"))
                              : "A word's neighbours were the words nearest to it in cosine."}});
   list_unknown(result, space, plain, hooks);
   const auto found = nearest_words(space.words(), space.matrix(), queries, settings, hooks.progress);
@@ -121,7 +122,8 @@ Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const st
 }
 
 Result pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks) {
-  Result result("cosine", "Cosines of pairs", Runs::of(space), {{"The similarity of two words was the cosine of their vectors."}});
+  Result result("cosine", "Cosines of pairs", Runs::of(space),
+                {{"The similarity of two words was the cosine of their vectors."}});
   list_unknown(result, space, words, hooks);
   result.found_nothing = true;
   Json& pairs = result.json["pairs"] = Json::array();

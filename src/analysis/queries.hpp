@@ -39,7 +39,7 @@ std::vector<std::vector<NearWord>> nearest_words(const Vocabulary& words, const 
 void require_whole_queries(QueryKind kind, size_t words);
 // The rows must have length 1. A query with an unknown word is left out.
 Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const std::string> words,
-                       const QuerySettings& settings, const Hooks& hooks);
+                      const QuerySettings& settings, const Hooks& hooks);
 // A pair with an unknown word keeps its row.
 Result pair_cosines(const WordSpace& space, std::span<const std::string> words, const Hooks& hooks);
 

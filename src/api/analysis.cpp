@@ -3,26 +3,39 @@
 #include <array>
 
 #include "analysis/align.hpp"
-#include "analysis/stability/stability.hpp"
-#include "shardvec/findings.hpp"
 #include "analysis/associate.hpp"
 #include "analysis/axis.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
 #include "analysis/predict.hpp"
+#include "analysis/stability/stability.hpp"
 #include "api/boundary.hpp"
 #include "api/unused_settings.hpp"
 #include "job/methods.hpp"
 #include "job/records.hpp"
+#include "shardvec/findings.hpp"
 
 namespace shardvec::api {
 namespace {
 
 constexpr std::string_view kOnlyForFiles = "is for a table in a file; choose the items before passing them";
 
-void refuse_both(const Settings& settings, const std::string& file, bool has_argument) {
-  if (has_argument && settings.contains(file))
-    fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
+// Calls `work` with the settings and the hooks. `lists` names the settings whose files can stand for an argument, each
+// with whether that was given; the first is the table whose rows the settings may choose.
+template <class Chosen>
+auto analyse(const Settings& settings, const Monitor& monitor,
+             std::initializer_list<std::pair<const char*, bool>> lists, auto work) {
+  return for_caller([&] {
+    const auto chosen = with_settings<Chosen>(settings);
+    for (const auto& [file, has_argument] : lists) {
+      if (has_argument && settings.contains(file))
+        fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
+    }
+    if constexpr (requires { chosen.rows; }) {
+      if (!settings.contains(lists.begin()->first)) refuse_unused(chosen.rows, settings, kOnlyForFiles);
+    }
+    return work(chosen, hooks_for(monitor));
+  });
 }
 
 // Borrows the vectors.
@@ -72,36 +85,39 @@ std::vector<ItemSet> item_sets(const std::vector<NamedItems>& given) {
 }  // namespace
 
 Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
-    const auto sets = with_settings<BenchmarkSettings>(settings);
-    sets.require_sets();
-    const Hooks hooks = hooks_for(monitor);
-    const Json json = Benchmarks(sets, hooks).evaluate(Internals::unit_space(vectors, "the vectors"), false, job_limits().cpus, hooks).json;
-    return Scores{set_scores(json["analogies"], "accuracy"), set_scores(json["pairs"], "spearman"), json_text(json)};
+  return analyse<BenchmarkSettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
+    chosen.require_sets();
+    const Result result = Benchmarks(chosen, hooks)
+                              .evaluate(Internals::unit_space(vectors, "the vectors"), false, job_limits().cpus, hooks);
+    const Forms forms = forms_of(result);
+    return Scores{set_scores(result.json["analogies"], "accuracy"), set_scores(result.json["pairs"], "spearman"),
+                  forms.json, forms};
   });
 }
 
 Alignment align(const WordVectors& base, const WordVectors& other, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
+  return analyse<AlignSettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
     const std::array both = {base, other};
-    auto [vectors, result] = shardvec::align(runs_of(both, {}), with_settings<AlignSettings>(settings), hooks_for(monitor));
+    auto [vectors, result] = shardvec::align(runs_of(both, {}), chosen, hooks);
     std::vector<Neighbour> moved;
     for (const Json& row : result.json["moved"]) moved.push_back({row["word"], row["cosine"]});
-    return Alignment{Internals::wrap(std::move(vectors)), result.json["mean_cosine"], moved, json_text(result.json)};
+    const Forms forms = forms_of(result);
+    return Alignment{Internals::wrap(std::move(vectors)), result.json["mean_cosine"], moved, forms.json, forms};
   });
 }
 
 WordVectors average(std::span<const WordVectors> runs, const Monitor& monitor) {
-  return for_caller([&] { return Internals::wrap(average_runs(runs_of(runs, {}), job_limits().cpus, hooks_for(monitor)).vectors); });
+  return for_caller(
+      [&] { return Internals::wrap(average_runs(runs_of(runs, {}), job_limits().cpus, hooks_for(monitor)).vectors); });
 }
 
 Stability stability(std::span<const WordVectors> runs, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
+  return analyse<StabilitySettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
     std::vector<Json> reports;
     for (const WordVectors& run : runs) reports.push_back(parse_record(run.report()));
-    const auto chosen = with_settings<StabilitySettings>(settings);
-    const Result result = compare_runs(runs_of(runs, chosen.runs), chosen, reports, true, hooks_for(monitor));
-    Stability found{result.json["overlap"], {}, json_text(result.json), result.page()};
+    const Result result = compare_runs(runs_of(runs, chosen.runs), chosen, reports, true, hooks);
+    const Forms forms = forms_of(result);
+    Stability found{result.json["overlap"], {}, forms.json, forms.html, forms};
     for (const Json& row : result.json["words"]) found.words.emplace_back(row["word"], row["overlap"]);
     return found;
   });
@@ -109,77 +125,76 @@ Stability stability(std::span<const WordVectors> runs, const Settings& settings,
 
 Embedding embed(const WordVectors& vectors, std::span<const std::string> items, const Settings& settings,
                 const Monitor& monitor) {
-  return for_caller([&] {
-    const auto chosen = with_settings<EmbedSettings>(settings);
-    refuse_both(settings, "items", !items.empty());
-    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
-    const auto [made, result] = embed_items(runs_of({&vectors, 1}, chosen.vectors.runs), chosen, {items.begin(), items.end()}, true, hooks_for(monitor));
-    Embedding embedding{{}, forms_of(result)};
-    for (const ItemEvidence& item : made.evidence) {
-      const auto row = made.matrix.row(embedding.items.size()).first(item.has_vector() ? made.matrix.dim() : 0);
-      embedding.items.push_back({item.item, item.source(), item.count, {row.begin(), row.end()}});
-    }
-    return embedding;
-  });
+  return analyse<EmbedSettings>(
+      settings, monitor, {{"items", !items.empty()}}, [&](const auto& chosen, const Hooks& hooks) {
+        const auto [made, result] =
+            embed_items(runs_of({&vectors, 1}, chosen.vectors.runs), chosen, {items.begin(), items.end()}, true, hooks);
+        Embedding embedding{{}, forms_of(result)};
+        for (const ItemEvidence& item : made.evidence) {
+          const auto row = made.matrix.row(embedding.items.size()).first(item.has_vector() ? made.matrix.dim() : 0);
+          embedding.items.push_back({item.item, item.source(), item.count, {row.begin(), row.end()}});
+        }
+        return embedding;
+      });
 }
 
 Predictions predict(std::span<const WordVectors> runs, const RatedItems& ratings,
                     std::span<const std::string> new_items, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
-    const auto chosen = with_settings<PredictSettings>(settings);
-    refuse_both(settings, "ratings", !ratings.items.empty());
-    refuse_both(settings, "items", !new_items.empty());
-    if (chosen.ratings.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
-    if (chosen.ratings.empty() && !chosen.target.empty()) fail<UsageError>("target {}", kOnlyForFiles);
-    Ratings given{"the ratings", ratings.items, {}};
-    for (const auto& [name, values] : ratings.targets) given.columns.push_back({name, values});
-    const Result result = predict_ratings(runs_of(runs, chosen.vectors.runs), chosen, given, {new_items.begin(), new_items.end()}, hooks_for(monitor));
-    Predictions found{{}, forms_of(result)};
-    for (const Json& target : result.json["targets"]) {
-      found.targets.push_back({target["name"], estimate_of(target, "r"), target["items"], target["missing"], {}});
-      for (const Json& row : target["predictions"]) found.targets.back().predictions.push_back(estimate_of(row, "predicted"));
-    }
-    return found;
-  });
+  return analyse<PredictSettings>(
+      settings, monitor, {{"ratings", !ratings.items.empty()}, {"items", !new_items.empty()}},
+      [&](const auto& chosen, const Hooks& hooks) {
+        if (chosen.ratings.empty() && !chosen.target.empty()) fail<UsageError>("target {}", kOnlyForFiles);
+        Ratings given{"the ratings", ratings.items, {}};
+        for (const auto& [name, values] : ratings.targets) given.columns.push_back({name, values});
+        const Result result = predict_ratings(runs_of(runs, chosen.vectors.runs), chosen, given,
+                                              {new_items.begin(), new_items.end()}, hooks);
+        Predictions found{{}, forms_of(result)};
+        for (const Json& target : result.json["targets"]) {
+          found.targets.push_back({target["name"], estimate_of(target, "r"), target["items"], target["missing"], {}});
+          for (const Json& row : target["predictions"])
+            found.targets.back().predictions.push_back(estimate_of(row, "predicted"));
+        }
+        return found;
+      });
 }
 
 AssociationTest associate(std::span<const WordVectors> runs, const std::vector<NamedItems>& targets,
                           const std::vector<NamedItems>& attributes, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
-    const auto chosen = with_settings<AssociateSettings>(settings);
-    refuse_both(settings, "targets", !targets.empty());
-    refuse_both(settings, "attributes", !attributes.empty());
-    const Result result = associate_items(runs_of(runs, chosen.vectors.runs), chosen, item_sets(targets), item_sets(attributes), hooks_for(monitor));
-    return AssociationTest{estimate_of(result.json, "effect_size"), estimate_of(result.json, "p"), item_estimates(result, "effect_size"), forms_of(result)};
-  });
+  return analyse<AssociateSettings>(
+      settings, monitor, {{"targets", !targets.empty()}, {"attributes", !attributes.empty()}},
+      [&](const auto& chosen, const Hooks& hooks) {
+        const Result result = associate_items(runs_of(runs, chosen.vectors.runs), chosen, item_sets(targets),
+                                              item_sets(attributes), hooks);
+        return AssociationTest{estimate_of(result.json, "effect_size"), estimate_of(result.json, "p"),
+                               item_estimates(result, "effect_size"), forms_of(result)};
+      });
 }
 
 AxisPlaces axis(std::span<const WordVectors> runs, const std::vector<std::pair<std::string, std::string>>& poles,
                 std::span<const std::string> items, const Settings& settings, const Monitor& monitor) {
-  return for_caller([&] {
-    const auto chosen = with_settings<AxisSettings>(settings);
-    refuse_both(settings, "poles", !poles.empty());
-    refuse_both(settings, "items", !items.empty());
-    if (chosen.items.empty()) refuse_unused(chosen.rows, settings, kOnlyForFiles);
-    std::vector<std::string> ends;
-    for (const auto& [positive, negative] : poles) ends.insert(ends.end(), {positive, negative});
-    const Result result = place_on_axis(runs_of(runs, chosen.vectors.runs), chosen, ends, {items.begin(), items.end()}, hooks_for(monitor));
-    return AxisPlaces{item_estimates(result, "place"), forms_of(result)};
-  });
+  return analyse<AxisSettings>(settings, monitor, {{"items", !items.empty()}, {"poles", !poles.empty()}},
+                               [&](const auto& chosen, const Hooks& hooks) {
+                                 std::vector<std::string> ends;
+                                 for (const auto& [positive, negative] : poles)
+                                   ends.insert(ends.end(), {positive, negative});
+                                 const Result result = place_on_axis(runs_of(runs, chosen.vectors.runs), chosen, ends,
+                                                                     {items.begin(), items.end()}, hooks);
+                                 return AxisPlaces{item_estimates(result, "place"), forms_of(result)};
+                               });
 }
 
 Changes drift(const std::vector<PeriodRuns>& periods, std::span<const std::string> words, const Settings& settings,
               const Monitor& monitor) {
-  return for_caller([&] {
-    const auto chosen = with_settings<DriftSettings>(settings);
-    refuse_both(settings, "words", !words.empty());
-    std::vector<Period> all;
-    for (const auto& [name, runs] : periods) all.push_back({name, runs_of(runs, chosen.runs, name + " run")});
-    const auto [tested, result] = measure_drift(all, chosen, {words.begin(), words.end()}, hooks_for(monitor));
-    Changes found{{}, forms_of(result)};
-    for (const Json& row : tested) found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["p"]});
-    return found;
-  });
+  return analyse<DriftSettings>(
+      settings, monitor, {{"words", !words.empty()}}, [&](const auto& chosen, const Hooks& hooks) {
+        std::vector<Period> all;
+        for (const auto& [name, runs] : periods) all.push_back({name, runs_of(runs, chosen.runs, name + " run")});
+        const auto [tested, result] = measure_drift(all, chosen, {words.begin(), words.end()}, hooks);
+        Changes found{{}, forms_of(result)};
+        for (const Json& row : tested)
+          found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["p"]});
+        return found;
+      });
 }
 
 MethodsText methods(const std::vector<std::string>& records, const Monitor& monitor) {

@@ -6,10 +6,10 @@
 #include "analysis/align.hpp"
 #include "analysis/associate.hpp"
 #include "analysis/axis.hpp"
-#include "analysis/stability/stability.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
 #include "analysis/predict.hpp"
+#include "analysis/stability/stability.hpp"
 #include "core/json.hpp"
 #include "job/train_settings.hpp"
 

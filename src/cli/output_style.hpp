@@ -1,10 +1,10 @@
 // How a command prints its result.
 #pragma once
 
-#include "report/result.hpp"
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/streams.hpp"
+#include "report/result.hpp"
 #include "settings/options.hpp"
 
 namespace shardvec::cli {
@@ -14,7 +14,9 @@ struct OutputStyle {
   SHARDVEC_SETTING(bool, csv, false, "Print CSV");
 
   void print_table(const ResultTable& table) const { print(csv ? table.csv() : table.text()); }
-  void show(const Result& result) const { print(json ? json_text(result.json) : csv ? result.main_table.csv() : result.text()); }
+  void show(const Result& result) const {
+    print(json ? json_text(result.json) : csv ? result.main_table.csv() : result.text());
+  }
 };
 
 // Nothing else may be printed where the vectors go.

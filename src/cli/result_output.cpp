@@ -11,7 +11,7 @@ void ResultOutput::declare(Options& options, const char* table_option, const cha
 }
 
 void ResultOutput::open(std::vector<std::string> vectors, std::span<const std::string> inputs,
-                         const std::string& other_output) {
+                        const std::string& other_output) {
   size_t printed = 0;
   for (const std::string& path : {page_path_, table_path_, other_output}) {
     if (!path.empty() && is_standard_output(path)) ++printed;

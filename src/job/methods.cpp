@@ -89,7 +89,9 @@ std::vector<NamedRecord> gather_records(std::span<const std::string> paths, unsi
     StabilitySettings settings;
     settings.limit = kWordsForAgreement;
     settings.runs.threads = threads;
-    records.push_back({"the runs", compare_runs({runs_in_files(vectors, threads, hooks), vectors, kind}, settings, {}, false, hooks).json});
+    records.push_back(
+        {"the runs",
+         compare_runs({runs_in_files(vectors, threads, hooks), vectors, kind}, settings, {}, false, hooks).json});
   }
   return records;
 }

@@ -1,9 +1,9 @@
 // A paper's methods paragraph, from what the commands recorded.
 #pragma once
 
-#include "report/method.hpp"
 #include "core/hooks.hpp"
 #include "core/json.hpp"
+#include "report/method.hpp"
 
 namespace shardvec {
 

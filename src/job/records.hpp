@@ -1,9 +1,9 @@
 // The JSON files that say how vectors were made: `train`'s report, and those of the commands that come after it.
 #pragma once
 
+#include "core/atomic_file.hpp"
 #include "report/method.hpp"
 #include "report/runs.hpp"
-#include "core/atomic_file.hpp"
 #include "settings/options.hpp"
 
 namespace shardvec {

@@ -114,12 +114,18 @@ SquareMatrix nearest_orthogonal(const SquareMatrix& square, unsigned threads) {
   return nearest;
 }
 
+std::vector<float> subtract_column_means(Matrix& rows) {
+  std::vector<double> sums(rows.dim());
+  for (size_t row = 0; row < rows.rows(); ++row) std::ranges::transform(sums, rows.row(row), sums.begin(), std::plus());
+  std::vector<float> means;
+  for (const double sum : sums) means.push_back(static_cast<float>(sum / static_cast<double>(rows.rows())));
+  for (size_t row = 0; row < rows.rows(); ++row)
+    std::ranges::transform(rows.row(row), means, rows.row(row).begin(), std::minus());
+  return means;
+}
+
 SquareMatrix principal_axes(Matrix rows, unsigned threads) {
-  for (size_t k = 0; k < rows.dim(); ++k) {
-    float sum = 0;
-    for (size_t row = 0; row < rows.rows(); ++row) sum += rows.row(row)[k];
-    for (size_t row = 0; row < rows.rows(); ++row) rows.row(row)[k] -= sum / static_cast<float>(rows.rows());
-  }
+  subtract_column_means(rows);
   return singular_vectors(cross_product(rows, rows, threads)).right;
 }
 

@@ -41,6 +41,9 @@ Tridiagonal tridiagonal_form(const SquareMatrix& symmetric);
 // U transpose(V), and far sooner unless the square is all but singular.
 SquareMatrix nearest_orthogonal(const SquareMatrix& square, unsigned threads = 1);
 
+// Returns the means.
+std::vector<float> subtract_column_means(Matrix& rows);
+
 // The principal axes of the rows, as columns.
 SquareMatrix principal_axes(Matrix rows, unsigned threads);
 

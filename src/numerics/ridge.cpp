@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "numerics/least_squares.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "numerics/least_squares.hpp"
 
 namespace shardvec {
 namespace {
@@ -14,17 +14,6 @@ namespace {
 constexpr size_t kPenalties = 25;
 
 double penalty_at(size_t step) { return std::pow(10, -3 + static_cast<double>(step) / 4); }
-
-// Returns the means.
-std::vector<float> subtract_column_means(Matrix& rows) {
-  std::vector<double> sums(rows.dim());
-  for (size_t row = 0; row < rows.rows(); ++row) std::ranges::transform(sums, rows.row(row), sums.begin(), std::plus());
-  std::vector<float> means;
-  for (const double sum : sums) means.push_back(static_cast<float>(sum / static_cast<double>(rows.rows())));
-  for (size_t row = 0; row < rows.rows(); ++row)
-    std::ranges::transform(rows.row(row), means, rows.row(row).begin(), std::minus());
-  return means;
-}
 
 // A row's error when it is left out is its residual / (1 - its leverage). The rows are centred.
 double leave_one_out_error(const Matrix& rows, std::span<const double> values, const PenalizedEquations& equations,

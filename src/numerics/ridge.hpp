@@ -1,8 +1,8 @@
 // Ridge regression with a free intercept, whose penalty is chosen by leaving out one row at a time.
 #pragma once
 
-#include "numerics/algebra.hpp"
 #include "core/progress.hpp"
+#include "numerics/algebra.hpp"
 
 namespace shardvec {
 

@@ -250,16 +250,15 @@ void bind_analyses(py::module_& module) {
       .def_readonly("html", &Forms::html);
   const auto analysis = [&](const char* name, auto call) { module.def(name, call, Unlocked()); };
   analysis("score", [](const WordVectors& vectors, const GivenSettings& given, Watch& watch) {
-    return score(vectors, settings_from(given), watch.monitor()).json;
+    return score(vectors, settings_from(given), watch.monitor()).forms;
   });
   analysis("align", [](const WordVectors& base, const WordVectors& other, const GivenSettings& given, Watch& watch) {
     const Alignment found = align(base, other, settings_from(given), watch.monitor());
-    return std::pair(found.vectors, found.json);
+    return std::pair(found.vectors, found.forms);
   });
   analysis("average", [](const Runs& runs, Watch& watch) { return average(runs, watch.monitor()); });
   analysis("stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
-    const Stability found = stability(runs, settings_from(given), watch.monitor());
-    return Forms{"", found.json, "", found.html, ""};
+    return stability(runs, settings_from(given), watch.monitor()).forms;
   });
   analysis("embed", [](const WordVectors& vectors, const Texts& items, const GivenSettings& given, Watch& watch) {
     Embedding found = embed(vectors, items, settings_from(given), watch.monitor());

@@ -94,7 +94,8 @@ class Drawing {
   }
 
   std::string draw(const Chart::Line& line) const {
-    std::string out = fmt::format(R"(<polyline fill="none" stroke="{}" stroke-width="{}" points=")", series_colour(line.colour), line.width);
+    std::string out = fmt::format(R"(<polyline fill="none" stroke="{}" stroke-width="{}" points=")",
+                                  series_colour(line.colour), line.width);
     for (const Point point : line.points) {
       if (is_finite(point)) out += fmt::format("{:.1f},{:.1f} ", to_pixels(point).x, to_pixels(point).y);
     }
@@ -165,10 +166,12 @@ std::string Chart::html(std::string_view description) const {
   if (dots.empty() && lines.empty()) return "";
   std::string out;
   for (size_t series = 0; series < legend.size(); ++series) {
-    out += fmt::format(R"(<span class="note key"><span style="color:{}">&#9679;</span> {}</span>)", series_colour(series), escape_html(legend[series]));
+    out += fmt::format(R"(<span class="note key"><span style="color:{}">&#9679;</span> {}</span>)",
+                       series_colour(series), escape_html(legend[series]));
   }
   Drawing drawing(*this);
-  out += fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{})", kWidth, height, escape_html(description), drawing.axes());
+  out += fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{})", kWidth, height,
+                     escape_html(description), drawing.axes());
   for (const Line& line : lines) out += drawing.draw(line);
   for (const Dot& dot : dots) out += drawing.draw(dot);
   for (const Label& label : labels) out += drawing.draw(label);

@@ -35,13 +35,15 @@ std::string page_section(const Result::Part& part) {
 }  // namespace
 
 std::string Result::page() const {
-  std::string out = fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n<p class=\"lead\">{2}</p>\n<p class=\"note\">{3}</p>\n",
-                                kPageHead, escape_html(title), escape_html(headline), escape_html(note));
+  std::string out =
+      fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n<p class=\"lead\">{2}</p>\n<p class=\"note\">{3}</p>\n",
+                  kPageHead, escape_html(title), escape_html(headline), escape_html(note));
   if (headline.empty()) out += main_table.html();
   for (const Part& part : parts) out += page_section(part);
   ResultTable runs(std::vector<std::string>{"vectors"});
   for (const std::string& name : run_names) runs.add({name});
-  return out + page_section({"Method", fmt::format("{} Measured with shardvec {}.", method.text(), version()), runs}) + "</html>\n";
+  return out + page_section({"Method", fmt::format("{} Measured with shardvec {}.", method.text(), version()), runs}) +
+         "</html>\n";
 }
 
 }  // namespace shardvec

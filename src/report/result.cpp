@@ -2,8 +2,12 @@
 
 namespace shardvec {
 
-Result::Result(std::string_view command, std::string page_title, const Runs& runs, Method how, std::optional<Spread> spread)
-    : title(std::move(page_title)), run_names(runs.names), method(std::move(how)), json(record_of(command, method)),
+Result::Result(std::string_view command, std::string page_title, const Runs& runs, Method how,
+               std::optional<Spread> spread)
+    : title(std::move(page_title)),
+      run_names(runs.names),
+      method(std::move(how)),
+      json(record_of(command, method)),
       note(spread ? spread->explanation() : "") {
   json["runs"] = run_names;
   json["spread"] = spread && spread->runs > 1 ? Json(spread_kind_names()[static_cast<size_t>(spread->kind)]) : Json();

@@ -17,7 +17,8 @@ struct Result {
   };
 
   // With a spread, the figures are means over the runs, and a note says what their intervals mean.
-  Result(std::string_view command, std::string page_title, const Runs& runs, Method how, std::optional<Spread> spread = {});
+  Result(std::string_view command, std::string page_title, const Runs& runs, Method how,
+         std::optional<Spread> spread = {});
 
   // Without a headline, both show the main table alone.
   std::string text() const;
@@ -31,8 +32,8 @@ struct Result {
   std::string headline;
   std::string note;
   std::vector<Part> parts;
-  ResultTable main_table;  // what CSV gives
-  ResultTable item_table;  // a row for every item or word, where the main table has not
+  ResultTable main_table;      // what CSV gives
+  ResultTable item_table;      // a row for every item or word, where the main table has not
   bool found_nothing = false;  // as none of the words asked about is known
 };
 

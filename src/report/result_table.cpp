@@ -19,8 +19,8 @@ Json cell_at(const Json& row, std::string_view path) {
 }
 
 std::string cell_text(const Json& cell, bool csv) {
+  if (cell.is_boolean()) return cell_text(cell == true ? "yes" : "no", csv);
   if (cell.is_string()) return csv ? csv_field(cell.get<std::string>()) : cell.get<std::string>();
-  if (cell.is_boolean()) return cell == true ? "yes" : "no";
   if (cell.is_number_integer()) return std::to_string(cell.get<int64_t>());
   const double value = number_or_nan(cell);
   if (std::isnan(value)) return csv ? "" : "-";

@@ -11,7 +11,7 @@ namespace shardvec {
 // Where a row of JSON keeps a cell: "cosine", or deeper, "interval/0". In nested rows "../name" is the outer row's,
 // and "#" is the row's place there, from 1.
 struct ResultColumn {
-  ResultColumn(const char* key) : heading(key), path(key) {}  // NOLINT(google-explicit-constructor): for lists of keys
+  ResultColumn(const char* key) : heading(key), path(key) {}
   ResultColumn(std::string title, std::string place) : heading(std::move(title)), path(std::move(place)) {}
 
   std::string heading;

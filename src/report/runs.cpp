@@ -3,7 +3,9 @@
 namespace shardvec {
 
 Runs Runs::of(const WordSpace& space) {
-  const auto borrow = [&space](size_t) { return WordSpace(space.words(), space.matrix(), space.name(), space.subwords()); };
+  const auto borrow = [&space](size_t) {
+    return WordSpace(space.words(), space.matrix(), space.name(), space.subwords());
+  };
   return {{1, borrow}, {space.name()}};
 }
 

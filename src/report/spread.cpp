@@ -63,7 +63,10 @@ Summary figure_in(const Json& object, const std::string& key) {
 ResultColumns Spread::columns(ResultColumns before, const std::string& key, const ResultColumns& after) const {
   const std::string in = key + "_spread/";
   before.emplace_back(key, key);
-  if (runs > 1) before.insert(before.end(), {{"sd", in + "sd"}, {"low", in + "interval/0"}, {"high", in + "interval/1"}, {"spread", in + "kind"}});
+  if (runs > 1)
+    before.insert(
+        before.end(),
+        {{"sd", in + "sd"}, {"low", in + "interval/0"}, {"high", in + "interval/1"}, {"spread", in + "kind"}});
   before.insert(before.end(), after.begin(), after.end());
   return before;
 }

@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "report/result_table.hpp"
 #include "numerics/statistics.hpp"
+#include "report/result_table.hpp"
 
 namespace shardvec {
 

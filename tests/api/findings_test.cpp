@@ -72,4 +72,12 @@ TEST_CASE("association and drift are measured in memory") {
   CHECK_THROWS_AS(api::drift({{"early", early}}), UsageError);
 }
 
+TEST_CASE("drift can be cancelled at each of its stages") {
+  const std::string stage = GENERATE("measuring", "aligning", "testing");
+  std::atomic<bool> cancelled = false;
+  const api::Monitor monitor{
+      [&](const api::Progress& news) { cancelled = cancelled || news.stage == stage; }, {}, &cancelled};
+  CHECK_THROWS_AS(api::drift({{"early", {words_on_arc(1)}}, {"late", {words_on_arc(2)}}}, {}, {}, monitor), Stopped);
+}
+
 }  // namespace shardvec::test

@@ -72,6 +72,20 @@ def test_pairs_have_mean_spread_and_interval(shardvec, count, quantile):
     assert (absent["runs"], absent["mean"]) == (0, None)
 
 
+@pytest.mark.parametrize("is_told", [False, True])
+def test_bootstrap_runs_get_the_bootstraps_interval(shardvec, is_told):
+    files, _ = make_runs(11)
+    for seed, file in enumerate([] if is_told else files):
+        report = {"corpus": {}, "settings": {"seed": seed, "bootstrap": True}}
+        Path(file).with_suffix(".json").write_text(json.dumps(report))
+    Path("pairs").write_text("w1,w2\n")
+    told = ["--spread", "bootstrap"] if is_told else []
+    result = shardvec.json("stability", ".", "--among", 50, "--pairs", "pairs", *told)
+    low, high = result["pairs"][0]["interval"]
+    assert result["spread"] == "bootstrap"
+    assert (high - low) / 2 == pytest.approx(2.22814 * result["pairs"][0]["sd"], rel=1e-5)
+
+
 def test_intervals_stay_within_their_measures_bounds(shardvec):
     save("one.bin", "abcde", [[1, 0], [1, 0.1], [0, 1], [0.1, 1], [-1, -1]])
     save("two.bin", "abcde", [[1, 0], [0, 1], [1, 0.1], [-1, -1], [0.1, 1]])

@@ -167,9 +167,8 @@ void test_against_peers(std::vector<WordChange>& words, const Hooks& hooks) {
 }
 
 // Those that most of a period's runs list come first.
-Json period_neighbours(std::span<const PeriodRun> runs,
-                                                    std::span<const std::vector<Neighbours>> found, size_t period,
-                                                    size_t word, size_t count) {
+Json period_neighbours(std::span<const PeriodRun> runs, std::span<const std::vector<Neighbours>> found, size_t period,
+                       size_t word, size_t count) {
   std::map<std::string, std::pair<uint64_t, double>> tallies;
   for (size_t index = 0; index < runs.size(); ++index) {
     const ItemEvidence& evidence = runs[index].followed.evidence[word];
@@ -185,7 +184,8 @@ Json period_neighbours(std::span<const PeriodRun> runs,
   }
   std::vector<Json> nearby;
   for (const auto& [name, tally] : tallies)
-    nearby.push_back({{"word", name}, {"runs", tally.first}, {"cosine", tally.second / static_cast<double>(tally.first)}});
+    nearby.push_back(
+        {{"word", name}, {"runs", tally.first}, {"cosine", tally.second / static_cast<double>(tally.first)}});
   std::ranges::sort(nearby, std::greater(), [](const Json& one) { return std::tie(one["runs"], one["cosine"]); });
   nearby.resize(std::min(nearby.size(), count));
   return nearby;
@@ -216,7 +216,9 @@ Json follow_words(std::span<const PeriodRun> runs, std::span<const Period> perio
     for (size_t period = 0; period < steps; ++period) {
       Figure distance = distances_from(history[period], history[start]);
       if (period == start && history[start].size() == 1) distance.values = {0};
-      Json step = {{"period", periods[period].name}, {"x", nullptr}, {"y", nullptr},
+      Json step = {{"period", periods[period].name},
+                   {"x", nullptr},
+                   {"y", nullptr},
                    {"neighbours", period_neighbours(runs, found, period, word, settings.neighbours)}};
       spread.put(step, "distance", distance);
       paths.back()["periods"].push_back(std::move(step));
@@ -235,8 +237,8 @@ Json follow_words(std::span<const PeriodRun> runs, std::span<const Period> perio
 
 }  // namespace
 
-ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings& settings, std::vector<std::string> words,
-                           const Spread& spread, const Hooks& hooks) {
+ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings& settings,
+                           std::vector<std::string> words, const Spread& spread, const Hooks& hooks) {
   const unsigned threads = settings.runs.threads;
   std::vector<PeriodRun> runs = load_periods(periods, words, settings, hooks);
   find_shared_words(runs);
@@ -269,8 +271,10 @@ ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings&
     for (PeriodRun& run : runs) run.followed = vectors_from_words(run.frequent, words);
   }
   rows.paths = follow_words(runs, periods, rows.words, settings, spread, hooks);
-  if (const auto untested = std::ranges::count_if(rows.paths, [](const Json& path) { return path["test"].is_null(); })) {
-    hooks.say(Level::warning, "followed words that are not tested, as they are not among every run's first {} (--among): {}",
+  if (const auto untested =
+          std::ranges::count_if(rows.paths, [](const Json& path) { return path["test"].is_null(); })) {
+    hooks.say(Level::warning,
+              "followed words that are not tested, as they are not among every run's first {} (--among): {}",
               format_count(settings.among), untested);
   }
   return rows;

@@ -10,7 +10,7 @@ struct ChangeRows {
   Json paths;  // each followed word's distance, place and neighbours in each period
 };
 
-ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings& settings, std::vector<std::string> words,
-                           const Spread& spread, const Hooks& hooks);
+ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings& settings,
+                           std::vector<std::string> words, const Spread& spread, const Hooks& hooks);
 
 }  // namespace shardvec

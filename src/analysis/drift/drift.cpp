@@ -51,18 +51,26 @@ void describe_paths(Result& result, const Json& paths, const std::vector<std::st
     distances.lines.push_back({means, path, 1.5});
     map.lines.push_back({places, path, 1.5});
   }
-  result.parts.push_back({"Paths",
-       fmt::format("In the first period, the distance is that between its own runs. The charts show up to {} words.", kMostPathsCharted),
+  result.parts.push_back(
+      {"Paths",
+       fmt::format("In the first period, the distance is that between its own runs. The charts show up to {} words.",
+                   kMostPathsCharted),
        path_table(paths, spread), distances});
-  result.parts.push_back({"Map of paths", "The first two principal components. A plane shows only part of each distance.", {}, map});
+  result.parts.push_back(
+      {"Map of paths", "The first two principal components. A plane shows only part of each distance.", {}, map});
 }
 
 Method drift_method(std::span<const std::string> periods, size_t words, double level, const Spread& spread) {
-  const std::string by_noise = fmt::format(", divided by its distance between runs of one period (up to {})", spread.runs_in_words());
-  return {{fmt::format("The vectors of {} periods ({}) were aligned by orthogonal Procrustes ({}) on the {} frequent words that they share.",
+  const std::string by_noise =
+      fmt::format(", divided by its distance between runs of one period (up to {})", spread.runs_in_words());
+  return {{fmt::format("The vectors of {} periods ({}) were aligned by orthogonal Procrustes ({}) on the {} frequent "
+                       "words that they share.",
                        periods.size(), fmt::join(periods, ", "), cite("hamilton2016"), format_count(words)),
-           fmt::format("A word's change was its largest cosine distance between two periods{}.", spread.runs > 1 ? by_noise : ""),
-           fmt::format("Its logarithm was standardised against the words nearest in frequency, and words with a one-sided p below {} were flagged.", level)}};
+           fmt::format("A word's change was its largest cosine distance between two periods{}.",
+                       spread.runs > 1 ? by_noise : ""),
+           fmt::format("Its logarithm was standardised against the words nearest in frequency, and words with a "
+                       "one-sided p below {} were flagged.",
+                       level)}};
 }
 
 }  // namespace
@@ -96,13 +104,16 @@ Drift measure_drift(std::span<const Period> periods, const DriftSettings& settin
   auto [tested, paths] = measure_changes(periods, settings, std::move(words), spread, hooks);
 
   Result result("drift", "Change over time", runs, drift_method(names, tested.size(), settings.level, spread), spread);
-  for (const Period& period : periods) result.json["periods"].push_back({{"name", period.name}, {"runs", period.runs.names}});
+  for (const Period& period : periods)
+    result.json["periods"].push_back({{"name", period.name}, {"runs", period.runs.names}});
   const size_t flagged = std::ranges::count_if(tested, [](const Json& word) { return word["flagged"] == true; });
   const Json top(tested.begin(), tested.begin() + std::min<ptrdiff_t>(settings.top, std::ssize(tested)));
-  result.json.update({{"level", settings.level}, {"tested", tested.size()}, {"flagged", flagged}, {"words", top}, {"paths", paths}});
+  result.json.update(
+      {{"level", settings.level}, {"tested", tested.size()}, {"flagged", flagged}, {"words", top}, {"paths", paths}});
   result.headline = fmt::format(
       "{} of {} words changed more than is usual for their frequency, at p < {}. About {:.0f} would by chance.",
-      format_count(flagged), format_count(tested.size()), settings.level, settings.level * static_cast<double>(tested.size()));
+      format_count(flagged), format_count(tested.size()), settings.level,
+      settings.level * static_cast<double>(tested.size()));
   describe_paths(result, paths, names, spread);
 
   const ResultColumns columns = spread.columns({"word", "rank", "from", "to", "z", "p", "flagged", "noise"}, "change");

@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/error.hpp"
 #include "analysis/eval/evaluate.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
-#include "text/spelling/unicode.hpp"
 
 namespace shardvec {
-namespace {
-
-std::string as_written(std::string_view word) { return std::string(word); }
-
-}  // namespace
 
 std::vector<std::string> BenchmarkSettings::paths() const {
   std::vector<std::string> all = analogies;
@@ -31,10 +25,11 @@ Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : setting
     fail<UsageError>("there are {} similarity sets, but {} of --score-column; give one for all, or one for each",
                      settings_.pairs.size(), columns.size());
   }
-  for (const std::string& path : settings_.analogies) analogy_sets_.push_back(read_analogies(path, settings_.lists.encoding, hooks));
+  for (const std::string& path : settings_.analogies)
+    analogy_sets_.push_back(read_analogies(path, settings_.lists.encoding, hooks));
   for (size_t set = 0; set < settings_.pairs.size(); ++set) {
     pair_sets_.push_back(read_similarities(settings_.pairs[set], columns.empty() ? "" : columns[set % columns.size()],
-                          settings_.lists.encoding, hooks));
+                                           settings_.lists.encoding, hooks));
   }
 }
 
@@ -44,10 +39,13 @@ uint32_t Benchmarks::rows_needed() const {
 }
 
 Json Benchmarks::score(const WordSpace& space, unsigned threads, const Hooks& hooks) const {
-  if (rows_needed() == 0) return {{"analogies", Json::array()}, {"pairs", Json::array()}};
-  if (!space.subwords()) return score_known(space, settings_, threads, hooks);
-  Json scores = score_known(space, settings_, threads, {hooks.progress});
-  scores["with_composed"] = score_known(with_composed_words(space), {.restrict = UINT32_MAX}, threads, hooks);
+  const ScoringRules rules{settings_.restrict, settings_.restrict_pairs.value_or(settings_.restrict),
+                           settings_.case_sensitive};
+  if (!space.subwords() || rows_needed() == 0)
+    return score_sets(space, analogy_sets_, pair_sets_, rules, threads, hooks);
+  Json scores = score_sets(space, analogy_sets_, pair_sets_, rules, threads, {hooks.progress});
+  scores["with_composed"] = score_sets(with_composed_words(space), analogy_sets_, pair_sets_,
+                                       {UINT32_MAX, UINT32_MAX, rules.case_sensitive}, threads, hooks);
   return scores;
 }
 
@@ -76,28 +74,16 @@ WordSpace Benchmarks::with_composed_words(const WordSpace& space) const {
   return {std::move(all), space.name()};
 }
 
-Json Benchmarks::score_known(const WordSpace& space, const BenchmarkSettings& limits, unsigned threads,
-                               const Hooks& hooks) const {
-  const Evaluator evaluator(space, settings_.case_sensitive ? as_written : upper_case);
-  Json scores = {{"analogies", Json::array()}, {"pairs", Json::array()}};
-  const auto add = [&](const char* kind, const Json& row) {
-    scores[kind].push_back(row);
-    if (row["attempted"] != 0) return;
-    hooks.say(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise --restrict",
-              plain_text(row["file"]), space.name());
-  };
-  for (const AnalogySet& set : analogy_sets_) add("analogies", evaluator.score(set, limits.restrict, threads, hooks.progress));
-  for (const PairSet& set : pair_sets_) add("pairs", evaluator.score(set, limits.restrict_pairs.value_or(limits.restrict)));
-  return scores;
-}
-
 Result Benchmarks::evaluate(const WordSpace& space, bool with_sections, unsigned threads, const Hooks& hooks) const {
   Method method;
   const auto describe = [&](std::string_view what, uint32_t limit) {
-    method.add(fmt::format("{}, on the items whose words were all among the {} most frequent.", what, format_count(limit)));
+    method.add(
+        fmt::format("{}, on the items whose words were all among the {} most frequent.", what, format_count(limit)));
   };
-  if (!analogy_sets_.empty()) describe(fmt::format("Analogies were scored by accuracy ({})", cite("mikolov2013a")), settings_.restrict);
-  if (!pair_sets_.empty()) describe("Similarity was scored by Spearman's correlation", settings_.restrict_pairs.value_or(settings_.restrict));
+  if (!analogy_sets_.empty())
+    describe(fmt::format("Analogies were scored by accuracy ({})", cite("mikolov2013a")), settings_.restrict);
+  if (!pair_sets_.empty())
+    describe("Similarity was scored by Spearman's correlation", settings_.restrict_pairs.value_or(settings_.restrict));
   Result result("eval", "Scores", Runs::of(space), method);
   const Json scores = score(space, threads, hooks);
   result.json.update(scores);

@@ -33,15 +33,13 @@ class Benchmarks {
 
   // No score depends on a later row.
   uint32_t rows_needed() const;
-  // "analogies" and "pairs", a row for each set; with subwords, both again under "with_composed", once the sets' unknown
-  // words are composed. The rows must have length 1. Warns of a set that has no item with known words.
+  // "analogies" and "pairs", a row for each set; with subwords, both again under "with_composed", once the sets'
+  // unknown words are composed. The rows must have length 1. Warns of a set that has no item with known words.
   Json score(const WordSpace& space, unsigned threads, const Hooks& hooks) const;
   // The same as a result, whose table may list the analogy sets' sections too.
   Result evaluate(const WordSpace& space, bool with_sections, unsigned threads, const Hooks& hooks) const;
 
  private:
-  Json score_known(const WordSpace& space, const BenchmarkSettings& limits, unsigned threads,
-                     const Hooks& hooks) const;
   WordSpace with_composed_words(const WordSpace& space) const;
 
   BenchmarkSettings settings_;

@@ -6,6 +6,7 @@
 #include "core/json.hpp"
 #include "numerics/statistics.hpp"
 #include "text/spelling/unicode.hpp"
+#include "vectors/search.hpp"
 
 namespace shardvec {
 namespace {
@@ -19,7 +20,8 @@ double share_of(uint64_t part, uint64_t whole) {
 
 struct AnalogyTally {
   Json json(const char* key, const std::string& name) const {
-    return {{key, name}, {"accuracy", share_of(correct, attempted)}, {"correct", correct}, {"attempted", attempted},
+    return {{key, name},          {"accuracy", share_of(correct, attempted)},
+            {"correct", correct}, {"attempted", attempted},
             {"total", questions}, {"coverage", share_of(attempted, questions)}};
   }
 
@@ -28,24 +30,37 @@ struct AnalogyTally {
   uint64_t correct = 0;
 };
 
-Vocabulary fold_words(const Vocabulary& words, const CaseFold& fold) {
-  Vocabulary folded;
-  for (uint32_t row = 0; row < words.size(); ++row) folded.add(fold(words.word(row)));
-  return folded;
-}
+// Of the words that fold alike, the first stands for all.
+class FoldedWords {
+ public:
+  FoldedWords(const Vocabulary& words, bool case_sensitive)
+      : case_sensitive_(case_sensitive), folded_(fold_all(words)), index_(folded_) {}
+  FoldedWords(const FoldedWords&) = delete;
+  FoldedWords& operator=(const FoldedWords&) = delete;
 
-}  // namespace
+  std::optional<uint32_t> find(std::string_view word, uint32_t among) const {
+    std::optional<uint32_t> row = index_.find(fold(word));
+    if (!row) row = index_.find(fold(composed(word)));
+    return row && *row < among ? row : std::nullopt;
+  }
 
-Evaluator::Evaluator(const WordSpace& space, CaseFold fold)
-    : matrix_(space.matrix()), fold_(std::move(fold)), folded_(fold_words(space.words(), fold_)), index_(folded_) {}
+  std::optional<uint32_t> standing_for(uint32_t row) const { return index_.find(folded_.word(row)); }
 
-std::optional<uint32_t> Evaluator::find(std::string_view word, uint32_t among) const {
-  std::optional<uint32_t> row = index_.find(fold_(word));
-  if (!row) row = index_.find(fold_(composed(word)));
-  return row && *row < among ? row : std::nullopt;
-}
+ private:
+  std::string fold(std::string_view word) const { return case_sensitive_ ? std::string(word) : upper_case(word); }
 
-struct Evaluator::Asked {
+  Vocabulary fold_all(const Vocabulary& words) const {
+    Vocabulary folded;
+    for (uint32_t row = 0; row < words.size(); ++row) folded.add(fold(words.word(row)));
+    return folded;
+  }
+
+  bool case_sensitive_;
+  Vocabulary folded_;
+  WordIndex index_;
+};
+
+struct Asked {
   Analogy question;
   uint32_t answer;
   size_t section;
@@ -53,33 +68,34 @@ struct Evaluator::Asked {
   std::span<const uint32_t> other_answers;
 };
 
-std::optional<bool> Evaluator::is_right(const Asked& asked, const Neighbours& neighbours) const {
+// Nothing if each of the neighbours is a spelling of a word in the question.
+std::optional<bool> is_right(const Asked& asked, const Neighbours& neighbours, const FoldedWords& known) {
   const auto [a, b, c] = asked.question;
   for (const Neighbour& neighbour : neighbours) {
-    const std::optional<uint32_t> row = index_.find(folded_.word(neighbour.row));
+    const std::optional<uint32_t> row = known.standing_for(neighbour.row);
     if (row == a || row == b || row == c || std::ranges::count(asked.other_b, row) > 0) continue;
     return row == asked.answer || std::ranges::count(asked.other_answers, row) > 0;
   }
   return std::nullopt;
 }
 
-Json Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads,
-                               const ProgressCallback& progress) const {
+Json score_analogies(const Matrix& matrix, const FoldedWords& known, const AnalogySet& set, uint32_t among,
+                     unsigned threads, const ProgressCallback& progress) {
   std::vector<AnalogyTally> sections(set.sections.size());
   std::vector<std::vector<uint32_t>> alternatives;
   for (const std::vector<std::string>& words : set.alternatives) {
     std::vector<uint32_t>& rows = alternatives.emplace_back();
     for (const std::string& word : words) {
-      if (const std::optional<uint32_t> row = find(word, among)) rows.push_back(*row);
+      if (const std::optional<uint32_t> row = known.find(word, among)) rows.push_back(*row);
     }
   }
   std::vector<Asked> open;
   for (const auto& [words, section, other_b, other_answers] : set.questions) {
     ++sections[section].questions;
-    const auto a = find(words[0], among);
-    const auto b = find(words[1], among);
-    const auto c = find(words[2], among);
-    const auto d = find(words[3], among);
+    const auto a = known.find(words[0], among);
+    const auto b = known.find(words[1], among);
+    const auto c = known.find(words[2], among);
+    const auto d = known.find(words[3], among);
     if (!a || !b || !c || !d) continue;
     ++sections[section].attempted;
     open.push_back({{*a, *b, *c}, *d, section, alternatives[other_b], alternatives[other_answers]});
@@ -90,13 +106,13 @@ Json Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads,
   for (size_t depth = kAnswersTried; !open.empty(); depth *= 8) {
     std::vector<Analogy> questions;
     for (const Asked& asked : open) questions.push_back(asked.question);
-    const std::vector<Neighbours> answers = solve_analogies(matrix_, among, questions, depth, threads, progress);
+    const std::vector<Neighbours> answers = solve_analogies(matrix, among, questions, depth, threads, progress);
     std::vector<Asked> again;
     for (size_t i = 0; i < open.size(); ++i) {
-      const std::optional<bool> right = is_right(open[i], answers[i]);
+      const std::optional<bool> right = is_right(open[i], answers[i], known);
       // gensim then takes the last of them.
       const bool last_is_right = !right && !answers[i].empty() && open[i].other_b.empty() &&
-                                 index_.find(folded_.word(answers[i].back().row)) == open[i].answer;
+                                 known.standing_for(answers[i].back().row) == open[i].answer;
       if (right.value_or(last_is_right)) ++sections[open[i].section].correct;
       if (!right && !open[i].other_b.empty() && answers[i].size() == depth) again.push_back(open[i]);
     }
@@ -109,19 +125,42 @@ Json Evaluator::score(const AnalogySet& set, uint32_t among, unsigned threads,
   return row;
 }
 
-Json Evaluator::score(const PairSet& set, uint32_t among) const {
+Json score_pairs(const Matrix& matrix, const FoldedWords& known, const PairSet& set, uint32_t among) {
   std::vector<double> judged;
   std::vector<double> cosines;
   for (const WordPair& pair : set.pairs) {
-    const auto first = find(pair.first, among);
-    const auto second = find(pair.second, among);
+    const auto first = known.find(pair.first, among);
+    const auto second = known.find(pair.second, among);
     if (!first || !second) continue;
     judged.push_back(pair.score);
-    cosines.push_back(cosine(matrix_.row(*first), matrix_.row(*second)));
+    cosines.push_back(cosine(matrix.row(*first), matrix.row(*second)));
   }
-  return {{"file", set.name}, {"spearman", spearman(judged, cosines)}, {"pearson", pearson(judged, cosines)},
-          {"attempted", judged.size()}, {"total", set.pairs.size()}, {"coverage", share_of(judged.size(), set.pairs.size())},
+  return {{"file", set.name},
+          {"spearman", spearman(judged, cosines)},
+          {"pearson", pearson(judged, cosines)},
+          {"attempted", judged.size()},
+          {"total", set.pairs.size()},
+          {"coverage", share_of(judged.size(), set.pairs.size())},
           {"skipped_lines", set.malformed_lines.size()}};
+}
+
+}  // namespace
+
+Json score_sets(const WordSpace& space, std::span<const AnalogySet> analogies, std::span<const PairSet> pairs,
+                const ScoringRules& rules, unsigned threads, const Hooks& hooks) {
+  Json scores = {{"analogies", Json::array()}, {"pairs", Json::array()}};
+  if (analogies.empty() && pairs.empty()) return scores;
+  const FoldedWords known(space.words(), rules.case_sensitive);
+  const auto add = [&](const char* kind, const Json& row) {
+    scores[kind].push_back(row);
+    if (row["attempted"] != 0) return;
+    hooks.say(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise --restrict",
+              plain_text(row["file"]), space.name());
+  };
+  for (const AnalogySet& set : analogies)
+    add("analogies", score_analogies(space.matrix(), known, set, rules.among_for_analogies, threads, hooks.progress));
+  for (const PairSet& set : pairs) add("pairs", score_pairs(space.matrix(), known, set, rules.among_for_pairs));
+  return scores;
 }
 
 }  // namespace shardvec

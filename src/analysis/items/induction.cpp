@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "numerics/least_squares.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "kernels/matrix_product.hpp"
+#include "numerics/least_squares.hpp"
 
 namespace shardvec {
 namespace {

@@ -3,11 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "analysis/items/induction.hpp"
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "text/strings.hpp"
 #include "vectors/item_words.hpp"
@@ -98,7 +96,6 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
 
 std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const std::string> items,
                                        const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit) {
-  if (runs.count == 0) fail<UsageError>("there are no vectors; give one run or more");
   const unsigned threads = settings.runs.threads;
   std::optional<Pack> pack;
   if (!settings.corpus.empty()) pack.emplace(settings.corpus);
@@ -130,9 +127,10 @@ std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const st
 Method item_method(const ItemSettings& settings) {
   const std::string words = "An item's vector was its word's, or the mean of its words' vectors at length 1";
   if (settings.corpus.empty()) return {{words + "."}};
-  return {{fmt::format("{}, added in equal parts to a vector induced from the {} words on each side of its occurrences "
-                  "in the corpus ({}).",
-                  words, kContextWindow, cite("khodak2018"))}};
+  return {
+      {fmt::format("{}, added in equal parts to a vector induced from the {} words on each side of its occurrences "
+                   "in the corpus ({}).",
+                   words, kContextWindow, cite("khodak2018"))}};
 }
 
 }  // namespace shardvec

@@ -25,7 +25,9 @@ Json bands_of(std::span<const uint32_t> rows, std::span<const double> overlaps) 
   for (size_t first = 0, end = 0; first < rows.size(); first = end) {
     double sum = 0;
     while (end < rows.size() && rows[end] < band_end(rows[first] + 1)) sum += overlaps[end++];
-    bands.push_back({{"first_rank", rows[first] + 1}, {"last_rank", rows[end - 1] + 1}, {"words", end - first},
+    bands.push_back({{"first_rank", rows[first] + 1},
+                     {"last_rank", rows[end - 1] + 1},
+                     {"words", end - first},
                      {"overlap", sum / static_cast<double>(end - first)}});
   }
   return bands;
@@ -65,7 +67,7 @@ void RunComparison::add(const WordSpace& run) {
 }
 
 Json RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned threads,
-                                 const ProgressCallback& progress) const {
+                            const ProgressCallback& progress) const {
   const auto kept_before = [&](uint32_t row) {
     return static_cast<uint32_t>(std::ranges::lower_bound(first_rows_, row) - first_rows_.begin());
   };
@@ -102,11 +104,15 @@ Json RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned thread
     rows.push_back({{"word", words.word(queries[i])}, {"rank", first_rows_[queries[i]] + 1}, {"overlap", overlaps[i]}});
   }
   return {{"overlap", std::accumulate(overlaps.begin(), overlaps.begin() + measured, 0.0) / measured},
-          {"neighbours", neighbours}, {"measured", measured}, {"candidates", candidates},
-          {"bands", bands_of(std::span(first_rows_).first(measured), overlaps)}, {"words", rows}};
+          {"neighbours", neighbours},
+          {"measured", measured},
+          {"candidates", candidates},
+          {"bands", bands_of(std::span(first_rows_).first(measured), overlaps)},
+          {"words", rows}};
 }
 
-Chart RunComparison::map(std::span<const std::string> words, std::vector<std::string> run_names, unsigned threads, const ProgressCallback& progress) const {
+Chart RunComparison::map(std::span<const std::string> words, std::vector<std::string> run_names, unsigned threads,
+                         const ProgressCallback& progress) const {
   const Vectors& first = runs_.front();
   const WordIndex index(first.words);
   std::vector<uint32_t> rows;
@@ -118,7 +124,8 @@ Chart RunComparison::map(std::span<const std::string> words, std::vector<std::st
   for (const Vectors& run : runs_) {
     if (progress) progress({"mapping", "runs", places.size(), runs_.size()});
     Matrix points = take_rows(run.matrix, rows);
-    if (&run != &first) multiply_rows(points, nearest_orthogonal(cross_product(run.matrix, first.matrix, threads)), threads);
+    if (&run != &first)
+      multiply_rows(points, nearest_orthogonal(cross_product(run.matrix, first.matrix, threads)), threads);
     places.push_back(in_plane(std::move(points), axes, threads));
   }
   Chart chart = Chart::plane();

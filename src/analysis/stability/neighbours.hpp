@@ -15,12 +15,13 @@ class RunComparison {
   // The rows must have length 1. Refuses a run with another dimension or no shared word.
   void add(const WordSpace& run);
 
-  // Both need two runs or more. This gives the "overlap" of the words up to rank `limit`, that of their "bands", and a row
-  // for each of those "words" and the chosen ones. A word's overlap is the share of its neighbours that two runs have in
-  // common, averaged over all pairs of runs.
+  // Both need two runs or more. This gives the "overlap" of the words up to rank `limit`, that of their "bands", and a
+  // row for each of those "words" and the chosen ones. A word's overlap is the share of its neighbours that two runs
+  // have in common, averaged over all pairs of runs.
   Json measure(uint32_t neighbours, uint32_t limit, unsigned threads, const ProgressCallback& progress) const;
   // The words in the plane of their first two principal components, after each run is rotated onto the first.
-  Chart map(std::span<const std::string> words, std::vector<std::string> run_names, unsigned threads, const ProgressCallback& progress) const;
+  Chart map(std::span<const std::string> words, std::vector<std::string> run_names, unsigned threads,
+            const ProgressCallback& progress) const;
 
  private:
   uint32_t among_;

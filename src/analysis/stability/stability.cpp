@@ -24,7 +24,8 @@ Json parse_train_report(const Path& path) {
 
 void check_stability(const StabilitySettings& settings, size_t runs) {
   if (runs < 2) fail<UsageError>("stability compares runs; give two vector files or more");
-  if (settings.limit > settings.among) fail<UsageError>("--limit is above --among, which is {}; raise that too", settings.among);
+  if (settings.limit > settings.among)
+    fail<UsageError>("--limit is above --among, which is {}; raise that too", settings.among);
   if (const size_t reports = settings.train_report.size(); reports > 0 && reports != runs)
     fail<UsageError>("there are {} runs, but {} of --train-report; give one for each run", runs, reports);
 }
@@ -44,8 +45,10 @@ Result::Part band_part(const Json& bands) {
     chart.lines.push_back({{{0, end.y}, end}, 0, 14});
     chart.labels.push_back({end, fmt::format("{:.1f}", end.x)});
   }
-  return {"By frequency", "The share of nearest neighbours that two runs have in common, by frequency rank.",
-          {bands, {"first_rank", "last_rank", "words", "overlap"}}, chart};
+  return {"By frequency",
+          "The share of nearest neighbours that two runs have in common, by frequency rank.",
+          {bands, {"first_rank", "last_rank", "words", "overlap"}},
+          chart};
 }
 
 // The chosen words, or else the least steady ones.
@@ -55,7 +58,8 @@ Result::Part word_part(const Json& words, std::span<const std::string> chosen, c
   std::vector<Json> rows;
   std::ranges::copy_if(words, std::back_inserter(rows), [&](const Json& row) { return wanted.contains(row["word"]); });
   if (rows.size() < chosen.size())
-    hooks.say(Level::warning, "chosen words left out because some run lacks them: {} of {}", chosen.size() - rows.size(), chosen.size());
+    hooks.say(Level::warning, "chosen words left out because some run lacks them: {} of {}",
+              chosen.size() - rows.size(), chosen.size());
   const bool has_chosen = !rows.empty();
   if (!has_chosen) {
     rows.resize(std::min(kListed, words.size()));
@@ -63,7 +67,9 @@ Result::Part word_part(const Json& words, std::span<const std::string> chosen, c
       return std::tie(left["overlap"], left["rank"]) < std::tie(right["overlap"], right["rank"]);
     });
   }
-  return {has_chosen ? "Chosen words" : "Least steady words", "Rank is by frequency in the first run.", {rows, {"word", "rank", "overlap"}}};
+  return {has_chosen ? "Chosen words" : "Least steady words",
+          "Rank is by frequency in the first run.",
+          {rows, {"word", "rank", "overlap"}}};
 }
 
 // Figures that each run gives, as rows of the result and as a chart with a dot for each run.
@@ -72,19 +78,31 @@ struct RunFigures {
     constexpr size_t kMostCharted = 30;
     const Summary summary = runs.spread().summary(figure);
     row.update({{"runs", std::ranges::count_if(figure.values, [](double value) { return !std::isnan(value); })},
-                {"mean", summary.mean}, {"sd", summary.deviation}, {"interval", {summary.low, summary.high}},
-                {"range", {summary.least, summary.most}}, {values_key, figure.values}});
+                {"mean", summary.mean},
+                {"sd", summary.deviation},
+                {"interval", {summary.low, summary.high}},
+                {"range", {summary.least, summary.most}},
+                {values_key, figure.values}});
     rows.push_back(std::move(row));
     if (rows.size() > kMostCharted) return;
     const double y = chart.add_row(name);
     for (size_t run = 0; run < figure.values.size(); ++run)
-      chart.dots.push_back({{figure.values[run], y}, 4, run, fmt::format("{}: {:.4f}", runs.names[run], figure.values[run])});
+      chart.dots.push_back(
+          {{figure.values[run], y}, 4, run, fmt::format("{}: {:.4f}", runs.names[run], figure.values[run])});
   }
 
   Result::Part part(const std::string& title, std::string note, const char* first, const char* second) {
     chart.x.title = title;
     chart.legend = runs.names;
-    const ResultColumns columns = {first, second, "runs", "mean", "sd", {"low", "interval/0"}, {"high", "interval/1"}, {"min", "range/0"}, {"max", "range/1"}};
+    const ResultColumns columns = {first,
+                                   second,
+                                   "runs",
+                                   "mean",
+                                   "sd",
+                                   {"low", "interval/0"},
+                                   {"high", "interval/1"},
+                                   {"min", "range/0"},
+                                   {"max", "range/1"}};
     return {title, std::move(note), {rows, columns}, chart};
   }
 
@@ -93,14 +111,17 @@ struct RunFigures {
   Chart chart = {};
 };
 
-void add_run_figures(Result& result, const Runs& runs, std::span<const std::string> pair_words, std::span<const Figure> cosines) {
+void add_run_figures(Result& result, const Runs& runs, std::span<const std::string> pair_words,
+                     std::span<const Figure> cosines) {
   RunFigures pairs{runs};
   for (size_t i = 0; i + 1 < pair_words.size(); i += 2) {
-    pairs.add({{"word1", pair_words[i]}, {"word2", pair_words[i + 1]}}, pair_words[i] + ", " + pair_words[i + 1], "cosines", cosines[i / 2]);
+    pairs.add({{"word1", pair_words[i]}, {"word2", pair_words[i + 1]}}, pair_words[i] + ", " + pair_words[i + 1],
+              "cosines", cosines[i / 2]);
   }
   RunFigures scores{runs};
   const Json& each = result.json["runs"];
-  for (const auto& [kind, measure, lowest] : {std::tuple("analogies", "accuracy", 0), std::tuple("pairs", "spearman", -1)}) {
+  for (const auto& [kind, measure, lowest] :
+       {std::tuple("analogies", "accuracy", 0), std::tuple("pairs", "spearman", -1)}) {
     for (size_t set = 0; set < each[0]["scores"][kind].size(); ++set) {
       Figure figure = Figure::within(lowest, 1);
       for (const Json& run : each) figure.add(run["scores"][kind][set][measure]);
@@ -111,20 +132,24 @@ void add_run_figures(Result& result, const Runs& runs, std::span<const std::stri
   result.json.update({{"pairs", pairs.rows}, {"scores", scores.rows}});
   if (!pairs.rows.empty()) result.parts.push_back(pairs.part("Cosines of pairs", "", "word1", "word2"));
   if (!scores.rows.empty())
-    result.parts.push_back(scores.part("Scores", "Accuracy on analogies, and Spearman's correlation on similarity sets.", "set", "measure"));
+    result.parts.push_back(scores.part(
+        "Scores", "Accuracy on analogies, and Spearman's correlation on similarity sets.", "set", "measure"));
   if (pairs.rows.empty() && scores.rows.empty()) result.note.clear();
 }
 
 Result overlap_result(const Runs& runs, const Json& found) {
   const double percent = 100 * found["overlap"].get<double>();
   const uint32_t neighbours = found["neighbours"];
-  Result result("stability", "Stability of word vectors", runs,
-                {{fmt::format("Any two of {} runs shared on average {:.0f}% of a word's {} nearest neighbours, for the {} most frequent words ({}).",
-                              runs.series.count, percent, neighbours, format_count(found["measured"]), cite("antoniak2018"))}},
-                runs.spread());
+  Result result(
+      "stability", "Stability of word vectors", runs,
+      {{fmt::format("Any two of {} runs shared on average {:.0f}% of a word's {} nearest neighbours, for the {} most "
+                    "frequent words ({}).",
+                    runs.series.count, percent, neighbours, format_count(found["measured"]), cite("antoniak2018"))}},
+      runs.spread());
   result.json.update(found);
   result.headline = fmt::format(
-      "Any two of the {} runs share on average {:.1f}% of a word's {} nearest neighbours ({} words, searched among {}).",
+      "Any two of the {} runs share on average {:.1f}% of a word's {} nearest neighbours ({} words, searched among "
+      "{}).",
       runs.series.count, percent, neighbours, format_count(found["measured"]), format_count(found["candidates"]));
   result.main_table = result.item_table = {found["words"], {"word", "rank", "overlap"}};
   result.parts.push_back(band_part(found["bands"]));
@@ -148,7 +173,8 @@ Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::ve
   std::vector<std::string> words;
   std::vector<std::string> pair_words;
   if (!settings.words.empty()) words = read_words(settings.words, settings.scores.lists.encoding, hooks);
-  if (!settings.pair_list.empty()) pair_words = read_pair_words(settings.pair_list, settings.scores.lists.encoding, hooks);
+  if (!settings.pair_list.empty())
+    pair_words = read_pair_words(settings.pair_list, settings.scores.lists.encoding, hooks);
   if (!settings.train_report.empty()) train_reports.clear();
   for (const std::string& path : settings.train_report) {
     if (train_reports.emplace_back(parse_train_report(path)).is_null())
@@ -171,20 +197,26 @@ Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::ve
     }
     comparison->add(run);
     for (size_t i = 0; i < cosines.size(); ++i) cosines[i].add(run.cosine(pair_words[2 * i], pair_words[2 * i + 1]));
-    each_run.push_back({{"file", run.name()}, {"words", run.words().size()}, {"dim", run.matrix().dim()},
-                        {"scores", benchmarks.score(run, threads, hooks)}, {"unknown", json_of(run.report_unknown(looked_up, hooks))}});
+    each_run.push_back({{"file", run.name()},
+                        {"words", run.words().size()},
+                        {"dim", run.matrix().dim()},
+                        {"scores", benchmarks.score(run, threads, hooks)},
+                        {"unknown", json_of(run.report_unknown(looked_up, hooks))}});
   }
 
   const RunComparison& all = comparison.value();
-  Result result = overlap_result(runs, all.measure(settings.top, settings.limit.value_or(settings.among), threads, hooks.progress));
+  Result result =
+      overlap_result(runs, all.measure(settings.top, settings.limit.value_or(settings.among), threads, hooks.progress));
   result.json["runs"] = std::move(each_run);
   result.parts.push_back(word_part(result.json["words"], chosen, hooks));
   add_run_figures(result, runs, pair_words, cosines);
   if (!for_page) return result;
-  result.parts.push_back({"Map of words",
-      "The first two principal components of these words in the first run. The small dots are the other "
-      "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
-      {}, all.map(words_to_map(chosen, result.json["words"], hooks), runs.names, threads, hooks.progress)});
+  result.parts.push_back(
+      {"Map of words",
+       "The first two principal components of these words in the first run. The small dots are the other "
+       "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
+       {},
+       all.map(words_to_map(chosen, result.json["words"], hooks), runs.names, threads, hooks.progress)});
   while (train_reports.size() < runs.names.size()) {
     const Path path = report_path_beside(runs.names[train_reports.size()]);
     train_reports.push_back(path.empty() ? Json() : parse_train_report(path));

@@ -18,7 +18,11 @@ Result::Part loss_part(std::span<const Json> reports, const std::vector<std::str
     }
     chart.lines.push_back({curve, run, 1.5});
   }
-  return {"Loss", chart.dots.empty() ? "Give each run's --train-report to see its loss and settings." : "The mean of each epoch.", {}, chart};
+  return {
+      "Loss",
+      chart.dots.empty() ? "Give each run's --train-report to see its loss and settings." : "The mean of each epoch.",
+      {},
+      chart};
 }
 
 // Paths and logging have no bearing on the result. The options for text are idle when training from a pack, and would

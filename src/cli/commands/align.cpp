@@ -29,7 +29,8 @@ class AlignCommand : public Command {
     std::optional<VectorOutput> output;
     if (!target_.path.empty()) output.emplace(target_, paths, terminal());
     StepReport report(report_, paths);
-    const auto [vectors, result] = average_ ? average_runs(runs, settings_.threads, terminal()) : align(runs, settings_, terminal());
+    const auto [vectors, result] =
+        average_ ? average_runs(runs, settings_.threads, terminal()) : align(runs, settings_, terminal());
     if (output) output->write(vectors, settings_.threads);
     report.write("align", result.method, options);
     if (!is_standard_output(target_.path)) style_.show(result);

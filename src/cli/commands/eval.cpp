@@ -20,7 +20,8 @@ class EvalCommand : public Command {
     settings_.require_sets();
     const Benchmarks benchmarks(settings_, terminal());
     WordSpace space = load_space(path_, {.limit = benchmarks.rows_needed(), .threads = threads_}, terminal());
-    const Result result = benchmarks.evaluate(std::move(space).with_unit_rows(threads_), sections_, threads_, terminal());
+    const Result result =
+        benchmarks.evaluate(std::move(space).with_unit_rows(threads_), sections_, threads_, terminal());
     style_.show(result);
     return result.found_nothing ? kFailed : kDone;
   }

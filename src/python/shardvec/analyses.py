@@ -23,19 +23,13 @@ from .training import Vectors, load
 class Result(list[dict[str, Any]]):
     """The main table's rows, as `pandas.DataFrame` takes them. `data` is all that the command's --json prints."""
 
-    vectors: Any = None
-
-    def __init__(self, document: str, *tables: str, text: str = "", html: str = "") -> None:
-        self.data: dict[str, Any] = json.loads(document)
-        self.text, self.html = text, html
+    def __init__(self, forms: _core.Forms, *tables: str, vectors: Any = None) -> None:
+        self.data: dict[str, Any] = json.loads(forms.json)
+        self.text, self.html, self.vectors = forms.text, forms.html, vectors
         super().__init__(row for table in tables for row in self.data.get(table, ()))
 
     def __str__(self) -> str:
         return self.text or super().__str__()
-
-
-def result_of(forms: _core.Forms, table: str) -> Result:
-    return Result(forms.json, table, text=forms.text, html=forms.html)
 
 
 def model_of(vectors: Any) -> _core.Model:
@@ -120,10 +114,8 @@ def score(vectors: Any, **settings: Any) -> Result:
 @takes_settings
 def align(base: Any, other: Any, **settings: Any) -> Result:
     """Rotates `other` onto `base`, as the result's `vectors`. The rows are the words that moved most."""
-    model, document = run(_core.align, model_of(base), model_of(other), settings_for("align", settings))
-    result = Result(document, "moved")
-    result.vectors = Vectors._of(model)
-    return result
+    model, forms = run(_core.align, model_of(base), model_of(other), settings_for("align", settings))
+    return Result(forms, "moved", vectors=Vectors._of(model))
 
 
 def average(runs: Any) -> Vectors:
@@ -134,7 +126,7 @@ def average(runs: Any) -> Vectors:
 @takes_settings
 def stability(runs: Any, **settings: Any) -> Result:
     """A row for each word, with the share of its neighbours that runs agree on; `data["overlap"]` is their mean."""
-    return result_of(run(_core.stability, models_of(runs), settings_for("stability", settings)), "words")
+    return Result(run(_core.stability, models_of(runs), settings_for("stability", settings)), "words")
 
 
 @takes_settings
@@ -145,9 +137,7 @@ def embed(vectors: Any, items: Any, **settings: Any) -> Result:
     matrix: Floats = np.full((len(rows), model.matrix().shape[1]), np.nan, np.float32)
     for place, row in zip(matrix, rows):
         place[: len(row)] = row
-    result = result_of(forms, "items")
-    result.vectors = matrix
-    return result
+    return Result(forms, "items", vectors=matrix)
 
 
 @takes_settings
@@ -163,28 +153,28 @@ def predict(runs: Any, rated: Any, ratings: Any, new_items: Any = (), **settings
     targets = targets_of(ratings, settings.pop("target", None), items, column)
     new = texts_of(new_items, column if column in getattr(declared_table(new_items), "names", ()) else None)
     arguments = models_of(runs), items, targets, new
-    return result_of(run(_core.predict, *arguments, settings_for("predict", settings)), "targets")
+    return Result(run(_core.predict, *arguments, settings_for("predict", settings)), "targets")
 
 
 @takes_settings
 def associate(runs: Any, targets: Any, attributes: Any, **settings: Any) -> Result:
     """WEAT, for one or two lists of targets and two of attributes, by name or not. `data` has `effect_size` and `p`."""
     sets = sets_of(targets, "targets"), sets_of(attributes, "attributes")
-    return result_of(run(_core.associate, models_of(runs), *sets, settings_for("associate", settings)), "items")
+    return Result(run(_core.associate, models_of(runs), *sets, settings_for("associate", settings)), "items")
 
 
 @takes_settings
 def axis(runs: Any, poles: Any, items: Any, **settings: Any) -> Result:
     """Each item's place between the poles. The first of each pair is the positive one."""
     pairs, texts = pairs_of(poles), texts_of(items, settings.pop("column", None))
-    return result_of(run(_core.axis, models_of(runs), pairs, texts, settings_for("axis", settings)), "items")
+    return Result(run(_core.axis, models_of(runs), pairs, texts, settings_for("axis", settings)), "items")
 
 
 @takes_settings
 def drift(periods: Mapping[Any, Any], words: Any = (), **settings: Any) -> Result:
     """The words that changed most between the periods, each of which maps to its runs."""
     named = [(str(name), models_of(runs)) for name, runs in periods.items()]
-    return result_of(run(_core.drift, named, texts_of(words), settings_for("drift", settings)), "words")
+    return Result(run(_core.drift, named, texts_of(words), settings_for("drift", settings)), "words")
 
 
 def methods(*steps: Any) -> tuple[str, str]:

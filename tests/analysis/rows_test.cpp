@@ -1,23 +1,13 @@
 #include <algorithm>
 
-#include "numerics/algebra.hpp"
 #include "analysis/classes.hpp"
 #include "analysis/ensemble.hpp"
-#include "core/random.hpp"
+#include "support/random_matrix.hpp"
 #include "support/testing.hpp"
 #include "vectors/search.hpp"
 
 namespace shardvec {
 namespace {
-
-Matrix random_matrix(size_t rows, size_t dim, uint64_t seed) {
-  Random random(seed);
-  Matrix matrix(rows, dim);
-  for (size_t row = 0; row < rows; ++row) {
-    for (float& value : matrix.row(row)) value = static_cast<float>(random.uniform() - 0.5);
-  }
-  return matrix;
-}
 
 std::vector<uint32_t> plain_kmeans(const Matrix& matrix, uint32_t classes) {
   std::vector<uint32_t> class_of;
@@ -58,29 +48,6 @@ TEST_CASE("a run with its axes swapped and stretched adds onto itself") {
     worst = std::max(worst, std::abs(sum.data()[i] - 2 * first.data()[i]));
   CHECK(worst < 1e-5);
   CHECK(dot(sum.row(7), sum.row(7)) == Approx(4));
-}
-
-TEST_CASE("the nearest orthogonal matrix is orthogonal, and fits as well as the SVD's, at any rank") {
-  constexpr size_t kSize = 40;
-  const size_t rank = GENERATE(0U, 3U, 39U, 40U, 500U);
-  const SquareMatrix square = cross_product(random_matrix(rank, kSize, 1), random_matrix(rank, kSize, 2), 1);
-  const SquareMatrix nearest = nearest_orthogonal(square, 1);
-  CHECK(nearest_orthogonal(square, 3).values == nearest.values);
-  const auto [left, right] = singular_vectors(square);
-  double fit = 0;
-  double best_fit = 0;
-  for (size_t row = 0; row < kSize; ++row) {
-    for (size_t column = 0; column < kSize; ++column) {
-      double product = 0;
-      for (size_t at = 0; at < kSize; ++at) {
-        product += nearest.at(row, at) * nearest.at(column, at);
-        best_fit += square.at(row, column) * left.at(row, at) * right.at(column, at);
-      }
-      REQUIRE(product == Approx(row == column ? 1 : 0).margin(1e-6));
-      fit += square.at(row, column) * nearest.at(row, column);
-    }
-  }
-  CHECK(fit == Approx(best_fit).epsilon(1e-6));
 }
 
 TEST_CASE("of equal scores the earlier row wins, on any number of threads") {
