@@ -81,8 +81,9 @@ function(shardvec_optimise level)
     endif()
   endforeach()
 endfunction()
-shardvec_optimise(0 machine settings cli)
-shardvec_optimise(1 numerics report analysis job api)
+shardvec_optimise(0 machine settings)
+# cli is linked first, so all the modules run its copy of the JSON templates.
+shardvec_optimise(1 numerics report analysis job api cli)
 shardvec_optimise(2 vectors)
 
 add_subdirectory(src/install)

@@ -14,8 +14,7 @@ namespace {
 Json cell_at(const Json& row, std::string_view path) {
   if (path.empty() || row.is_null()) return row;
   const std::string key(take_until(path, '/'));
-  if (row.is_array()) return cell_at(row.at(std::stoul(key)), path);
-  return row.contains(key) ? cell_at(row[key], path) : Json();
+  return cell_at(row.is_array() ? row.at(std::stoul(key)) : row.at(key), path);
 }
 
 std::string cell_text(const Json& cell, bool csv) {
@@ -39,6 +38,7 @@ ResultTable::ResultTable(const Json& rows, const ResultColumns& columns, const c
     for (size_t place = 0; place < (nested == nullptr ? 1 : outer.at(nested).size()); ++place) {
       const Json& row = nested == nullptr ? outer : outer[nested][place];
       std::vector<Cell>& cells = rows_.emplace_back();
+      cells.reserve(columns.size());
       for (const auto& [heading, path] : columns) {
         const bool is_outer = path.starts_with("../");
         cells.push_back(path == "#" ? Json(place + 1) : is_outer ? cell_at(outer, path.substr(3)) : cell_at(row, path));

@@ -47,7 +47,7 @@ def test_the_commands_learn_the_topics(shardvec, followed):
     folder, related = followed
     unrelated = shardvec.json("cosine", folder / "vectors.bin", "king", "sword")["pairs"][0]["cosine"]
     assert related > unrelated + 0.3
-    assert "Training loss of each run" in (folder / "stability.html").read_text(encoding="utf-8")
+    assert "The mean of each epoch" in (folder / "stability.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("library", ["gensim", "numpy"])
