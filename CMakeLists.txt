@@ -59,8 +59,8 @@ function(shardvec_module name)
   target_link_libraries(shardvec_${name} ${ARGN})
 endfunction()
 
-foreach(folder src/core src/corpus src/machine src/settings src/kernels src/text corpus_tools src/model src/exchange src/train
-               src/vectors src/numerics src/report src/analysis src/job src/api)
+foreach(folder src/core src/files src/corpus src/machine src/settings src/kernels src/text corpus_tools src/model src/exchange src/train
+               src/vectors src/numerics src/report src/analysis src/job src/sweep src/bench src/api)
   add_subdirectory(${folder})
 endforeach()
 if(SHARDVEC_SANITIZE)
@@ -83,7 +83,7 @@ function(shardvec_optimise level)
 endfunction()
 shardvec_optimise(0 machine settings)
 # cli is linked first, so all the modules run its copy of the JSON templates.
-shardvec_optimise(1 numerics report analysis job api cli)
+shardvec_optimise(1 numerics report analysis job sweep bench api cli)
 shardvec_optimise(2 vectors)
 
 add_subdirectory(src/install)

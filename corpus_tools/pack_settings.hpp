@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/file.hpp"
+#include "files/file.hpp"
 #include "settings/options.hpp"
 #include "text/input/meter.hpp"
 #include "text/spelling/settings.hpp"

@@ -26,15 +26,15 @@ PackSettings prepare_tokenizer(PackSettings settings, Notes& notes) {
   const std::string& file = tokenizer.abbreviations_file;
   if (tokenizer.kind == TokenizerKind::whitespace) {
     if (tokenizer.numbers != Treatment::keep || tokenizer.urls != Treatment::keep)
-      fail<UsageError>("--numbers and --urls need --tokenizer words; `whitespace` keeps every token as it is");
+      fail<UsageError>("⟦numbers⟧ and ⟦urls⟧ need ⟦tokenizer⟧ words; `whitespace` keeps every token as it is");
     if (!tokenizer.language.empty() || !file.empty() || !tokenizer.abbreviations.empty())
       fail<UsageError>(
-          "--language and --abbreviations need --tokenizer words; `whitespace` takes a line as a sentence");
+          "⟦language⟧ and ⟦abbreviations⟧ need ⟦tokenizer⟧ words; `whitespace` takes a line as a sentence");
   }
   std::set<std::string> words;
   if (!file.empty()) add_abbreviations(split_lines(read_text_file(file)), file, words);
   if (!file.empty() && words.empty()) fail("{}: the list is empty; write one abbreviation a line", file);
-  add_abbreviations(tokenizer.abbreviations, "--abbreviations", words);
+  add_abbreviations(tokenizer.abbreviations, "⟦abbreviations⟧", words);
   tokenizer.abbreviations.assign(words.begin(), words.end());
   if (tokenizer.language.empty()) return settings;
   tokenizer.language = language_code(tokenizer.language);

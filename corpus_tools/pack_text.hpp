@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "core/file.hpp"
 #include "core/progress.hpp"
 #include "corpus_tools/pack_settings.hpp"
+#include "files/file.hpp"
 
 namespace shardvec {
 

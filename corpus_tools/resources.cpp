@@ -28,7 +28,7 @@ Path temp_dir_of(const PackSettings& settings) {
 Resources::Resources(const PackSettings& settings) : temp_dir(temp_dir_of(settings)) {
   const uint64_t memory = settings.memory_bytes;
   if (memory < kLeastMemory) {
-    fail<UsageError>("--memory is {}, which is too little; give a size with its unit, such as 2G",
+    fail<UsageError>("⟦memory⟧ is {}, which is too little; give a size with its unit, such as 2G",
                      format_bytes(memory));
   }
   const uint64_t affordable = std::clamp<uint64_t>(memory / 3 / kThreadBytes, 1, kMostThreads);

@@ -1,8 +1,8 @@
 // How --memory is shared out.
 #pragma once
 
-#include "core/file.hpp"
 #include "corpus_tools/pack_settings.hpp"
+#include "files/file.hpp"
 
 namespace shardvec {
 

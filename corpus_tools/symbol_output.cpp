@@ -12,7 +12,7 @@ namespace {
 [[noreturn]] void fail_empty(std::string_view inputs, const RankingTotals& totals, uint64_t min_count,
                              const Notes& notes) {
   if (totals.dropped_tokens > 0) {
-    fail("{}: no word occurs {} times (the most is {}); lower --min-count", inputs, min_count, totals.highest_count);
+    fail("{}: no word occurs {} times (the most is {}); lower ⟦min-count⟧", inputs, min_count, totals.highest_count);
   }
   std::string causes;
   for (const PackNote& note : notes.list()) {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
-#include "core/partial_files.hpp"
+#include "files/partial_files.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {

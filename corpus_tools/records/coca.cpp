@@ -53,13 +53,13 @@ std::string_view advice_on_coca(std::string_view head, std::string_view path) {
   const bool is_keyed = first_cell == "wordid" || first_cell == "textid" || std::ranges::all_of(first_cell, is_digit);
   const auto is_named = [&](std::string_view part) { return name.find(part) != kNowhere; };
   if (is_keyed && ((tabs >= 3 && (is_named("lexicon") || is_named("sources"))) || (tabs > 0 && is_named("subgenre")))) {
-    return "it looks like COCA's table of words or of sources, which is not its text; if it is text, give --text-field "
-           "or --input-format lines";
+    return "it looks like COCA's table of words or of sources, which is not its text; if it is text, give ⟦text-field⟧ "
+           "or ⟦input-format⟧ lines";
   }
   const bool is_token_a_line = is_text_id(first_cell) && std::ranges::count(take_until(head, '\n'), '\t') >= 2;
   if (is_token_a_line || (tabs >= 2 && is_keyed && (name.starts_with("wlp_") || name.starts_with("db_")))) {
     return "it looks like COCA's wlp or db form, which has a token a line; pack the `text` download instead, or give "
-           "--input-format lines";
+           "⟦input-format⟧ lines";
   }
   return {};
 }

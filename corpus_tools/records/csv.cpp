@@ -25,7 +25,7 @@ class Rows : public RecordFormat {
     for (const std::string& field : fields.filter_fields()) {
       const std::optional<size_t> column = layout.find_column(field, name);
       if (!column) {
-        fail<Unreadable>("{}: --where needs the column '{}', but the columns are {}", name, field,
+        fail<Unreadable>("{}: ⟦where⟧ needs the column '{}', but the columns are {}", name, field,
                          layout.labels(layout.all_columns()));
       }
       filter_columns_.push_back(*column);
@@ -73,13 +73,13 @@ class Rows : public RecordFormat {
     const bool is_misfit = row.filled_size() > columns_ || row.size() < fewest_cells_;
     if (row.is_faulty()) {
       documents.malformed(
-          line, "a quoted cell is not closed at its end (if quotation marks are plain text here, give --no-quotes)");
+          line, "a quoted cell is not closed at its end (if quotation marks are plain text here, give ⟦no-quotes⟧)");
     } else if (row.filled_size() == 0) {
       return false;
     } else if (is_misfit ? row.is_comment() : columns_ > 1 && without_padding(line) == trim(header_row_)) {
       documents.note(Note::heading_row, line);
     } else if (is_misfit) {
-      const char* hint = row.size() < columns_ ? " (if rows leave out their empty cells, give --short-rows)" : "";
+      const char* hint = row.size() < columns_ ? " (if rows leave out their empty cells, give ⟦short-rows⟧)" : "";
       documents.malformed(line,
                           fmt::format("the table has {} columns, but this row has {}{}", columns_, row.size(), hint));
     } else {
@@ -116,13 +116,13 @@ class Rows : public RecordFormat {
   const std::string label = layout.labels(std::array{texts.empty() ? 0 : texts[0]});
   const bool has_header = !layout.header_row.empty();
   fail<Unreadable>(
-      "{}: it is a table, and has no column '{}'; its columns are {}. Name the text's, as in {}--text-field '{}'{}{}; "
+      "{}: it is a table, and has no column '{}'; its columns are {}. Name the text's, as in {}⟦text-field⟧ '{}'{}{}; "
       "or "
-      "give --input-format lines to pack every cell",
+      "give ⟦input-format⟧ lines to pack every cell",
       name, fmt::join(fields.text_fields(), "' or '"), layout.labels(layout.all_columns()),
-      has_header ? "" : "--no-header ", label.substr(1, label.size() - 2),
-      has_header || layout.dialect.separator != '\t' ? "" : " --no-quotes",
-      phrases.empty() ? ", with --word-rows if each row is one word of a sentence" : "");
+      has_header ? "" : "⟦no-header⟧ ", label.substr(1, label.size() - 2),
+      has_header || layout.dialect.separator != '\t' ? "" : " ⟦no-quotes⟧",
+      phrases.empty() ? ", with ⟦word-rows⟧ if each row is one word of a sentence" : "");
 }
 
 }  // namespace

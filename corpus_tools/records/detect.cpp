@@ -57,7 +57,7 @@ std::string_view advice_on_text(std::string_view head, std::string_view path) {
   const bool is_named_as_markup = ending_in({".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml"})(path);
   if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html") ||
       start.starts_with("<!--") || (is_named_as_markup && start.starts_with('<') && !is_wikiextractor(head))) {
-    return "it is HTML or XML; extract its text first, or give --input-format lines, with --strip-markup to drop the "
+    return "it is HTML or XML; extract its text first, or give ⟦input-format⟧ lines, with ⟦strip-markup⟧ to drop the "
            "tags";
   }
   if (start.starts_with("warc/") && head.find("\nWARC-Type: response") != kNowhere) {
@@ -102,7 +102,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   InputFormat format = settings.format;
   std::string_view head = stream->peek(Stream::kPieceBytes);
   if (format != InputFormat::lines && is_binary(head)) {
-    fail<Unreadable>("{}: it is binary, not text; if it is text after all, give --encoding or --input-format lines",
+    fail<Unreadable>("{}: it is binary, not text; if it is text after all, give ⟦encoding⟧ or ⟦input-format⟧ lines",
                      name);
   }
   if (format == InputFormat::automatic) {
@@ -124,7 +124,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   FoundRecords found = find_records(name, head, path, settings, fields);
   if (!found.format) found.format = line_format(settings.join_lines);
   if (!found.format->has_fields() && !settings.filters.empty() && !trim(head).empty()) {
-    fail<Unreadable>("{}: it has no fields for --where to test; pack it apart, and use `shardvec merge`", name);
+    fail<Unreadable>("{}: it has no fields for ⟦where⟧ to test; pack it apart, and use `shardvec merge`", name);
   }
   notes.add(Note::heading_row, found.title_rows, [&] { return name + ":1"; });
   stream->skip(found.heading_bytes);

@@ -17,7 +17,7 @@ constexpr char kWrapMark = '\x1f';
 void fail_large_record(const std::string& place, uint64_t limit) {
   fail(
       "{}: the record is larger than {}; look for an unclosed quotation mark or tag, or for one JSON object that holds "
-      "all the records, or raise --max-record",
+      "all the records, or raise ⟦max-record⟧",
       place, format_bytes(limit));
 }
 
@@ -25,7 +25,7 @@ void pass_over_stray_bytes(std::span<char> text, const ReadSettings& settings, N
                            const std::function<std::string(size_t offset)>& place) {
   const StrayBytes strays = blank_stray_bytes(text);
   if (strays.count > 0 && !settings.skip_bad) {
-    fail("{}: {}; name the text's encoding with --encoding, or give --skip-bad to pass over stray bytes",
+    fail("{}: {}; name the text's encoding with ⟦encoding⟧, or give ⟦skip-bad⟧ to pass over stray bytes",
          place(strays.first_offset), StrayBytes::cause(settings.encoding));
   }
   notes.add(Note::stray_byte, strays.count, [&] { return place(strays.first_offset); });
@@ -139,7 +139,7 @@ void Documents::note(Note note, std::string_view record, std::string_view detail
 
 void Documents::malformed(std::string_view record, std::string_view why) {
   const auto describe = [&] { return fmt::format("{}: {}", place(record), why); };
-  if (!settings_.skip_bad) fail("{}; mend the record, or give --skip-bad to skip such records", describe());
+  if (!settings_.skip_bad) fail("{}; mend the record, or give ⟦skip-bad⟧ to skip such records", describe());
   notes_.add(Note::malformed_record, 1, describe);
 }
 

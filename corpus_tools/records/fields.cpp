@@ -67,7 +67,7 @@ void Fields::check_chunks_before(uint64_t index) {
 }
 
 void Fields::fail_unseen() const {
-  fail("{}, and no record read has '{}'; name the right one with --text-field", first_without_text_,
+  fail("{}, and no record read has '{}'; name the right one with ⟦text-field⟧", first_without_text_,
        fmt::join(text_fields_, "' or '"));
 }
 
@@ -76,16 +76,16 @@ void Fields::check_seen(Notes& notes, bool has_read_all) const {
   if (!has_text && !first_without_text_.empty()) fail_unseen();
   const auto check = [&](const std::string& name, std::string_view option) {
     if (has_read_all && !skips_bad_)
-      fail("no record has the field '{}'; check {}, or give --skip-bad if it may be absent", name, option);
+      fail("no record has the field '{}'; check {}, or give ⟦skip-bad⟧ if it may be absent", name, option);
     notes.add(Note::unseen_field, 1, [&] { return name; });
   };
   for (size_t index = 0; index < filter_seen_.size(); ++index) {
-    if (!filter_seen_[index]) check(filter_fields()[index], "--where");
+    if (!filter_seen_[index]) check(filter_fields()[index], "⟦where⟧");
   }
   // If --where kept nothing, no text was looked for.
   if (!has_text && !filter_seen_.empty()) return;
   for (size_t index = 0; index < text_fields_.size(); ++index) {
-    if (!seen_[index] && text_fields_[index] != "text") check(text_fields_[index], "--text-field");
+    if (!seen_[index] && text_fields_[index] != "text") check(text_fields_[index], "⟦text-field⟧");
   }
 }
 

@@ -148,7 +148,7 @@ class JsonRecords::Reader {
     documents_.begin(text);
     if (is_bare && is_table_row(record.value)) {
       documents_.malformed(text,
-                           "the list mixes kinds of values, as a table's row does (give --text-field the number of the "
+                           "the list mixes kinds of values, as a table's row does (give ⟦text-field⟧ the number of the "
                            "text's place, from 1)");
     } else if (fields_.accepts(text, documents_,
                                [&](size_t field) { return values_of(record, fields_.filter_fields()[field]); })) {

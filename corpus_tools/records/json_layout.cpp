@@ -65,7 +65,7 @@ class JsonValues : public RecordFormat {
       records.add(value, text.size());
     }
     if (!text.empty()) {
-      documents.malformed(text, "text follows the JSON array (if this is not JSON, give --input-format lines)");
+      documents.malformed(text, "text follows the JSON array (if this is not JSON, give ⟦input-format⟧ lines)");
     }
   }
 

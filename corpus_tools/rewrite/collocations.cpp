@@ -32,7 +32,7 @@ class Finder {
       const size_t blocks_read = count(share, progress);
       if (blocks_read == 0) continue;
       if (share.size == 1)
-        fail("{}: its pairs of words cannot be counted in so little memory; raise --memory", pack_.name());
+        fail("{}: its pairs of words cannot be counted in so little memory; raise ⟦memory⟧", pack_.name());
       // Distinct pairs grow more slowly than the text.
       const double estimate =
           std::pow(static_cast<double>(pack_.blocks().size()) / static_cast<double>(blocks_read), 0.75);
@@ -124,7 +124,7 @@ double threshold_of(const PhraseSettings& settings) {
 std::vector<Pair> find_collocations(const Pack& pack, const Vocabulary& words, const PhraseSettings& settings,
                                     const Resources& resources, const ProgressCallback& progress) {
   if (settings.score == PhraseScore::npmi && std::abs(threshold_of(settings)) > 1) {
-    fail<UsageError>("--threshold is {}, but NPMI lies between -1 and 1", threshold_of(settings));
+    fail<UsageError>("⟦threshold⟧ is {}, but NPMI lies between -1 and 1", threshold_of(settings));
   }
   return Finder(pack, words, settings, resources).find(progress);
 }

@@ -30,7 +30,7 @@ class HashSet {
       Hash& slot = slots_[index];
       if (slot.high64 == hash.high64 && slot.low64 == hash.low64) return false;
       if (slot.high64 != 0) continue;
-      if (++size_ == slots_.size()) fail("too many sentences share a hash; raise --memory");
+      if (++size_ == slots_.size()) fail("too many sentences share a hash; raise ⟦memory⟧");
       slot = hash;
       return true;
     }

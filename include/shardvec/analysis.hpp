@@ -5,6 +5,9 @@
 
 namespace shardvec::api {
 
+// Those of a folder or a sweep, or the one in a file.
+std::vector<WordVectors> read_runs(const std::filesystem::path& path, const Monitor& monitor = {});
+
 // The forms in which the command of that name gives its result.
 struct Forms {
   std::string text;

@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace shardvec {
 
@@ -10,6 +11,9 @@ namespace shardvec {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  // Those that the message names, by their keys.
+  std::vector<std::string> settings = {};
 };
 
 // A vector file ends before the rows that it promises.

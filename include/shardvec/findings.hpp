@@ -29,6 +29,9 @@ struct Embedding {
 
 Embedding embed(const WordVectors& vectors, std::span<const std::string> items, const Settings& settings = {},
                 const Monitor& monitor = {});
+// Aligns and averages the runs first.
+Embedding embed(std::span<const WordVectors> runs, std::span<const std::string> items, const Settings& settings = {},
+                const Monitor& monitor = {});
 
 struct RatedItems {
   std::vector<std::string> items = {};

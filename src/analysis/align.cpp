@@ -19,7 +19,7 @@ void warn_if_underdetermined(const WordSpace& other, size_t anchors, const Hooks
 }
 
 // Rotates every row of `other`, keeping its length. The rotation is the best for the anchors' directions.
-void rotate_onto(const Matrix& base, Matrix& other, const SharedRows& shared, size_t anchors, unsigned threads,
+void rotate_onto(const Matrix& base, Vectors& other, const SharedRows& shared, size_t anchors, unsigned threads,
                  const Hooks& hooks) {
   // In batches, so that the anchors are never copied whole.
   constexpr size_t kBatch = 16384;
@@ -27,29 +27,36 @@ void rotate_onto(const Matrix& base, Matrix& other, const SharedRows& shared, si
   for (size_t first = 0; first < anchors; first += kBatch) {
     if (hooks.progress) hooks.progress({"aligning", "words", first, anchors});
     const size_t count = std::min(kBatch, anchors - first);
-    Matrix from = take_rows(other, std::span(shared.other).subspan(first, count));
+    Matrix from = take_rows(other.matrix, std::span(shared.other).subspan(first, count));
     Matrix onto = take_rows(base, std::span(shared.base).subspan(first, count));
     normalize_rows(from, threads);
     normalize_rows(onto, threads);
     std::ranges::transform(total.values, cross_product(from, onto, threads).values, total.values.begin(), std::plus());
   }
-  multiply_rows(other, nearest_orthogonal(total), threads);
+  const SquareMatrix rotation = nearest_orthogonal(total);
+  for (Matrix* rows : {&other.matrix, &other.context, &other.tree, other.subwords ? &other.subwords->rows : nullptr}) {
+    if (rows != nullptr && rows->rows() > 0) multiply_rows(*rows, rotation, threads);
+  }
+  // They weigh each dimension apart, which no rotation keeps.
+  other.positions = {};
 }
 
 // The sum keeps only the shared words.
 void add_shared(Vectors& sum, Vectors run, const SharedRows& shared, unsigned threads) {
-  if (shared.base.size() < sum.words.size()) sum = take_rows(sum, shared.base);
+  keep_rows(sum, [&](uint32_t row) { return std::ranges::binary_search(shared.base, row); });
   if (run.words.size() > shared.other.size() || !std::ranges::is_sorted(shared.other)) {
     run.matrix = take_rows(run.matrix, shared.other);
   }
-  add_aligned(sum.matrix, run.matrix, threads);
+  if (!run.subwords || (sum.subwords && sum.subwords->rule != run.subwords->rule)) sum.subwords.reset();
+  add_aligned(sum.matrix, run.matrix, threads, SIZE_MAX, sum.subwords ? &run.subwords->rows : nullptr);
+  if (sum.subwords) sum.subwords->add(*run.subwords);
 }
 
 }  // namespace
 
 SharedRows shared_rows(const WordSpace& base, const WordSpace& other) {
   if (base.matrix().dim() != other.matrix().dim()) {
-    fail("{}: row 1 ('{}') has {} dimensions, but {} has {}; train both with the same --dim", other.name(),
+    fail("{}: row 1 ('{}') has {} dimensions, but {} has {}; train both with the same ⟦dim⟧", other.name(),
          excerpt(other.word(0)), other.matrix().dim(), base.name(), base.matrix().dim());
   }
   SharedRows shared;
@@ -72,8 +79,8 @@ AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hook
   const SharedRows shared = shared_rows(base, other);
   const size_t anchors = std::min<size_t>(settings.anchors.value_or(UINT32_MAX), shared.base.size());
   warn_if_underdetermined(other, anchors, hooks);
-  Vectors vectors = std::move(other).release_words();
-  rotate_onto(base.matrix(), vectors.matrix, shared, anchors, settings.threads, hooks);
+  Vectors vectors = std::move(other).release();
+  rotate_onto(base.matrix(), vectors, shared, anchors, settings.threads, hooks);
 
   std::vector<double> cosines(shared.base.size());
   for (size_t i = 0; i < cosines.size(); ++i) {
@@ -100,6 +107,7 @@ AlignedVectors align(const Runs& runs, const AlignSettings& settings, const Hook
                     cite("schonemann1966"), format_count(anchors))}});
   result.json.update({{"shared_words", cosines.size()}, {"anchors", anchors}, {"mean_cosine", mean}, {"moved", moved}});
   result.main_table = {moved, {"word", "cosine", "base_rank", "other_rank"}};
+  vectors.add_step(result.step(true));
   return {std::move(vectors), std::move(result)};
 }
 
@@ -110,28 +118,36 @@ Method average_method(size_t runs) {
 }
 
 AlignedVectors average_runs(const Runs& runs, unsigned threads, const Hooks& hooks) {
-  Result result("align", "Average of runs", runs, average_method(runs.series.count));
+  Json each_run;
+  bool had_ngrams = false;
   Vectors sum;
   uint32_t largest = 0;
   for (size_t index = 0; index < runs.series.count; ++index) {
     if (hooks.progress) hooks.progress({"averaging", "runs", index, runs.series.count});
     WordSpace run = runs.series.open(index);
-    result.json["runs"][index] = {{"file", run.name()}, {"words", run.words().size()}};
+    each_run.push_back({{"file", run.name()}, {"words", run.words().size()}});
+    had_ngrams |= run.subwords() != nullptr;
     largest = std::max(largest, run.words().size());
     if (index == 0) {
-      sum = std::move(run).with_unit_rows(threads).release_words();
+      Vectors first = std::move(run).with_unit_rows(threads).release();
+      sum = {std::move(first.words), std::move(first.matrix), first.subwords};
       continue;
     }
-    const SharedRows shared = shared_rows({sum.words, sum.matrix, runs.names.front()}, run);
+    const SharedRows shared = shared_rows({sum, runs.names.front()}, run);
     warn_if_underdetermined(run, shared.base.size(), hooks);
-    add_shared(sum, std::move(run).release_words(), shared, threads);
+    add_shared(sum, std::move(run).release(), shared, threads);
   }
   if (largest > sum.words.size()) {
     hooks.say(Level::warning, "words of the largest run left out because some run lacks them: {} of {}",
               format_count(largest - sum.words.size()), format_count(largest));
   }
   normalize_rows(sum.matrix, threads);
-  result.json["shared_words"] = sum.words.size();
+  if (sum.subwords) sum.subwords->match_unit_rows(sum.words, false);
+  if (had_ngrams && !sum.subwords)
+    hooks.say(Level::warning, "the n-grams are left out, as not every run has the same kind");
+  Result result("align", "Average of runs", runs, average_method(runs.series.count));
+  result.json.update({{"runs", each_run}, {"shared_words", sum.words.size()}});
+  sum.add_step(result.step(false));
   return {std::move(sum), std::move(result)};
 }
 

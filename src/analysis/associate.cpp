@@ -211,20 +211,13 @@ void describe_association(Result& result, const Association& association, std::s
 
 }  // namespace
 
-std::vector<std::string> AssociateSettings::paths() const {
-  std::vector<std::string> all = targets;
-  all.insert(all.end(), attributes.begin(), attributes.end());
-  all.push_back(vectors.corpus);
-  return all;
-}
-
 Result associate_items(const Runs& runs, const AssociateSettings& settings, std::vector<ItemSet> targets,
                        std::vector<ItemSet> attributes, const Hooks& hooks) {
   const size_t target_sets = settings.targets.empty() ? targets.size() : settings.targets.size();
   const size_t attribute_sets = settings.attributes.empty() ? attributes.size() : settings.attributes.size();
   if (target_sets < 1 || target_sets > 2 || attribute_sets != 2) {
     fail<UsageError>(
-        "--targets takes one set or two, and --attributes two, but they have {} and {}; name the vectors first",
+        "⟦targets⟧ takes one set or two, and ⟦attributes⟧ two, but they have {} and {}; name the vectors first",
         target_sets, attribute_sets);
   }
   const std::string& encoding = settings.vectors.runs.lists.encoding;

@@ -13,8 +13,6 @@ struct AssociateSettings {
   SHARDVEC_SETTING(uint32_t, permutations, 10000, "Divisions to draw; if there are no more, all are tried", range(1));
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds the permutations");
   SHARDVEC_GROUP(ItemSettings, vectors);
-
-  std::vector<std::string> paths() const;
 };
 
 struct ItemSet {
@@ -24,6 +22,6 @@ struct ItemSet {
 
 // Files in the settings take the place of `targets` or `attributes`.
 Result associate_items(const Runs& runs, const AssociateSettings& settings, std::vector<ItemSet> targets,
-                            std::vector<ItemSet> attributes, const Hooks& hooks);
+                       std::vector<ItemSet> attributes, const Hooks& hooks);
 
 }  // namespace shardvec

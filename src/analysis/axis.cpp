@@ -52,7 +52,7 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
   if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
-  if (poles.empty() || items.empty()) fail<UsageError>("an axis needs --poles and --items; give both");
+  if (poles.empty() || items.empty()) fail<UsageError>("an axis needs ⟦poles⟧ and ⟦items⟧; give both");
   const Figure a_cosine = Figure::within(-1, 1);
   Placement placement{std::vector(items.size(), a_cosine), std::vector(poles.size() / 2, a_cosine)};
   items.insert(items.begin(), poles.begin(), poles.end());

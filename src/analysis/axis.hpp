@@ -13,8 +13,6 @@ struct AxisSettings {
   SHARDVEC_SETTING(std::string, items, "", "The items to place: one a line, or a table", required());
   SHARDVEC_GROUP(RowChoice, rows);
   SHARDVEC_GROUP(ItemSettings, vectors);
-
-  std::vector<std::string> paths() const { return {poles, items, vectors.corpus}; }
 };
 
 // `poles` has two items for each pair. A file in the settings takes the place of either list.

@@ -57,7 +57,7 @@ EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::
   const unsigned threads = settings.vectors.runs.threads;
   if (!settings.items.empty())
     items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
-  if (items.empty()) fail<UsageError>("there are no items; give some, or name a file in --items");
+  if (items.empty()) fail<UsageError>("there are no items; give some, or name a file in ⟦items⟧");
   const auto average = [&](size_t) {
     return WordSpace(average_runs(runs, threads, hooks).vectors, "the runs' average");
   };
@@ -65,7 +65,7 @@ EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::
   for_each_run(runs.series.count == 1 ? runs.series : RunSeries{1, average}, items, settings.vectors, hooks,
                [&](const WordSpace&, ItemVectors found) { made = std::move(found); });
   if (std::ranges::none_of(made.evidence, &ItemEvidence::has_vector)) {
-    fail("{}: has none of the items' words, such as '{}'; check the items' language and --column", runs.names.front(),
+    fail("{}: has none of the items' words, such as '{}'; check the items' language and ⟦column⟧", runs.names.front(),
          excerpt(items.front()));
   }
   Result result = embedding_result(made.evidence, runs, settings);

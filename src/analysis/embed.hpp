@@ -10,8 +10,6 @@ struct EmbedSettings {
   SHARDVEC_SETTING(std::string, items, "", "The items: one a line, or a table", required());
   SHARDVEC_GROUP(RowChoice, rows);
   SHARDVEC_GROUP(ItemSettings, vectors);
-
-  std::vector<std::string> paths() const { return {items, vectors.corpus}; }
 };
 
 struct EmbeddedItems {

@@ -71,11 +71,11 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
   }
   if (rows.size() < kFewestRatedItems) {
     fail(
-        "{}: only {} items have both a vector and a rating of '{}', and {} are needed; check --column, or add --corpus",
+        "{}: only {} items have both a vector and a rating of '{}', and {} are needed; check ⟦column⟧, or add ⟦corpus⟧",
         ratings_name, rows.size(), target.name, kFewestRatedItems);
   }
   if (std::ranges::min(values) == std::ranges::max(values)) {
-    fail("{}: every item's '{}' is {}, so there is nothing to predict; choose another --target", ratings_name,
+    fail("{}: every item's '{}' is {}, so there is nothing to predict; choose another ⟦target⟧", ratings_name,
          target.name, values.front());
   }
   const unsigned threads = settings.vectors.runs.threads;
@@ -200,7 +200,7 @@ Result predict_ratings(const Runs& runs, const PredictSettings& settings, Rating
     ratings = read_ratings(settings.ratings, settings.rows, settings.target, encoding, hooks);
   if (!settings.items.empty())
     new_items = read_items(settings.items, {.column = settings.rows.column, .may_lack_column = true}, encoding, hooks);
-  if (ratings.columns.empty()) fail<UsageError>("there are no ratings; give some, or name a file in --ratings");
+  if (ratings.columns.empty()) fail<UsageError>("there are no ratings; give some, or name a file in ⟦ratings⟧");
   for (const auto& [name, values] : ratings.columns) {
     if (values.size() == ratings.items.size()) continue;
     fail<UsageError>("'{}' has {} ratings for {} items; give NaN for a missing one", name, values.size(),
@@ -224,7 +224,7 @@ Result predict_ratings(const Runs& runs, const PredictSettings& settings, Rating
       if (target.repeated_rows == 0) continue;
       hooks.say(Level::warning, "{}: rows whose '{}' was averaged with an earlier row's for the same item: {}; {}",
                 ratings.name, target.name, format_count(target.repeated_rows),
-                "if they answer different questions, choose one with --where");
+                "if they answer different questions, choose one with ⟦where⟧");
     }
   };
   const auto evidence =

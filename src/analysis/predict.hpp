@@ -14,8 +14,6 @@ struct PredictSettings {
   SHARDVEC_SETTING(uint32_t, folds, 10, "Folds of the cross-validation", range(2));
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds the folds");
   SHARDVEC_GROUP(ItemSettings, vectors);
-
-  std::vector<std::string> paths() const { return {ratings, items, vectors.corpus}; }
 };
 
 // A file in the settings takes the place of `ratings` or `new_items`.

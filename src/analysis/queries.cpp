@@ -99,7 +99,7 @@ Result answer_queries(const WordSpace& space, QueryKind kind, std::span<const st
   if (!phrases.empty())
     hooks.say(Level::warning,
               "phrases answered by the mean of their words, as {} has no vector for them: {}, first '{}'; `embed "
-              "--corpus` also uses a phrase's own contexts",
+              "⟦corpus⟧` also uses a phrase's own contexts",
               space.name(), phrases.size(), phrases.front());
   const bool is_analogy = kind == QueryKind::analogy;
   Result result(is_analogy ? "analogy" : "similar", "Nearest words", Runs::of(space),

@@ -11,8 +11,8 @@
 #include "analysis/stability/stability.hpp"
 #include "api/boundary.hpp"
 #include "api/unused_settings.hpp"
-#include "job/methods.hpp"
-#include "job/records.hpp"
+#include "job/vectors/methods.hpp"
+#include "job/vectors/run_files.hpp"
 #include "shardvec/findings.hpp"
 
 namespace shardvec::api {
@@ -40,16 +40,13 @@ auto analyse(const Settings& settings, const Monitor& monitor,
 
 // Borrows the vectors.
 Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run") {
-  if (given.empty()) fail<UsageError>("there are no vectors; give one run or more");
-  std::vector<std::string> names;
-  std::vector<Json> reports;
+  std::vector<Provenance> known;
   for (const WordVectors& run : given) {
-    names.push_back(fmt::format("{} {}", name, names.size() + 1));
-    reports.push_back(parse_record(run.report()));
+    known.push_back(Internals::shared(run)->provenance);
+    known.back().name = fmt::format("{} {}", name, known.size());
   }
-  return {{given.size(), [given, names](size_t run) { return Internals::space(given[run], names[run]); }},
-          names,
-          settings.spread.value_or(spread_kind_of(reports))};
+  return Runs::of(
+      known, [given, known](size_t run) { return Internals::space(given[run], known[run].name); }, settings.spread);
 }
 
 Forms forms_of(const Result& result) {
@@ -113,9 +110,7 @@ WordVectors average(std::span<const WordVectors> runs, const Monitor& monitor) {
 
 Stability stability(std::span<const WordVectors> runs, const Settings& settings, const Monitor& monitor) {
   return analyse<StabilitySettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
-    std::vector<Json> reports;
-    for (const WordVectors& run : runs) reports.push_back(parse_record(run.report()));
-    const Result result = compare_runs(runs_of(runs, chosen.runs), chosen, reports, true, hooks);
+    const Result result = compare_runs(runs_of(runs, chosen.runs), chosen, true, hooks);
     const Forms forms = forms_of(result);
     Stability found{result.json["overlap"], {}, forms.json, forms.html, forms};
     for (const Json& row : result.json["words"]) found.words.emplace_back(row["word"], row["overlap"]);
@@ -125,10 +120,15 @@ Stability stability(std::span<const WordVectors> runs, const Settings& settings,
 
 Embedding embed(const WordVectors& vectors, std::span<const std::string> items, const Settings& settings,
                 const Monitor& monitor) {
+  return embed({&vectors, 1}, items, settings, monitor);
+}
+
+Embedding embed(std::span<const WordVectors> runs, std::span<const std::string> items, const Settings& settings,
+                const Monitor& monitor) {
   return analyse<EmbedSettings>(
       settings, monitor, {{"items", !items.empty()}}, [&](const auto& chosen, const Hooks& hooks) {
         const auto [made, result] =
-            embed_items(runs_of({&vectors, 1}, chosen.vectors.runs), chosen, {items.begin(), items.end()}, true, hooks);
+            embed_items(runs_of(runs, chosen.vectors.runs), chosen, {items.begin(), items.end()}, true, hooks);
         Embedding embedding{{}, forms_of(result)};
         for (const ItemEvidence& item : made.evidence) {
           const auto row = made.matrix.row(embedding.items.size()).first(item.has_vector() ? made.matrix.dim() : 0);
@@ -195,6 +195,14 @@ Changes drift(const std::vector<PeriodRuns>& periods, std::span<const std::strin
           found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["p"]});
         return found;
       });
+}
+
+std::vector<WordVectors> read_runs(const Path& path, const Monitor& monitor) {
+  std::vector<WordVectors> runs;
+  for (const std::string& file :
+       for_caller([&] { return expand_run_folders(std::array{path.string()}, hooks_for(monitor)); }))
+    runs.push_back(WordVectors::read(file, monitor));
+  return runs;
 }
 
 MethodsText methods(const std::vector<std::string>& records, const Monitor& monitor) {

@@ -42,27 +42,14 @@ std::vector<SettingInfo> describe_settings() {
   options.bind(*group);
   std::vector<SettingInfo> all;
   for (const Option& option : options.all())
-    all.push_back({option.key(), kind_of(option), without_flags(option.help), without_flags(option.default_text),
-                   option.choices});
+    all.push_back(
+        {option.key(), kind_of(option), with_keys(option.help), with_keys(option.default_text), option.choices});
   return all;
 }
 
 }  // namespace
 
 SettingValue::SettingValue(double value) : texts_{fmt::format("{}", value)} {}
-
-std::string without_flags(std::string_view message) {
-  std::string text(message);
-  for (size_t at = 0; (at = text.find("--", at)) != std::string::npos; ++at) {
-    const size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at), text.size());
-    // Dashes inside a file's name or a quoted word are the user's own.
-    const bool opens_word = at == 0 || text[at - 1] == ' ' || text[at - 1] == '(' || text[at - 1] == '`';
-    if (!opens_word || end == at + 2 || text[at + 2] == '-') continue;
-    std::ranges::replace(std::span(text).subspan(at, end - at), '-', '_');
-    text.erase(at, 2);
-  }
-  return text;
-}
 
 void store_settings(const Settings& settings, Options& options) {
   for (const auto& [name, value] : settings) {
@@ -87,7 +74,7 @@ Hooks hooks_for(Monitor monitor) {
             if (cancel != nullptr && *cancel) fail<Stopped>("stopped early");
           },
           [warning = std::move(monitor.warning)](Level level, std::string_view text) {
-            if (level >= Level::warning) warning(without_flags(text));
+            if (level >= Level::warning) warning(with_keys(text));
           }};
 }
 

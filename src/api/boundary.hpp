@@ -3,14 +3,13 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
-#include "job/phrasing.hpp"
+#include "job/corpus/phrasing.hpp"
 #include "shardvec/vectors.hpp"
 #include "vectors/word_space.hpp"
 
 namespace shardvec::api {
 
-// `--min-count` becomes `min_count`.
-std::string without_flags(std::string_view message);
+inline std::string with_keys(std::string_view message) { return spell_settings(message, Spelling::key); }
 
 // Around every call that can fail.
 template <class Work>
@@ -18,7 +17,8 @@ decltype(auto) for_caller(Work work) {
   try {
     return work();
   } catch (Error& error) {
-    static_cast<std::runtime_error&>(error) = std::runtime_error(without_flags(error.what()));
+    static_cast<std::runtime_error&>(error) =
+        std::runtime_error(spell_settings(error.what(), Spelling::key, &error.settings));
     throw;
   }
 }

@@ -4,7 +4,7 @@
 #include "api/unused_settings.hpp"
 #include "core/json.hpp"
 #include "corpus_tools/document_packer.hpp"
-#include "job/describe_file.hpp"
+#include "job/vectors/describe_file.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -23,7 +23,7 @@ PackSettings pack_settings(const PackOptions& options) {
 PackSummary summary_of(const PackAccount& account) {
   PackSummary summary{account.documents, account.sentences, account.tokens, account.words, {}};
   for (const PackNote& note : account.notes)
-    summary.notes.push_back(without_flags(fmt::format("{}: {}", note.description, note.count)));
+    summary.notes.push_back(with_keys(fmt::format("{}: {}", note.description, note.count)));
   return summary;
 }
 

@@ -5,8 +5,8 @@
 #include "analysis/queries.hpp"
 #include "api/boundary.hpp"
 #include "core/json.hpp"
-#include "job/load_vectors.hpp"
-#include "job/vector_output.hpp"
+#include "job/vectors/load_vectors.hpp"
+#include "job/vectors/vector_output.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -166,7 +166,7 @@ void WordVectors::save(const Path& path) const { save_as(path, ""); }
 void WordVectors::save_as(const Path& path, std::string_view format, const Monitor& monitor) const {
   for_caller([&] {
     const Settings named = format.empty() ? Settings() : Settings{{"format", std::string(format)}};
-    VectorOutput(with_settings<VectorTarget>(named, {.path = path}), {}, hooks_for(monitor))
+    VectorOutput(with_settings<VectorTarget>(named, {.path = path}), hooks_for(monitor))
         .write(state_->vectors, job_limits().cpus);
   });
 }

@@ -5,7 +5,7 @@ find_package(spdlog REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main[^/]*\\.cpp$")
 add_library(shardvec_cli OBJECT ${sources})
-target_link_libraries(shardvec_cli PUBLIC shardvec_job Boost::program_options spdlog::spdlog)
+target_link_libraries(shardvec_cli PUBLIC shardvec_sweep shardvec_bench Boost::program_options spdlog::spdlog)
 if(SHARDVEC_SANITIZE)
   target_compile_options(shardvec_cli PRIVATE -O0)  # slow to optimise with every check, and it has no hot loop
 endif()

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "core/error.hpp"
 
 #include <algorithm>
 
@@ -22,6 +23,9 @@ bool add_command(CommandInfo info) {
 
 DeclaredCommand::DeclaredCommand(const CommandInfo& info) : command(info.make()) {
   command->declare(options);
+  for (Option& option : options.all()) {
+    for (std::string* text : {&option.help, &option.default_text}) *text = spell_settings(*text, Spelling::flag);
+  }
   options.section("Common options");
   options.setting("config", config, "Read options from `name = value` lines; the command line wins");
   options.setting("quiet", quiet, "Log only warnings and errors").short_name('q');

@@ -119,7 +119,7 @@ void set_log_level(Level lowest) { logger().set_level(to_spdlog(lowest)); }
 void log_text(Level level, std::string_view text) {
   if (!logger().should_log(to_spdlog(level))) return;
   clear_bar();
-  logger().log(to_spdlog(level), spdlog::string_view_t(text.data(), text.size()));
+  logger().log(to_spdlog(level), spell_settings(text, Spelling::flag));
 }
 
 ProgressCallback show_progress() { return ProgressDisplay(); }

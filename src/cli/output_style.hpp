@@ -3,7 +3,7 @@
 
 #include "cli/console.hpp"
 #include "core/error.hpp"
-#include "core/streams.hpp"
+#include "files/streams.hpp"
 #include "report/result.hpp"
 #include "settings/options.hpp"
 

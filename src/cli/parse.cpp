@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "core/error.hpp"
-#include "core/file_roles.hpp"
+#include "files/guard.hpp"
 #include "settings/config_file.hpp"
 #include "text/text_files.hpp"
 

@@ -7,9 +7,9 @@
 #include "cli/help.hpp"
 #include "cli/signals.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "files/file.hpp"
 #include "machine/topology.hpp"
 
 namespace shardvec::cli {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "job/load_vectors.hpp"
+#include "job/vectors/load_vectors.hpp"
 #include "text/strings.hpp"
 #include "text/tables/lists.hpp"
 #include "text/tables/word_sets.hpp"

@@ -1,7 +1,5 @@
 #include "cli/result_output.hpp"
 
-#include "job/output_guards.hpp"
-
 namespace shardvec::cli {
 
 void ResultOutput::declare(Options& options, const char* table_option, const char* table_help) {
@@ -10,8 +8,7 @@ void ResultOutput::declare(Options& options, const char* table_option, const cha
   options.bind(style_);
 }
 
-void ResultOutput::open(std::vector<std::string> vectors, std::span<const std::string> inputs,
-                        const std::string& other_output) {
+void ResultOutput::open(const std::string& other_output) {
   size_t printed = 0;
   for (const std::string& path : {page_path_, table_path_, other_output}) {
     if (!path.empty() && is_standard_output(path)) ++printed;
@@ -20,8 +17,6 @@ void ResultOutput::open(std::vector<std::string> vectors, std::span<const std::s
   if (printed + (style_.json || style_.csv ? 1 : 0) > 1) {
     fail<UsageError>("only one result can go to standard output; name a file for the other");
   }
-  vectors.insert(vectors.end(), inputs.begin(), inputs.end());
-  for (const std::string& output : {page_path_, table_path_}) refuse_as_output(output, vectors);
   if (!page_path_.empty()) page_.emplace(page_path_);
   if (!table_path_.empty()) table_.emplace(table_path_);
 }

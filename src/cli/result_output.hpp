@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/output_style.hpp"
-#include "core/atomic_file.hpp"
+#include "files/atomic_file.hpp"
 
 namespace shardvec::cli {
 
@@ -11,8 +11,7 @@ class ResultOutput {
   // With its help, that option writes the result's table of every item.
   void declare(Options& options, const char* table_option = nullptr, const char* table_help = nullptr);
   // Call it before long work. `other_output` is one that the command writes itself.
-  void open(std::vector<std::string> vectors, std::span<const std::string> inputs,
-            const std::string& other_output = {});
+  void open(const std::string& other_output = {});
   bool wants_page() const { return page_.has_value(); }
   void show(const Result& result);
 

@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/result_output.hpp"
-#include "job/run_files.hpp"
+#include "job/vectors/run_files.hpp"
 
 namespace shardvec::cli {
 
@@ -21,8 +21,8 @@ class RunsCommand : public Command {
   }
 
   ExitStatus run(const Options& /*options*/) override {
+    output_.open();
     const Runs runs = open_runs(paths_, runs_settings(settings_), terminal());
-    output_.open(runs.names, settings_.paths());
     output_.show(measure(runs, settings_, output_.wants_page()));
     return kDone;
   }

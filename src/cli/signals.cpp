@@ -5,8 +5,8 @@
 #include <csignal>
 
 #include "cli/command.hpp"
-#include "core/claim.hpp"
-#include "core/mapped_file.hpp"
+#include "files/claim.hpp"
+#include "files/mapped_file.hpp"
 
 namespace shardvec::cli {
 namespace {

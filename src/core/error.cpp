@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -34,6 +35,27 @@ std::string_view remedy_for(int error_number) {
 }
 
 }  // namespace
+
+std::string spell_settings(std::string_view message, Spelling spelling, std::vector<std::string>* keys) {
+  constexpr std::string_view kOpening = "⟦";
+  constexpr std::string_view kClosing = "⟧";
+  std::string text;
+  for (size_t begin = 0; (begin = message.find(kOpening)) != message.npos;) {
+    text.append(message.substr(0, begin));
+    message.remove_prefix(begin + kOpening.size());
+    const std::string flag(message.substr(0, message.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-")));
+    if (!message.substr(flag.size()).starts_with(kClosing)) {
+      text.append(kOpening);
+      continue;
+    }
+    message.remove_prefix(flag.size() + kClosing.size());
+    std::string key = flag;
+    std::ranges::replace(key, '-', '_');
+    text.append(spelling == Spelling::flag ? "--" + flag : key);
+    if (keys != nullptr) keys->push_back(key);
+  }
+  return text.append(message);
+}
 
 void fail_system(std::string_view name, std::string_view action, int error_number) {
   if (error_number == EPIPE) throw ClosedPipe(fmt::format("{}: the reader closed the pipe", name), EPIPE);

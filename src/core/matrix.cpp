@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/text.hpp"
 
 namespace shardvec {
@@ -28,12 +27,12 @@ PageBuffer::PageBuffer(size_t bytes) {
   if (huge) ::madvise(bytes_.data(), round_up(bytes, kHugePage), MADV_HUGEPAGE);
 }
 
-PageBuffer::PageBuffer(const File& file, uint64_t offset, size_t bytes) {
+PageBuffer::PageBuffer(int descriptor, const std::string& name, uint64_t offset, size_t bytes) {
   if (bytes == 0) return;
   const size_t lead = offset % static_cast<uint64_t>(::sysconf(_SC_PAGESIZE));
-  void* address = ::mmap(nullptr, lead + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file.descriptor(),
+  void* address = ::mmap(nullptr, lead + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor,
                          static_cast<off_t>(offset - lead));
-  if (address == MAP_FAILED) fail_system(file.name(), "map it", errno);
+  if (address == MAP_FAILED) fail_system(name, "map it", errno);
   mapping_ = {static_cast<std::byte*>(address), lead + bytes};
   bytes_ = mapping_.subspan(lead);
 }

@@ -4,11 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace shardvec {
-
-class File;
 
 inline constexpr size_t kCacheLine = 64;
 
@@ -21,7 +20,7 @@ class PageBuffer {
   PageBuffer() = default;
   explicit PageBuffer(size_t bytes);
   // A part of a file instead. Changes stay private.
-  PageBuffer(const File& file, uint64_t offset, size_t bytes);
+  PageBuffer(int descriptor, const std::string& name, uint64_t offset, size_t bytes);
   PageBuffer(PageBuffer&& other) noexcept;
   PageBuffer& operator=(PageBuffer&& other) noexcept;
   ~PageBuffer();

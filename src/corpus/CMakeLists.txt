@@ -1,1 +1,1 @@
-shardvec_module(corpus PUBLIC shardvec_core PRIVATE PkgConfig::zstd)
+shardvec_module(corpus PUBLIC shardvec_files PRIVATE PkgConfig::zstd)

@@ -5,9 +5,9 @@
 #include <functional>
 #include <memory>
 
-#include "core/mapped_file.hpp"
 #include "core/vocabulary.hpp"
 #include "corpus/symbols.hpp"
+#include "files/mapped_file.hpp"
 
 namespace shardvec {
 

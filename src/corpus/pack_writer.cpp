@@ -146,7 +146,7 @@ class PackWriter::State {
       totals_.words += end - begin;
       counted_tokens_ = std::reduce(words->counts().begin() + begin, words->counts().begin() + end, counted_tokens_);
     }
-    if (totals_.words > kMaxWords) fail("the corpus has more than {} distinct words; raise --min-count", kMaxWords);
+    if (totals_.words > kMaxWords) fail("the corpus has more than {} distinct words; raise ⟦min-count⟧", kMaxWords);
   }
 
   template <class Encoded>

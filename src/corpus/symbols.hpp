@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "core/container.hpp"
 #include "core/vocabulary.hpp"
+#include "files/container.hpp"
 
 namespace shardvec {
 

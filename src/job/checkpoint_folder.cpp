@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
-#include "core/partial_files.hpp"
 #include "core/text.hpp"
+#include "files/atomic_file.hpp"
+#include "files/partial_files.hpp"
 #include "job/needs.hpp"
 
 namespace shardvec {
@@ -29,12 +29,12 @@ CheckpointFolder::CheckpointFolder(const TrainingJob& job, const Replica& replic
   std::filesystem::create_directories(request_.checkpoint, error);
   if (error) fail_system(request_.checkpoint, "create the checkpoint folder", error.value());
   if (!lock_.emplace(request_.checkpoint, hooks_).is_held()) {
-    fail("{}: another job is using this checkpoint folder; wait for it, or choose another --checkpoint",
+    fail("{}: another job is using this checkpoint folder; wait for it, or choose another ⟦checkpoint⟧",
          request_.checkpoint);
   }
   clear_all_partials(file_);
   // A run that can resume is let on even if the disk is full.
-  const AtomicFile probe(file_);
+  const AtomicFile probe(file_, kCheckpointKind.magic);
   if (!has_checkpoint()) probe.require_room(save_bytes);
   if (probe.free_bytes() < save_bytes * (has_checkpoint() ? 1 : 2)) {
     hooks_.say(Level::warning,

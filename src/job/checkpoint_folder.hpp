@@ -2,7 +2,7 @@
 // the checkpoint; a replica that trains a later member of an ensemble by itself saves that in a file of its own.
 #pragma once
 
-#include "core/folder_lock.hpp"
+#include "files/folder_lock.hpp"
 #include "job/replicas.hpp"
 
 namespace shardvec {

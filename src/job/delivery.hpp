@@ -1,7 +1,8 @@
 // From the weights that training leaves to the vectors that it delivers, for a run and for its checkpoint alike.
 #pragma once
 
-#include "job/subword_layout.hpp"
+#include "model/subword_layout.hpp"
+#include "vectors/vectors.hpp"
 
 namespace shardvec {
 

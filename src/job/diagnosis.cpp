@@ -31,10 +31,10 @@ void warn_if_collapsed(const TrainingJob& job, double cosine) {
   const ModelSettings& settings = job.request().model;
   job.hooks().say(Level::warning,
                   "the vectors have collapsed into one direction (a mean cosine of {:.3f}), so their neighbours mean "
-                  "little. Training was too short to tell words apart, with {} tokens and --epochs {}; add text, raise "
-                  "--epochs{}",
+                  "little. Training was too short to tell words apart, with {} tokens and ⟦epochs⟧ {}; add text, raise "
+                  "⟦epochs⟧{}",
                   cosine, format_count(job.lexicon().tokens), settings.epochs,
-                  settings.sample > 0 && settings.sample < 1e-3 ? ", or keep more of the text with --sample 1e-3" : "");
+                  settings.sample > 0 && settings.sample < 1e-3 ? ", or keep more of the text with ⟦sample⟧ 1e-3" : "");
 }
 
 }  // namespace
@@ -65,11 +65,11 @@ void describe_start(const TrainingJob& job) {
     hooks.say(Level::detail, "member {} has the seed {}", member + 1, model.of_member(member).seed);
   const JobLimits& limits = job_limits();
   if (run.threads > limits.most_cpus) {
-    hooks.say(Level::warning, "--threads is {}, but {} allows {} CPUs; more threads than CPUs gain nothing",
+    hooks.say(Level::warning, "⟦threads⟧ is {}, but {} allows {} CPUs; more threads than CPUs gain nothing",
               run.threads, limits.cpus_from, limits.most_cpus);
   }
   if (model.deterministic && run.threads > model.logical_workers * replicas) {
-    hooks.say(Level::warning, "only {} threads can be kept busy; raise --logical-workers to use more",
+    hooks.say(Level::warning, "only {} threads can be kept busy; raise ⟦logical-workers⟧ to use more",
               model.logical_workers);
   }
 }
@@ -84,7 +84,7 @@ void describe_result(const TrainingJob& job, const TrainResult& result) {
     hooks.say(Level::detail, "epoch {}: loss {:.4f}", epoch + 1, record.state.epochs[epoch].mean_loss());
   if (total.predictions == 0) {
     const std::string text =
-        "no two words were left in one sentence, so nothing was learnt; lower --min-count, or try --sample 0";
+        "no two words were left in one sentence, so nothing was learnt; lower ⟦min-count⟧, or try ⟦sample⟧ 0";
     // Subsampling can empty a toy corpus by chance. Otherwise no run of it could learn anything.
     const bool is_certain =
         job.request().model.sample == 0 || job.pack().totals().tokens <= job.pack().totals().sentences;

@@ -10,7 +10,7 @@ namespace shardvec {
 EarlierModel::EarlierModel(std::string name, std::shared_ptr<const Vectors> vectors, const ModelSettings& settings)
     : name_(std::move(name)), vectors_(std::move(vectors)) {
   if (vectors_->matrix.dim() != settings.dim) {
-    fail("{0}: its vectors have {1} dimensions, and --dim is {2}; add --dim {1}", name_, vectors_->matrix.dim(),
+    fail("{0}: its vectors have {1} dimensions, and ⟦dim⟧ is {2}; add ⟦dim⟧ {1}", name_, vectors_->matrix.dim(),
          settings.dim);
   }
 }

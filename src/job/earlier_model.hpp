@@ -1,8 +1,9 @@
 // A model that a run starts from.
 #pragma once
 
-#include "job/subword_layout.hpp"
+#include "model/subword_layout.hpp"
 #include "train/lexicon.hpp"
+#include "vectors/vectors.hpp"
 
 namespace shardvec {
 

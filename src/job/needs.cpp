@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bench/benchmark.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "job/benchmark.hpp"
 
 namespace shardvec {
 namespace {
@@ -73,7 +73,7 @@ void require_memory(const TrainingJob& job) {
   if (memory_needed(job) <= limits.memory_bytes) return;
   const unsigned ranks = job.hooks().transport->ranks_on_node();
   fail<OutOfMemory>(
-      "{}: {} words at {} dimensions need {}{}, and {} is {}; raise --min-count, set --max-vocab, lower --dim, or "
+      "{}: {} words at {} dimensions need {}{}, and {} is {}; raise ⟦min-count⟧, set ⟦max-vocab⟧, lower ⟦dim⟧, or "
       "ask for more memory",
       job.pack().name(), format_count(job.lexicon().words.size()), job.request().model.dim,
       format_bytes(memory_needed(job)), ranks > 1 ? fmt::format(" for this node's {} ranks", ranks) : "",
@@ -92,7 +92,7 @@ uint32_t members_within_budget(const Pack& pack, const TrainRequest& request, co
   const double each_rank = std::floor(kTrainingShare * left / seconds);
   const uint32_t members =
       static_cast<uint32_t>(std::clamp(each_rank * hooks.transport->ranks(), 2.0, kMostMembers)) / 2 * 2;
-  hooks.say(Level::info, "--time-budget allows an ensemble of {}, at about {} a run", members, format_seconds(seconds));
+  hooks.say(Level::info, "⟦time-budget⟧ allows an ensemble of {}, at about {} a run", members, format_seconds(seconds));
   return members;
 }
 

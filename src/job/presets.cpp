@@ -66,7 +66,7 @@ ModelSettings settled_model(const TrainRequest& request, const Options& given, u
       kept += fmt::format(" {}={}", entry.first, entry.second);
   }
   if (!kept.empty())
-    hooks.say(Level::warning, "{}: the run goes on as it began, with{}; for a new run, choose another --checkpoint",
+    hooks.say(Level::warning, "{}: the run goes on as it began, with{}; for a new run, choose another ⟦checkpoint⟧",
               checkpoint.name(), kept);
   return model;
 }

@@ -7,7 +7,7 @@
 namespace shardvec {
 namespace {
 
-constexpr std::string_view kEndingBudget = "--time-budget, which ended the run,";
+constexpr std::string_view kEndingBudget = "⟦time-budget⟧, which ended the run,";
 
 bool was_ended_by_budget(const Identity& identity) {
   return std::ranges::count(identity, kEndingBudget, &Identity::value_type::first) > 0;
@@ -41,7 +41,7 @@ double TimeBudget::share_spent(uint32_t first, uint32_t width) const {
 void TimeBudget::end_member(bool tells) {
   const double epochs = static_cast<double>(record_.state.position) / static_cast<double>(job_.pack().blocks().size());
   if (tells) {
-    job_.hooks().say(epochs < 1 ? Level::warning : Level::info, "--time-budget allowed {:.2f} of {} epochs{}", epochs,
+    job_.hooks().say(epochs < 1 ? Level::warning : Level::info, "⟦time-budget⟧ allowed {:.2f} of {} epochs{}", epochs,
                      job_.request().model.epochs, epochs < 1 ? ", so part of the corpus was never read" : "");
   }
   record_.state.position = record_.positions;

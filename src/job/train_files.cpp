@@ -1,8 +1,7 @@
 #include "job/train_files.hpp"
 
+#include "job/corpus/packing.hpp"
 #include "job/needs.hpp"
-#include "job/output_guards.hpp"
-#include "job/packing.hpp"
 #include "job/report.hpp"
 #include "job/training_run.hpp"
 
@@ -25,34 +24,25 @@ Json settings_in_effect(std::span<const std::string> inputs, const Options& opti
   return values;
 }
 
-void refuse_overwriting(std::span<const std::string> inputs, const TrainSettings& settings,
-                        const TrainRequest& request) {
-  std::vector<std::string> files = {request.keep_words, request.init, request.continue_from};
-  if (is_one_pack(inputs)) files.push_back(inputs.front());
-  if (!request.checkpoint.empty()) files.push_back(Checkpoint::file_in(request.checkpoint));
-  for (const Path& output : settings.outputs.paths(request.model.ensemble)) {
-    refuse_as_output(output, files);
-    if (!is_one_pack(inputs)) refuse_overwriting_text(output, inputs, settings.text);
-  }
-}
-
 TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                                const JobHooks& hooks) {
   TrainRequest request = settings.checked_request(options, hooks.transport->ranks());
   settings.text.threads = request.run.threads;
   settings.outputs.settle_format();
-  refuse_overwriting(inputs, settings, request);
+  const std::vector<Path> outputs = settings.outputs.paths(request.model.ensemble);
+  std::vector<std::string> files = text_files(outputs, inputs, settings.text);
+  files.insert(files.end(), {request.keep_words, request.init, request.continue_from});
+  guard_outputs(outputs, files);
   return request;
 }
 
 // What the preset comes to once the corpus is known.
-TrainRequest settled_request(std::span<const std::string> inputs, const Pack& pack, const TrainSettings& settings,
-                             const Options& options, const JobHooks& hooks) {
+TrainRequest settled_request(const Pack& pack, const TrainSettings& settings, const Options& options,
+                             const JobHooks& hooks) {
   TrainRequest request = settings.checked_request(options, hooks.transport->ranks(), pack.totals().tokens, hooks);
   if (request.model.preset == Preset::best && request.time_budget > 0 && !options.given("ensemble") &&
       !request.resumes()) {
     request.model.ensemble = members_within_budget(pack, request, hooks);
-    refuse_overwriting(inputs, settings, request);
   }
   return request;
 }
@@ -71,7 +61,7 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
   TrainOutputs outputs(names);
 
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
-  request = settled_request(inputs, pack, settings, options, hooks);
+  request = settled_request(pack, settings, options, hooks);
   before_training();
   JobHooks keeping = hooks;
   TrainingJob job(pack, request, keeping);
@@ -102,7 +92,7 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
       hooks.say(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
   }
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
-  request = settled_request(inputs, pack, settings, options, hooks);
+  request = settled_request(pack, settings, options, hooks);
   const TrainingJob job(pack, request, hooks);
   if (!hooks.transport->is_leader()) return {};
   return predict_needs(job, settings.outputs.vector_bytes(job.lexicon().words, request.model));

@@ -79,7 +79,7 @@ void TrainOutputs::require_members(uint32_t count) const {
     if (!names_.has_member(member))
       fail(
           "{}: this member is missing, and the checkpoint holds only its sum with the others; give the "
-          "--save-members that the run began with, or start again with another --checkpoint",
+          "⟦save-members⟧ that the run began with, or start again with another ⟦checkpoint⟧",
           names_.member_path(member).string());
   }
 }
@@ -94,7 +94,7 @@ void TrainOutputs::require_room(const Vocabulary& words, const ModelSettings& mo
   if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, model));
   if (context_) context_->require_room(bytes_as(context_->format(), words, model));
   if (classes_ && names_.class_count > words.size())
-    fail<UsageError>("--classes is {}, but there are only {} words; lower it", names_.class_count, words.size());
+    fail<UsageError>("⟦classes⟧ is {}, but there are only {} words; lower it", names_.class_count, words.size());
 }
 
 void TrainOutputs::write(const Vectors& vectors, unsigned threads, const Hooks& hooks) {

@@ -20,7 +20,7 @@ struct OutputNames {
   SHARDVEC_SETTING(std::string, members, "", "Write each run of an ensemble too, aligned, as member-1.bin and so on",
                    named("save-members").takes("DIR"));
   SHARDVEC_SETTING(std::string, classes, "", "Write `word class` lines, by k-means", named("save-classes"));
-  SHARDVEC_SETTING(uint32_t, class_count, 100, "How many classes --save-classes makes",
+  SHARDVEC_SETTING(uint32_t, class_count, 100, "How many classes ⟦save-classes⟧ makes",
                    named("classes").takes("K").range(1).needs("save-classes", "to say where they go"));
 
   bool has_companions = true;

@@ -27,7 +27,7 @@ struct TrainSettings {
     checked.must_learn = !request.start && !request.fixed_words && (request.init + request.continue_from).empty();
     checked.validate(ranks);
     if (!outputs.members.empty() && checked.model.ensemble == 1)
-      throw UsageError("--save-members keeps the runs of an ensemble; add --ensemble N");
+      throw UsageError("⟦save-members⟧ keeps the runs of an ensemble; add ⟦ensemble⟧ N");
     return checked;
   }
 };

@@ -3,8 +3,8 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "job/load_vectors.hpp"
 #include "job/replicas.hpp"
+#include "job/vectors/load_vectors.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/tables/lists.hpp"
 
@@ -59,7 +59,7 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
               earlier_->name());
     if (earlier_->loses_ngrams_in(layout_))
       hooks.say(Level::warning,
-                "{}: its n-grams are left out; to keep them, give --subwords with its --minn, --maxn and --buckets",
+                "{}: its n-grams are left out; to keep them, give ⟦subwords⟧ with its ⟦minn⟧, ⟦maxn⟧ and ⟦buckets⟧",
                 earlier_->name());
   }
 }
@@ -69,7 +69,7 @@ void TrainingJob::check_bootstrap() const {
   const uint64_t documents = pack_.totals().documents;
   if (documents >= kFewDocuments) return;
   const std::string text = fmt::format(
-      "{}: --bootstrap resamples documents, and the corpus has only {}; pack it with one document in each line or "
+      "{}: ⟦bootstrap⟧ resamples documents, and the corpus has only {}; pack it with one document in each line or "
       "record",
       pack_.name(), documents);
   if (documents == 1) throw Error(text);

@@ -72,7 +72,7 @@ HeldInstructionSet::HeldInstructionSet(std::string_view name) {
   const std::string_view wanted = name.empty() ? variants().front().name : name;
   if (holders > 0 && wanted != current_instruction_set())
     fail<UsageError>(
-        "another call is training with {}, and this one would use {}; give both one --instruction-set, or "
+        "another call is training with {}, and this one would use {}; give both one ⟦instruction-set⟧, or "
         "run them in turn",
         current_instruction_set(), wanted);
   use_instruction_set(name);

@@ -1,2 +1,2 @@
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET GLOBAL hwloc>=2)
-shardvec_module(machine PUBLIC shardvec_core PRIVATE PkgConfig::hwloc)
+shardvec_module(machine PUBLIC shardvec_files PRIVATE PkgConfig::hwloc)

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "core/file.hpp"
+#include "files/file.hpp"
 
 namespace shardvec {
 

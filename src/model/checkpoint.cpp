@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "files/atomic_file.hpp"
 
 namespace shardvec {
 namespace {
@@ -90,7 +90,7 @@ Identity identity_of(ModelSettings settings) {
 
 void save_checkpoint(const Path& path, const RunRecord& record, const Vocabulary& words, const Model& model,
                      const Matrix& sum, unsigned threads) {
-  AtomicFile output(path);
+  AtomicFile output(path, kCheckpointKind.magic);
   ContainerWriter writer(output.file(), kCheckpointKind);
   std::string word_list;
   for (uint32_t row = 0; row < words.size(); ++row) {
@@ -187,11 +187,12 @@ void Checkpoint::require_identity(const Identity& identity) const {
     for (const auto& [flag, value] : *side) {
       const std::string wanted = value_in(identity, flag);
       if (seen.insert(flag).second && setting(flag) != wanted)
-        differences += fmt::format("{} is {} there and {} here; ", flag, setting(flag), wanted);
+        differences += fmt::format("{} is {} there and {} here; ",
+                                   flag.starts_with("--") ? "⟦" + flag.substr(2) + "⟧" : flag, setting(flag), wanted);
     }
   }
   if (differences.empty()) return;
-  fail("{}: the checkpoint is of another run: {}repeat that run's command, or choose another --checkpoint folder",
+  fail("{}: the checkpoint is of another run: {}repeat that run's command, or choose another ⟦checkpoint⟧ folder",
        name(), differences);
 }
 

@@ -1,8 +1,8 @@
 // A run's whole state in one checksummed file. See docs/formats.md.
 #pragma once
 
-#include "core/container.hpp"
 #include "core/vocabulary.hpp"
+#include "files/container.hpp"
 #include "model/model.hpp"
 #include "model/run_record.hpp"
 

@@ -26,20 +26,20 @@ ModelSettings ModelSettings::of_member(uint32_t member) const {
 void ModelSettings::validate() const {
   check_ranges(*this);
   if (!(start_rate() > 0 && start_rate() < 1e6))
-    fail<UsageError>("--alpha is {}, but must be a small number above 0, such as 0.025", start_rate());
+    fail<UsageError>("⟦alpha⟧ is {}, but must be a small number above 0, such as 0.025", start_rate());
   if (lowest_rate() > start_rate())
-    fail<UsageError>("--min-alpha is {}, but must be from 0 to {}", lowest_rate(), start_rate());
-  if (outputs_per_word() == 0) fail<UsageError>("--negative is 0, so there is nothing to train; raise it, or add --hs");
+    fail<UsageError>("⟦min-alpha⟧ is {}, but must be from 0 to {}", lowest_rate(), start_rate());
+  if (outputs_per_word() == 0) fail<UsageError>("⟦negative⟧ is 0, so there is nothing to train; raise it, or add ⟦hs⟧");
   if (position_weights && architecture != Architecture::cbow)
-    fail<UsageError>("--position-weights weigh the words that CBOW averages; add --model cbow");
+    fail<UsageError>("⟦position-weights⟧ weigh the words that CBOW averages; add ⟦model⟧ cbow");
   if ((add_context || blend) && negative == 0)
-    fail<UsageError>("--{} needs the context vectors of negative sampling; raise --negative",
+    fail<UsageError>("⟦{}⟧ needs the context vectors of negative sampling; raise ⟦negative⟧",
                      blend ? "blend" : "add-context");
-  if (minn > maxn) fail<UsageError>("--minn is {}, but --maxn is only {}; raise --maxn", minn, maxn);
+  if (minn > maxn) fail<UsageError>("⟦minn⟧ is {}, but ⟦maxn⟧ is only {}; raise ⟦maxn⟧", minn, maxn);
   if (decay > 0 && !can_decay())
-    fail<UsageError>("--decay needs negatives that a window shares; drop --hs and --negatives-per");
+    fail<UsageError>("⟦decay⟧ needs negatives that a window shares; drop ⟦hs⟧ and ⟦negatives-per⟧");
   if (blend && (ensemble < 2 || architecture != Architecture::skipgram))
-    fail<UsageError>("--blend alternates skip-gram with CBOW; give --ensemble 2 or more, and no --model cbow");
+    fail<UsageError>("⟦blend⟧ alternates skip-gram with CBOW; give ⟦ensemble⟧ 2 or more, and no ⟦model⟧ cbow");
 }
 
 }  // namespace shardvec

@@ -29,8 +29,8 @@ struct ModelSettings {
   SHARDVEC_SETTING(uint32_t, window, 5, "The farthest a context word may be from the centre", range(1, kMaxWindow));
   SHARDVEC_SETTING(bool, fixed_window, false, "Use the whole window always, not a random part of it");
   SHARDVEC_SETTING(bool, position_weights, false,
-                   "With --model cbow, weigh each context word by a learnt vector for its offset");
-  SHARDVEC_SETTING(uint32_t, negative, 5, "Negative samples; 0 needs --hs", range(0, 1000));
+                   "With ⟦model⟧ cbow, weigh each context word by a learnt vector for its offset");
+  SHARDVEC_SETTING(uint32_t, negative, 5, "Negative samples; 0 needs ⟦hs⟧", range(0, 1000));
   SHARDVEC_SETTING(double, ns_exponent, 0.75, "Negatives are drawn by count to this power", range(-4, 4));
   SHARDVEC_SETTING(NegativesPer, negatives_per, NegativesPer::window,
                    "Share negatives across a window, or draw fresh ones for each pair as word2vec.c does, at a "
@@ -38,7 +38,7 @@ struct ModelSettings {
                    one_of({"window", "pair"}));
   SHARDVEC_SETTING(uint32_t, negative_reuse, 16,
                    "Windows, some sentences apart, that use each drawn negative while it is in cache", range(1, 64));
-  SHARDVEC_SETTING(bool, hierarchical_softmax, false, "Train hierarchical softmax too; with --negative 0, only that",
+  SHARDVEC_SETTING(bool, hierarchical_softmax, false, "Train hierarchical softmax too; with ⟦negative⟧ 0, only that",
                    named("hs"));
   SHARDVEC_SETTING(double, sample, 1e-4, "Thin out words whose share of the text is above this; 0 keeps all",
                    range(0, 1));
@@ -74,10 +74,10 @@ struct ModelSettings {
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds every random choice");
   SHARDVEC_SETTING(bool, deterministic, false, "Give the same bytes on any number of threads");
   SHARDVEC_SETTING(uint32_t, logical_workers, 8,
-                   "With --deterministic, the most threads that can be kept busy; it changes the result",
+                   "With ⟦deterministic⟧, the most threads that can be kept busy; it changes the result",
                    range(1, kMaxLogicalWorkers));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
-  SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, whose seeds follow from --seed", range(1, 10000));
+  SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, whose seeds follow from ⟦seed⟧", range(1, 10000));
   SHARDVEC_SETTING(bool, blend, false, "Make every second run of the ensemble a CBOW with position weights");
 
   // Not 0 only when resuming an ensemble of release 1.0 or 1.1, whose members' seeds are this far apart.

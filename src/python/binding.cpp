@@ -260,8 +260,9 @@ void bind_analyses(py::module_& module) {
   analysis("stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
     return stability(runs, settings_from(given), watch.monitor()).forms;
   });
-  analysis("embed", [](const WordVectors& vectors, const Texts& items, const GivenSettings& given, Watch& watch) {
-    Embedding found = embed(vectors, items, settings_from(given), watch.monitor());
+  analysis("read_runs", [](const std::string& path, Watch& watch) { return read_runs(path, watch.monitor()); });
+  analysis("embed", [](const Runs& runs, const Texts& items, const GivenSettings& given, Watch& watch) {
+    Embedding found = embed(runs, items, settings_from(given), watch.monitor());
     std::vector<std::vector<float>> rows;
     for (EmbeddedItem& item : found.items) rows.push_back(std::move(item.vector));
     return std::pair(found.forms, rows);

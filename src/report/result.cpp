@@ -1,4 +1,5 @@
 #include "report/result.hpp"
+#include "core/bytes.hpp"
 
 namespace shardvec {
 
@@ -6,10 +7,12 @@ Result::Result(std::string_view command, std::string page_title, const Runs& run
                std::optional<Spread> spread)
     : title(std::move(page_title)),
       run_names(runs.names),
+      sources(*runs.provenances),
       method(std::move(how)),
       json(record_of(command, method)),
       note(spread ? spread->explanation() : "") {
   json["runs"] = run_names;
+  for (const Provenance& run : sources) json["checksums"].push_back(checksum_text(run.checksum));
   json["spread"] = spread && spread->runs > 1 ? Json(spread_kind_names()[static_cast<size_t>(spread->kind)]) : Json();
 }
 

@@ -16,7 +16,8 @@ struct Result {
     bool is_in_text = true;
   };
 
-  // With a spread, the figures are means over the runs, and a note says what their intervals mean.
+  // Call it once the runs have been opened. With a spread, the figures are means over the runs, and a note says what
+  // their intervals mean.
   Result(std::string_view command, std::string page_title, const Runs& runs, Method how,
          std::optional<Spread> spread = {});
 
@@ -24,9 +25,12 @@ struct Result {
   std::string text() const;
   // It has no script and nothing to fetch, so that it can be mailed or archived with a paper.
   std::string page() const;
+  // For the record of vectors that it made.
+  Step step(bool keeps_run) const { return {json["command"], method.sentences, sources, keeps_run}; }
 
   std::string title;
   std::vector<std::string> run_names;
+  std::vector<Provenance> sources;
   Method method;
   Json json;
   std::string headline;

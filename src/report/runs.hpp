@@ -1,23 +1,29 @@
 // The vectors that a result is made from.
 #pragma once
 
-#include "core/file.hpp"
 #include "report/spread.hpp"
 #include "vectors/word_space.hpp"
 
 namespace shardvec {
 
 struct Runs {
+  // `known` has each run's name, and whatever else is known before it is opened. Refuses context vectors among
+  // several runs, and the same run twice: at once where that is known, and otherwise when the second is opened.
+  static Runs of(std::vector<Provenance> known, std::function<WordSpace(size_t)> open,
+                 std::optional<SpreadKind> kind = {});
   // One run that is open already, and is borrowed.
   static Runs of(const WordSpace& space);
+
   Spread spread() const { return {kind, series.count}; }
 
   RunSeries series;
   std::vector<std::string> names;
   SpreadKind kind = SpreadKind::unknown;
+  // Whole once the runs have been opened.
+  std::shared_ptr<std::vector<Provenance>> provenances = {};
 };
 
-// NAME.json beside NAME.bin, or the report.json in one of a sweep's folders. Empty if there is none.
-Path report_path_beside(const Path& vectors);
+bool is_context(const Provenance& provenance);
+SpreadKind spread_kind_of(std::span<const Json> reports);
 
 }  // namespace shardvec

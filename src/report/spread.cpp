@@ -92,7 +92,7 @@ std::string Spread::explanation() const {
       "That covers the choice of documents as well as the noise of training.",
       "That mixes the effect of the settings with the noise of training.",
       "That mixes the differences between the corpora with the noise of training.",
-      "Say how the runs differ with --spread, as no report does."};
+      "No record says how the runs differ; the setting `spread` can."};
   return fmt::format("Each figure is a mean over {}, with its sd and a 95% interval {}. {}", runs_in_words(),
                      kind == SpreadKind::bootstrap ? "from that sd" : "for the mean",
                      kMeanings[static_cast<size_t>(kind)]);

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/file_roles.hpp"
+#include "files/guard.hpp"
 
 namespace shardvec {
 namespace {

@@ -126,7 +126,7 @@ std::string key_of(std::string name) {
   return name;
 }
 
-std::string Option::label() const { return is_positional ? name : "--" + name; }
+std::string Option::label() const { return is_positional ? name : "⟦" + name + "⟧"; }
 
 void Option::store(const std::string& text) {
   std::visit([&](auto variable) { parse_into(*this, text, variable); }, target);

@@ -52,7 +52,7 @@ struct Option {
   double highest = kUnbounded;
 
   std::string key() const { return key_of(name); }
-  // "--min-count", or a positional's placeholder.
+  // As a message names it, or a positional's placeholder.
   std::string label() const;
   bool is_flag() const { return std::holds_alternative<bool*>(target); }
   bool is_repeatable() const { return std::holds_alternative<std::vector<std::string>*>(target); }

@@ -55,7 +55,7 @@ Option& Options::at(std::string_view name, std::string_view as_typed) {
   }
   const std::optional<std::string> nearest = nearest_spelling(flag, names);
   fail<UsageError>("unknown option {}{}", as_typed.empty() ? name : as_typed,
-                   nearest ? fmt::format("; did you mean --{}?", *nearest) : "");
+                   nearest ? fmt::format("; did you mean ⟦{}⟧?", *nearest) : "");
 }
 
 const Option* Options::opposite_of(std::string_view name) const {
@@ -80,9 +80,9 @@ void Options::check_given() const {
     if (option.is_required && !option.was_given) fail<UsageError>("{} is missing: {}", option.label(), option.help);
     for (const auto& [other, is_needed, reason] : option.ties) {
       if (!given(option.name) || find(other) == nullptr || given(other) == is_needed) continue;
-      if (!is_needed) fail<UsageError>("--{} and --{} exclude each other; give one", option.name, other);
+      if (!is_needed) fail<UsageError>("⟦{}⟧ and ⟦{}⟧ exclude each other; give one", option.name, other);
       const std::string& value_name = find(other)->value_name;
-      fail<UsageError>("--{} needs --{}{}{}, {}", option.name, other, value_name.empty() ? "" : " ", value_name,
+      fail<UsageError>("⟦{}⟧ needs ⟦{}⟧{}{}, {}", option.name, other, value_name.empty() ? "" : " ", value_name,
                        reason);
     }
   }

@@ -81,7 +81,7 @@ std::string read_as_text(StreamPointer bytes, const std::optional<std::string>& 
     fail("{}: is a workbook, or a Parquet or Feather file; save the table as CSV", stream->name());
   fail("{}:{}: {}; save the file as plain text in UTF-8{}", stream->name(),
        1 + count_lines(text.substr(0, strays.first_offset)), StrayBytes::cause(encoding.value_or("")),
-       encoding ? ", or name its encoding with --encoding" : ", since --encoding does not apply to it");
+       encoding ? ", or name its encoding with ⟦encoding⟧" : ", since ⟦encoding⟧ does not apply to it");
 }
 
 }  // namespace

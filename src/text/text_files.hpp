@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/file.hpp"
+#include "files/file.hpp"
 #include "settings/options.hpp"
 #include "text/input/stream.hpp"
 

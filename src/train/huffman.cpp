@@ -36,7 +36,7 @@ HuffmanTree::HuffmanTree(std::span<const uint64_t> counts) : path_starts_(1, 0),
     depth_ = std::max(depth_, nodes_.size() - path_starts_.back());
     path_starts_.push_back(nodes_.size());
   }
-  if (depth_ > 64) fail("the counts are too skewed for --hs, as the tree is {} deep; raise --min-count", depth_);
+  if (depth_ > 64) fail("the counts are too skewed for ⟦hs⟧, as the tree is {} deep; raise ⟦min-count⟧", depth_);
 }
 
 }  // namespace shardvec

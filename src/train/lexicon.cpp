@@ -17,13 +17,13 @@ void map_id(Lexicon& lexicon, uint32_t id, uint32_t row) {
   const Vocabulary top = pack.vocabulary(1, 2);
   if (top.size() < 2) {
     fail(
-        "{}: training needs two distinct words, and the corpus has {}; check the input, and any --min-count it was "
+        "{}: training needs two distinct words, and the corpus has {}; check the input, and any ⟦min-count⟧ it was "
         "packed with",
         pack.name(), top.size());
   }
   if (choice.max_words < 2)
-    fail<UsageError>("--max-vocab is {}, but training needs two words; raise it", choice.max_words);
-  fail("{}: {} reaches --min-count {}, and training needs two; lower --min-count to {} or less, or add text",
+    fail<UsageError>("⟦max-vocab⟧ is {}, but training needs two words; raise it", choice.max_words);
+  fail("{}: {} reaches ⟦min-count⟧ {}, and training needs two; lower ⟦min-count⟧ to {} or less, or add text",
        pack.name(), chosen == 0 ? "no word" : "only one word", choice.min_count, format_count(top.count(1)));
 }
 
@@ -62,7 +62,7 @@ Lexicon choose_words(const Pack& pack, const WordChoice& choice) {
 }
 
 Lexicon adopt_words(const Pack& pack, Vocabulary words, std::vector<double> kept_shares) {
-  if (words.size() < 2) fail<UsageError>("training needs two words or more; lower --min-count, or add text");
+  if (words.size() < 2) fail<UsageError>("training needs two words or more; lower ⟦min-count⟧, or add text");
   const auto is_share = [](double share) { return share >= 0 && share <= 1; };
   if (!kept_shares.empty() && (kept_shares.size() != words.size() || !std::ranges::all_of(kept_shares, is_share)))
     fail<UsageError>("the kept shares do not fit the {} words; give one from 0 to 1 for each", words.size());

@@ -108,7 +108,7 @@ void Worker::flush_hot_rows() {
 }
 
 void fail_diverged(const ModelSettings& settings) {
-  fail("training diverged, so no vectors were written; lower --alpha from {}", settings.start_rate());
+  fail("training diverged, so no vectors were written; lower ⟦alpha⟧ from {}", settings.start_rate());
 }
 
 }  // namespace shardvec

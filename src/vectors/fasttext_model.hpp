@@ -1,7 +1,7 @@
 // fastText's .bin files. See docs/formats.md.
 #pragma once
 
-#include "core/atomic_file.hpp"
+#include "files/atomic_file.hpp"
 #include "vectors/vector_reader.hpp"
 
 namespace shardvec {

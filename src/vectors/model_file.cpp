@@ -5,7 +5,7 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "core/streams.hpp"
+#include "files/streams.hpp"
 #include "vectors/vector_layout.hpp"
 
 namespace shardvec {
@@ -48,7 +48,8 @@ void write_model(const File& file, const Vectors& vectors, unsigned threads, std
   drop_circumstances(record);
   Json description = {{"rows", vectors.words.size()},
                       {"dim", dim},
-                      {"checksum", checksum_text(checksum_of_rows(vectors.matrix))},
+                      {"checksum", checksum_text(vectors.provenance.checksum != 0 ? vectors.provenance.checksum
+                                                                                  : checksum_of_rows(vectors.matrix))},
                       {"record", std::move(record)},
                       {"tables", Json::object()}};
   if (describes) description["describes"] = *describes;
@@ -130,7 +131,7 @@ Matrix ModelFile::map(std::string_view table, uint64_t rows) const {
       divide_up(stored, rows_in_block(dim_)) > sections.size() - first || sections[first].offset % kCacheLine != 0 ||
       stored * row_bytes > file_.size() - sections[first].offset)
     fail_damaged(file_.name(), fmt::format("its table of {} does not fit", table));
-  return {stored, dim_, PageBuffer(file_, sections[first].offset, stored * row_bytes)};
+  return {stored, dim_, PageBuffer(file_.descriptor(), file_.name(), sections[first].offset, stored * row_bytes)};
 }
 
 void ModelFile::check_block(std::string_view table, const Matrix& rows, size_t block) const {
@@ -166,7 +167,7 @@ Vectors ModelFile::read_words(std::span<const std::string> wanted) const {
   if (describes()) return read({});
   const Matrix rows = map("vectors", rows_);
   const Section& section = container_.sections()[kWordsSection];
-  const PageBuffer letters(file_, section.offset, section.bytes);
+  const PageBuffer letters(file_.descriptor(), file_.name(), section.offset, section.bytes);
   const std::string_view bytes = as_bytes(std::span(letters.data(), letters.size()));
   container_.check(kWordsSection, bytes);
   Vectors found{{}, Matrix(wanted.size(), dim_)};

@@ -2,8 +2,8 @@
 // format, and holds what that cannot. See docs/formats.md.
 #pragma once
 
-#include "core/container.hpp"
 #include "core/json.hpp"
+#include "files/container.hpp"
 #include "vectors/vector_reader.hpp"
 
 namespace shardvec {

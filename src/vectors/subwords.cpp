@@ -6,33 +6,6 @@
 #include "vectors/vectors.hpp"
 
 namespace shardvec {
-namespace {
-
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
-}  // namespace
-
-std::vector<uint32_t> NgramRule::buckets_of(std::string_view word) const {
-  constexpr uint32_t kFnvStart = 2166136261U;
-  constexpr uint32_t kFnvPrime = 16777619U;
-  std::vector<uint32_t> found;
-  // fastText's token for the end of a line has none.
-  if (buckets == 0 || word == "</s>") return found;
-  const std::string marked = '<' + std::string(word) + '>';
-  for (size_t start = 0; start < marked.size(); ++start) {
-    if (continues_character(marked[start])) continue;
-    uint32_t hash = kFnvStart;
-    for (size_t at = start, letters = 1; at < marked.size() && letters <= longest; ++letters) {
-      // The sign extension is a slip of fastText's that its files now depend on.
-      do {
-        hash = (hash ^ static_cast<uint32_t>(static_cast<int8_t>(marked[at++]))) * kFnvPrime;
-      } while (at < marked.size() && continues_character(marked[at]));
-      const bool is_bare_mark = letters == 1 && (start == 0 || at == marked.size());
-      if (letters >= shortest && !is_bare_mark) found.push_back(hash % buckets);
-    }
-  }
-  return found;
-}
 
 Subwords::Count Subwords::add_ngrams(std::string_view word, float weight, std::span<float> sum) const {
   Count count;
@@ -57,6 +30,21 @@ std::optional<Subwords::Composed> Subwords::compose(std::span<const std::string>
     best = {spelling, std::move(values)};
   }
   return best;
+}
+
+void Subwords::add(const Subwords& other) {
+  Matrix sums(rows.rows() + other.rows.rows(), rows.dim());
+  uint32_t filled = 0;
+  for (uint32_t bucket = 0; bucket < rule.buckets; ++bucket) {
+    if (row_of_bucket[bucket] == kNoRow && other.row_of_bucket[bucket] == kNoRow) continue;
+    for (const Subwords* part : {static_cast<const Subwords*>(this), &other}) {
+      if (const uint32_t row = part->row_of_bucket[bucket]; row != kNoRow)
+        add_scaled(sums.row(filled), part->rows.row(row).data(), 1);
+    }
+    row_of_bucket[bucket] = filled++;
+  }
+  sums.keep_first(filled);
+  rows = std::move(sums);
 }
 
 void Subwords::match_unit_rows(const Vocabulary& words, bool centred) {

@@ -1,23 +1,14 @@
 // Vectors for character n-grams, from which a word that was never trained gets one.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/matrix.hpp"
 #include "core/vocabulary.hpp"
+#include "model/subword_layout.hpp"
 
 namespace shardvec {
-
-// fastText's rule, so that each program can use the other's models.
-struct NgramRule {
-  uint32_t shortest = 0;
-  uint32_t longest = 0;
-  uint32_t buckets = 0;
-
-  // One for each n-gram of the word between < and >, in the order of their starts.
-  std::vector<uint32_t> buckets_of(std::string_view word) const;
-  bool operator==(const NgramRule&) const = default;
-};
 
 struct Subwords {
   static constexpr uint32_t kNoRow = UINT32_MAX;
@@ -26,6 +17,12 @@ struct Subwords {
   // Most buckets of a trained model are empty, and take no row.
   std::vector<uint32_t> row_of_bucket;
   Matrix rows;
+
+  std::shared_ptr<Subwords> copy() const {
+    return std::make_shared<Subwords>(Subwords{rule, row_of_bucket, rows.copy()});
+  }
+  // Bucket by bucket. Both must follow one rule.
+  void add(const Subwords& other);
 
   struct Count {
     uint32_t all = 0;

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/matrix.hpp"
-#include "core/streams.hpp"
+#include "files/streams.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -39,7 +39,7 @@ VectorFormat vector_format_for(const Path& path) {
     fail<UsageError>(
         "{}: '{}' names a format that shardvec does not write; end the name in .svv, .bin, .vec, .txt, .glove, .npy, "
         ".csv or "
-        ".tsv, or give --format",
+        ".tsv, or give ⟦format⟧",
         path.string(), ending);
   }
   return VectorFormat::binary;
@@ -50,7 +50,7 @@ VectorFormat vector_format_for(const Path& path, std::optional<VectorFormat> cho
   if (!chosen) return vector_format_for(path);
   // Such endings as .bin and .txt go on any layout.
   if (is_among(ending, {".npy", ".csv", ".svv"}) && chosen != vector_format_for(path)) {
-    fail<UsageError>("{}: --format {} does not write a {} file; give it another ending", path.string(),
+    fail<UsageError>("{}: ⟦format⟧ {} does not write a {} file; give it another ending", path.string(),
                      vector_format_names()[static_cast<size_t>(*chosen)], ending);
   }
   return *chosen;

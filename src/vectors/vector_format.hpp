@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/file.hpp"
 #include "core/hooks.hpp"
+#include "files/file.hpp"
 
 namespace shardvec {
 

@@ -7,8 +7,8 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "core/streams.hpp"
 #include "core/text.hpp"
+#include "files/streams.hpp"
 #include "text/tables/row.hpp"
 #include "vectors/fasttext_model.hpp"
 #include "vectors/model_file.hpp"
@@ -99,7 +99,8 @@ void write_numbered_words(AtomicFile& file, const Vocabulary& words, std::span<c
 
 }  // namespace
 
-VectorWriter::VectorWriter(const Path& path, VectorFormat format, bool has_companion) : format_(format), file_(path) {
+VectorWriter::VectorWriter(const Path& path, VectorFormat format, bool has_companion)
+    : format_(format), file_(path, format == VectorFormat::svv ? kModelKind.magic : "") {
   const std::vector<Path> paths = vector_file_paths(path, format);
   if (paths.size() > 1) word_list_.emplace(paths[1]);
   if (is_stream(path)) return;
@@ -107,7 +108,7 @@ VectorWriter::VectorWriter(const Path& path, VectorFormat format, bool has_compa
   if (!has_companion || format == VectorFormat::svv) return;
   if (std::error_code ignored; exists(companion_path_, ignored) && !starts_with_magic(companion_path_, kModelKind))
     fail("{}: this is in the way of the vectors' companion; move it, or choose another name", companion_path_.string());
-  companion_.emplace(companion_path_);
+  companion_.emplace(companion_path_, kModelKind.magic);
 }
 
 void VectorWriter::write(const Vectors& vectors, unsigned threads, const Hooks& hooks) {
@@ -126,7 +127,7 @@ void VectorWriter::write(const Vectors& vectors, unsigned threads, const Hooks& 
   parallel_ranges(words.size(), 2048, threads, [&](size_t begin, size_t end) {
     for (auto row = static_cast<uint32_t>(begin); row < end; ++row) {
       if (has_missing_rows || std::isfinite(dot(matrix.row(row), matrix.row(row)))) continue;
-      fail("{}: not written, because row {} ('{}') holds NaN or infinity; if training diverged, lower --alpha", name,
+      fail("{}: not written, because row {} ('{}') holds NaN or infinity; if training diverged, lower ⟦alpha⟧", name,
            row + 1, words.word(row));
     }
   });

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/atomic_file.hpp"
 #include "core/hooks.hpp"
+#include "files/atomic_file.hpp"
 #include "vectors/vector_format.hpp"
 #include "vectors/vectors.hpp"
 

@@ -11,9 +11,9 @@ namespace shardvec {
 
 // A trained model, with all that is known of it. Each table that it lacks has no rows.
 struct Vectors {
-  // Shares the n-grams.
   Vectors copy() const {
-    return {words, matrix.copy(), subwords, provenance, context.copy(), tree.copy(), positions.copy()};
+    return {words,       matrix.copy(),   subwords ? subwords->copy() : nullptr, provenance, context.copy(),
+            tree.copy(), positions.copy()};
   }
   // After the rows have changed.
   void add_step(const Step& step) { provenance = provenance_of(step, matrix); }

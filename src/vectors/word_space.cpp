@@ -171,7 +171,7 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
               fmt::join(std::span(composed).first(std::min(composed.size(), kUnknownWordsExplained)), "', '"));
   }
   if (unknown.size() > kUnknownWordsExplained) {
-    hooks.say(Level::warning, "{} words in all are not in {}; --json lists them", format_count(unknown.size()), name_);
+    hooks.say(Level::warning, "{} words in all are not in {}; ⟦json⟧ lists them", format_count(unknown.size()), name_);
   }
   return unknown;
 }

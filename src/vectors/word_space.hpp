@@ -25,6 +25,7 @@ class WordSpace {
   WordSpace(const Vectors& vectors, std::string name, const Matrix* rows = nullptr);
   WordSpace(Vectors&& vectors, std::string name);
 
+  const Vectors& vectors() const { return *vectors_; }
   const Vocabulary& words() const { return vectors_->words; }
   const Matrix& matrix() const { return *matrix_; }
   const std::string& name() const { return name_; }

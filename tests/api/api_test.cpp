@@ -87,7 +87,7 @@ TEST_CASE("a caller's documents pack as a file of them does, and packs merge and
   const TempFolder& folder = topics.folder;
   api::pack({folder.write("a.txt", topic_text())}, folder / "file.svp");
   CHECK(api::word_counts(topics.pack) == api::word_counts(folder / "file.svp"));
-  CHECK(api::merge({folder / "file.svp", folder / "file.svp"}, folder / "twice.svp").tokens == 48000);
+  CHECK(api::merge({folder / "file.svp", topics.pack}, folder / "twice.svp").tokens == 48000);
   CHECK_THAT(api::describe(folder / "twice.svp", true), says("48000"));
 
   api::Packer packer(folder / "texts.svp");

@@ -7,10 +7,10 @@
 #include <cstring>
 #include <vector>
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/matrix.hpp"
 #include "core/random.hpp"
+#include "files/atomic_file.hpp"
 
 namespace {
 

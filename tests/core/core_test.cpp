@@ -1,10 +1,10 @@
-#include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
-#include "core/claim.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "files/atomic_file.hpp"
+#include "files/claim.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

@@ -1,6 +1,6 @@
-#include "core/folder_lock.hpp"
+#include "files/folder_lock.hpp"
 
-#include "core/atomic_file.hpp"
+#include "files/atomic_file.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

@@ -1,7 +1,7 @@
-#include "core/atomic_file.hpp"
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "corpus/pack_writer.hpp"
+#include "files/atomic_file.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

@@ -1,11 +1,11 @@
 #include <array>
 #include <map>
 
-#include "core/atomic_file.hpp"
 #include "core/random.hpp"
 #include "corpus_tools/counting/word_counter.hpp"
 #include "corpus_tools/pack_stages.hpp"
 #include "corpus_tools/tokenizer.hpp"
+#include "files/atomic_file.hpp"
 #include "support/testing.hpp"
 
 using namespace shardvec;

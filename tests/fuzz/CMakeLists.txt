@@ -2,7 +2,7 @@ set(can_fuzz OFF)
 if(SHARDVEC_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set(can_fuzz ON)
   # Coverage guides the fuzzer through the parsers; in the kernels it would only slow the tests.
-  foreach(module core corpus text corpus_tools model vectors)
+  foreach(module core files corpus text corpus_tools model vectors)
     target_compile_options(shardvec_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

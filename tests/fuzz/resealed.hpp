@@ -8,7 +8,7 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "files/file.hpp"
 
 namespace shardvec::test {
 

@@ -7,10 +7,10 @@
 #include <map>
 #include <sstream>
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "corpus/pack_writer.hpp"
+#include "files/atomic_file.hpp"
 
 namespace shardvec::test {
 

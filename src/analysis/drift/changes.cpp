@@ -76,7 +76,7 @@ std::vector<PeriodRun> load_periods(std::span<const Period> periods, std::span<c
   for (size_t period = 0; period < periods.size(); ++period) {
     const Hooks named = {hooks.progress, [&](Level level, std::string_view text) {
                            // There is no --corpus here to advise.
-                           hooks.say(level, "{}: {}", periods[period].name, text.substr(0, text.rfind("; --corpus")));
+                           hooks.say(level, "{}: {}", periods[period].name, text.substr(0, text.rfind("; ⟦corpus⟧")));
                          }};
     for_each_run(periods[period].runs.series, words, items, named, [&](const WordSpace& run, ItemVectors followed) {
       std::vector<uint32_t> rows(std::min(settings.among, run.words().size()));
@@ -244,7 +244,7 @@ ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings&
   find_shared_words(runs);
   const size_t shared = runs.front().shared.size();
   if (shared < kFewestTestedWords) {
-    fail("{}: only {} of its first {} words are in every run, and {} are needed; raise --among, or use one tokenizer",
+    fail("{}: only {} of its first {} words are in every run, and {} are needed; raise ⟦among⟧, or use one tokenizer",
          runs.front().frequent.name(), shared, format_count(settings.among), kFewestTestedWords);
   }
   if (shared < 2 * runs.front().frequent.matrix().dim()) {
@@ -274,7 +274,7 @@ ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings&
   if (const auto untested =
           std::ranges::count_if(rows.paths, [](const Json& path) { return path["test"].is_null(); })) {
     hooks.say(Level::warning,
-              "followed words that are not tested, as they are not among every run's first {} (--among): {}",
+              "followed words that are not tested, as they are not among every run's first {} (⟦among⟧): {}",
               format_count(settings.among), untested);
   }
   return rows;

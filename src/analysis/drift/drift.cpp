@@ -73,35 +73,33 @@ Method drift_method(std::span<const std::string> periods, size_t words, double l
                        level)}};
 }
 
-}  // namespace
-
+// Only for the result, so it opens none.
 Runs all_runs(std::span<const Period> periods) {
-  std::vector<std::string> names;
+  Runs all{{0, {}}, {}, SpreadKind::unknown, std::make_shared<std::vector<Provenance>>()};
   std::optional<SpreadKind> kind;
   for (const auto& [name, runs] : periods) {
-    names.insert(names.end(), runs.names.begin(), runs.names.end());
+    std::ranges::copy(runs.names, std::back_inserter(all.names));
+    std::ranges::copy(*runs.provenances, std::back_inserter(*all.provenances));
     if (runs.series.count > 1) kind = !kind || kind == runs.kind ? runs.kind : SpreadKind::unknown;
   }
-  const auto open = [periods](size_t run) {
-    size_t period = 0;
-    while (run >= periods[period].runs.series.count) run -= periods[period++].runs.series.count;
-    return periods[period].runs.series.open(run);
-  };
-  return {{names.size(), open}, names, kind.value_or(SpreadKind::unknown)};
+  all.kind = kind.value_or(all.kind);
+  return all;
 }
+
+}  // namespace
 
 Drift measure_drift(std::span<const Period> periods, const DriftSettings& settings, std::vector<std::string> words,
                     const Hooks& hooks) {
   if (periods.size() < 2) fail<UsageError>("drift compares periods; give two or more, each with its own name");
   if (!settings.words.empty()) words = read_words(settings.words, settings.runs.lists.encoding, hooks);
-  const Runs runs = all_runs(periods);
-  Spread spread{runs.kind};
+  Spread spread{all_runs(periods).kind};
   std::vector<std::string> names;
   for (const Period& period : periods) {
     names.push_back(period.name);
     spread.runs = std::max(spread.runs, period.runs.series.count);
   }
   auto [tested, paths] = measure_changes(periods, settings, std::move(words), spread, hooks);
+  const Runs runs = all_runs(periods);
 
   Result result("drift", "Change over time", runs, drift_method(names, tested.size(), settings.level, spread), spread);
   for (const Period& period : periods)

@@ -14,8 +14,6 @@ struct DriftSettings {
   SHARDVEC_SETTING(double, level, 0.05, "Flag a word whose p is below this", range(0, 1));
   SHARDVEC_SETTING(uint32_t, neighbours, 5, "Neighbours to list for a followed word in each period", range(1, 1000));
   SHARDVEC_GROUP(RunsSettings, runs);
-
-  std::vector<std::string> paths() const { return {words}; }
 };
 
 struct Period {
@@ -24,8 +22,6 @@ struct Period {
 };
 
 // Borrows the periods. The kind of spread is that within them.
-Runs all_runs(std::span<const Period> periods);
-
 struct Drift {
   Json words;  // every tested word, by falling z; the result's JSON has only the first
   Result result;

@@ -16,13 +16,13 @@ std::vector<std::string> BenchmarkSettings::paths() const {
 }
 
 void BenchmarkSettings::require_sets() const {
-  if (paths().empty()) fail<UsageError>("nothing to score on; name a set in --analogies or --pairs");
+  if (paths().empty()) fail<UsageError>("nothing to score on; name a set in ⟦analogies⟧ or ⟦pairs⟧");
 }
 
 Benchmarks::Benchmarks(BenchmarkSettings settings, const Hooks& hooks) : settings_(std::move(settings)) {
   const std::vector<std::string>& columns = settings_.score_column;
   if (columns.size() != settings_.pairs.size() && (columns.size() > 1 || settings_.pairs.empty())) {
-    fail<UsageError>("there are {} similarity sets, but {} of --score-column; give one for all, or one for each",
+    fail<UsageError>("there are {} similarity sets, but {} of ⟦score-column⟧; give one for all, or one for each",
                      settings_.pairs.size(), columns.size());
   }
   for (const std::string& path : settings_.analogies)

@@ -17,7 +17,7 @@ struct BenchmarkSettings {
                    takes("COLUMN").default_is("the only column of numbers, or the mean"));
   SHARDVEC_SETTING(uint32_t, restrict, 300000, "Score with the N most frequent words only", range(1));
   SHARDVEC_SETTING(std::optional<uint32_t>, restrict_pairs, std::nullopt, "Another limit for the similarity sets",
-                   range(1).default_is("as --restrict"));
+                   range(1).default_is("as ⟦restrict⟧"));
   SHARDVEC_SETTING(bool, case_sensitive, false, "Match the sets' words exactly, not in upper case");
   SHARDVEC_GROUP(ListEncoding, lists);
 

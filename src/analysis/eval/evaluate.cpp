@@ -154,7 +154,7 @@ Json score_sets(const WordSpace& space, std::span<const AnalogySet> analogies, s
   const auto add = [&](const char* kind, const Json& row) {
     scores[kind].push_back(row);
     if (row["attempted"] != 0) return;
-    hooks.say(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise --restrict",
+    hooks.say(Level::warning, "{}: every item has a word that {} lacks; check the language, or raise ⟦restrict⟧",
               plain_text(row["file"]), space.name());
   };
   for (const AnalogySet& set : analogies)

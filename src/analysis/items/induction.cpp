@@ -80,7 +80,7 @@ Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrence
     anchor_rows.push_back(word.row);
   }
   if (anchors.empty()) {
-    fail("{}: none of its frequent words is in {}; give --corpus the pack that the vectors were trained on",
+    fail("{}: none of its frequent words is in {}; give ⟦corpus⟧ the pack that the vectors were trained on",
          pack.name(), space.name());
   }
   if (anchors.size() < 2 * dim) {

@@ -38,7 +38,7 @@ void warn_of_items(std::span<const ItemEvidence> evidence, std::string_view what
 }
 
 void warn_of_evidence(std::span<const ItemEvidence> evidence, const ItemSettings& settings, const Hooks& hooks) {
-  warn_of_items(evidence, "without a vector", settings.corpus.empty() ? "; --corpus PACK may find more" : "", hooks,
+  warn_of_items(evidence, "without a vector", settings.corpus.empty() ? "; ⟦corpus⟧ PACK may find more" : "", hooks,
                 [](const ItemEvidence& item, size_t) { return !item.has_vector(); });
   warn_of_items(evidence, "made from only some of their words", "", hooks,
                 [](const ItemEvidence& item, size_t) { return item.known_words > 0 && item.known_words < item.words; });

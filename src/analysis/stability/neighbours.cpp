@@ -74,11 +74,11 @@ Json RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned thread
   const uint32_t candidates = kept_before(among_);
   const uint32_t measured = kept_before(std::min(limit, among_));
   if (candidates < 2 || measured == 0) {
-    fail("{}: too few of its first {} words are in every run; compare runs on one corpus, or raise --among and --limit",
+    fail("{}: too few of its first {} words are in every run; compare runs on one corpus, or raise ⟦among⟧ and ⟦limit⟧",
          first_name_, std::min(limit, among_));
   }
   if (neighbours + 1 >= candidates) {
-    fail("{}: with {} words in every run, any runs have the same {} neighbours; lower --top, or raise --among",
+    fail("{}: with {} words in every run, any runs have the same {} neighbours; lower ⟦top⟧, or raise ⟦among⟧",
          first_name_, candidates, neighbours);
   }
 

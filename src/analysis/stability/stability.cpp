@@ -16,18 +16,12 @@ namespace {
 constexpr size_t kMostMapped = 100;
 constexpr size_t kMappedByDefault = 30;
 
-Json parse_train_report(const Path& path) {
-  const Json report = parse_json(read_whole_file(path));
-  const bool sound = report.is_object() && report.contains("loss") && report["loss"].is_array();
-  return sound ? report : Json();
-}
-
 void check_stability(const StabilitySettings& settings, size_t runs) {
   if (runs < 2) fail<UsageError>("stability compares runs; give two vector files or more");
   if (settings.limit > settings.among)
-    fail<UsageError>("--limit is above --among, which is {}; raise that too", settings.among);
+    fail<UsageError>("⟦limit⟧ is above ⟦among⟧, which is {}; raise that too", settings.among);
   if (const size_t reports = settings.train_report.size(); reports > 0 && reports != runs)
-    fail<UsageError>("there are {} runs, but {} of --train-report; give one for each run", runs, reports);
+    fail<UsageError>("there are {} runs, but {} of ⟦train-report⟧; give one for each run", runs, reports);
 }
 
 std::vector<std::string> words_to_map(std::vector<std::string> chosen, const Json& all, const Hooks& hooks) {
@@ -140,12 +134,8 @@ void add_run_figures(Result& result, const Runs& runs, std::span<const std::stri
 Result overlap_result(const Runs& runs, const Json& found) {
   const double percent = 100 * found["overlap"].get<double>();
   const uint32_t neighbours = found["neighbours"];
-  Result result(
-      "stability", "Stability of word vectors", runs,
-      {{fmt::format("Any two of {} runs shared on average {:.0f}% of a word's {} nearest neighbours, for the {} most "
-                    "frequent words ({}).",
-                    runs.series.count, percent, neighbours, format_count(found["measured"]), cite("antoniak2018"))}},
-      runs.spread());
+  Result result("stability", "Stability of word vectors", runs, agreement_method(found, runs.series.count),
+                runs.spread());
   result.json.update(found);
   result.headline = fmt::format(
       "Any two of the {} runs share on average {:.1f}% of a word's {} nearest neighbours ({} words, searched among "
@@ -158,15 +148,15 @@ Result overlap_result(const Runs& runs, const Json& found) {
 
 }  // namespace
 
-std::vector<std::string> StabilitySettings::paths() const {
-  std::vector<std::string> all = scores.paths();
-  all.insert(all.end(), train_report.begin(), train_report.end());
-  all.insert(all.end(), {words, pair_list});
-  return all;
+Method agreement_method(const Json& found, size_t runs) {
+  return {
+      {fmt::format("Any two of {} runs shared on average {:.0f}% of a word's {} nearest neighbours, for the {} most "
+                   "frequent words ({}).",
+                   runs, 100 * found.at("overlap").get<double>(), found.at("neighbours").get<uint64_t>(),
+                   format_count(found.at("measured")), cite("antoniak2018"))}};
 }
 
-Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::vector<Json> train_reports, bool for_page,
-                    const Hooks& hooks) {
+Result compare_runs(const Runs& runs, const StabilitySettings& settings, bool for_page, const Hooks& hooks) {
   check_stability(settings, runs.series.count);
   const Benchmarks benchmarks(settings.scores, hooks);
   const unsigned threads = settings.runs.threads;
@@ -175,9 +165,9 @@ Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::ve
   if (!settings.words.empty()) words = read_words(settings.words, settings.scores.lists.encoding, hooks);
   if (!settings.pair_list.empty())
     pair_words = read_pair_words(settings.pair_list, settings.scores.lists.encoding, hooks);
-  if (!settings.train_report.empty()) train_reports.clear();
+  std::vector<Json> train_reports;
   for (const std::string& path : settings.train_report) {
-    if (train_reports.emplace_back(parse_train_report(path)).is_null())
+    if (!is_training_report(train_reports.emplace_back(parse_record(read_whole_file(path)))))
       fail("{}: is not a report; give what `train --report` wrote", path);
   }
 
@@ -214,13 +204,10 @@ Result compare_runs(const Runs& runs, const StabilitySettings& settings, std::ve
   result.parts.push_back(
       {"Map of words",
        "The first two principal components of these words in the first run. The small dots are the other "
-       "runs, rotated onto it. A plane shows only part of each distance. Choose words with --words.",
+       "runs, rotated onto it. A plane shows only part of each distance.",
        {},
        all.map(words_to_map(chosen, result.json["words"], hooks), runs.names, threads, hooks.progress)});
-  while (train_reports.size() < runs.names.size()) {
-    const Path path = report_path_beside(runs.names[train_reports.size()]);
-    train_reports.push_back(path.empty() ? Json() : parse_train_report(path));
-  }
+  while (train_reports.size() < runs.names.size()) train_reports.push_back(result.sources[train_reports.size()].run());
   describe_runs_training(result, train_reports);
   return result;
 }

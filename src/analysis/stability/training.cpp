@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "corpus_tools/pack_settings.hpp"
+#include "vectors/record.hpp"
 
 namespace shardvec {
 namespace {
@@ -19,24 +19,7 @@ Result::Part loss_part(std::span<const Json> reports, const std::vector<std::str
     chart.lines.push_back({curve, run, 1.5});
   }
   return {
-      "Loss",
-      chart.dots.empty() ? "Give each run's --train-report to see its loss and settings." : "The mean of each epoch.",
-      {},
-      chart};
-}
-
-// Paths and logging have no bearing on the result. The options for text are idle when training from a pack, and would
-// contradict the corpus's recipe, which says how it was really tokenized.
-std::vector<std::string> settings_left_out() {
-  std::vector<std::string> names = {"output",           "format",  "report",  "save_counts", "save_context",
-                                    "save_classes",     "classes", "dry_run", "json",        "checkpoint",
-                                    "checkpoint_every", "config",  "quiet",   "verbose",     "help"};
-  Options options;
-  PackSettings settings;
-  options.bind_except(settings, {"min-count", "threads"});
-  const Json text_options = options.values();
-  for (const auto& item : text_options.items()) names.push_back(item.key());
-  return names;
+      "Loss", chart.dots.empty() ? "The runs have no record of their training." : "The mean of each epoch.", {}, chart};
 }
 
 // The values of a report that a methods section needs, by name.
@@ -44,7 +27,7 @@ Json facts_of(const Json& run, const Json& report) {
   Json facts = {{"vectors", run["file"]}, {"words", run["words"]}, {"dimensions", run["dim"]}};
   for (const char* key : {"version", "corpus", "settings", "hardware", "tokens_read", "train_seconds"}) {
     if (!report.contains(key)) continue;
-    const Json& value = report[key];
+    const Json value = std::string_view(key) == "settings" ? learning_settings(report) : report[key];
     const std::string prefix = std::string_view(key) == "settings" ? "" : std::string(key) + " ";
     if (!value.is_object()) {
       facts[key] = value;
@@ -52,7 +35,6 @@ Json facts_of(const Json& run, const Json& report) {
     }
     for (const auto& item : value.items()) facts[prefix + item.key()] = item.value();
   }
-  for (const std::string& name : settings_left_out()) facts.erase(name);
   return facts;
 }
 

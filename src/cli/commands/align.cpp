@@ -1,9 +1,9 @@
 #include "analysis/align.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
-#include "job/load_vectors.hpp"
-#include "job/records.hpp"
-#include "job/vector_output.hpp"
+#include "job/vectors/load_vectors.hpp"
+#include "job/vectors/run_files.hpp"
+#include "job/vectors/vector_output.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -15,7 +15,6 @@ class AlignCommand : public Command {
     options.positional("OTHER", &other_paths_, "The space to rotate; with --average, one or more").required();
     options.setting("output", target_.path, "Where the rotated or averaged vectors go").short_name('o');
     options.bind(target_);
-    options.bind(report_);
     options.setting("average", average_, "Average all the runs, on the words that every one has");
     options.bind(settings_);
     options.bind(style_);
@@ -25,21 +24,18 @@ class AlignCommand : public Command {
     check(options);
     std::vector<std::string> paths = other_paths_;
     paths.insert(paths.begin(), base_path_);
-    const Runs runs{runs_in_files(paths, settings_.threads, terminal()), paths};
-    std::optional<VectorOutput> output;
-    if (!target_.path.empty()) output.emplace(target_, paths, terminal());
-    StepReport report(report_, paths);
+    VectorOutput output(target_, terminal());
+    const Runs runs = open_runs(paths, {.threads = settings_.threads}, terminal(), !average_);
+    if (!average_ && runs.series.count > 2) fail<UsageError>("align takes two files, unless you add --average");
     const auto [vectors, result] =
         average_ ? average_runs(runs, settings_.threads, terminal()) : align(runs, settings_, terminal());
-    if (output) output->write(vectors, settings_.threads);
-    report.write("align", result.method, options);
+    output.write(vectors, settings_.threads);
     if (!is_standard_output(target_.path)) style_.show(result);
     return kDone;
   }
 
  private:
   void check(const Options& options) const {
-    if (!average_ && other_paths_.size() > 1) fail<UsageError>("align takes two files, unless you add --average");
     refuse_json_beside(target_.path, options);
     if (!average_) return;
     if (target_.path.empty()) fail<UsageError>("--average needs somewhere to write; add -o FILE");
@@ -51,7 +47,6 @@ class AlignCommand : public Command {
   std::string base_path_;
   std::vector<std::string> other_paths_;
   VectorTarget target_;
-  ReportTarget report_;
   bool average_ = false;
   AlignSettings settings_;
   OutputStyle style_;

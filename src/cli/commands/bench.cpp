@@ -1,6 +1,6 @@
+#include "bench/node_survey.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "job/node_survey.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,7 +1,7 @@
-#include "job/convert.hpp"
+#include "job/vectors/convert.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
-#include "job/vector_output.hpp"
+#include "job/vectors/vector_output.hpp"
 #include "text/tables/lists.hpp"
 
 namespace shardvec::cli {
@@ -22,7 +22,7 @@ class ConvertCommand : public Command {
 
   ExitStatus run(const Options& options) override {
     refuse_json_beside(target_.path, options);
-    VectorOutput output(target_, {input_, words_path_}, terminal());
+    VectorOutput output(target_, terminal());
     const std::vector<std::string> words =
         words_path_.empty() ? std::vector<std::string>() : read_words(words_path_, lists_.encoding, terminal());
     auto [vectors, unknown, composed] = convert_vectors(input_, words, words_path_, changes_, terminal());

@@ -1,7 +1,7 @@
 #include "analysis/queries.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
-#include "job/load_vectors.hpp"
+#include "job/vectors/load_vectors.hpp"
 #include "text/tables/word_sets.hpp"
 #include "text/text_files.hpp"
 
@@ -26,8 +26,8 @@ class CosineCommand : public Command {
       for (std::string& word : read_pair_words(pairs_path_, lists_.encoding, terminal()))
         words_.push_back(std::move(word));
     }
-    const Result result =
-        pair_cosines(load_space(vectors_path_, {.threads = threads_}, terminal()), words_, terminal());
+    const Result result = pair_cosines(
+        load_space(vectors_path_, {.threads = threads_, .only_words = words_}, terminal()), words_, terminal());
     style_.show(result);
     return result.found_nothing || (pairs_path_.empty() && !result.json["unknown"].empty()) ? kFailed : kDone;
   }

@@ -1,7 +1,7 @@
 #include "analysis/drift/drift.hpp"
 #include "cli/command.hpp"
 #include "cli/result_output.hpp"
-#include "job/run_files.hpp"
+#include "job/vectors/run_files.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -22,7 +22,7 @@ class DriftCommand : public Command {
 
   ExitStatus run(const Options& /*options*/) override {
     const std::vector<Period> periods = open_periods(periods_, settings_.runs, terminal());
-    output_.open(all_runs(periods).names, settings_.paths());
+    output_.open();
     output_.show(measure_drift(periods, settings_, {}, terminal()).result);
     return kDone;
   }

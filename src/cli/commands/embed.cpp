@@ -1,9 +1,8 @@
 #include "analysis/embed.hpp"
 #include "cli/command.hpp"
 #include "cli/result_output.hpp"
-#include "job/item_output.hpp"
-#include "job/records.hpp"
-#include "job/run_files.hpp"
+#include "job/vectors/run_files.hpp"
+#include "job/vectors/vector_output.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -15,21 +14,15 @@ class EmbedCommand : public Command {
     options.setting("output", target_.path, "Where the rows go: .csv, or any vector format").short_name('o').required();
     options.bind(target_);
     options.bind_except(settings_, {"spread"});
-    options.bind(report_);
     output_.declare(options);
   }
 
-  ExitStatus run(const Options& options) override {
+  ExitStatus run(const Options& /*options*/) override {
+    output_.open(target_.path);
+    VectorOutput rows(target_, terminal(), true);
     const Runs runs = open_runs(paths_, settings_.vectors.runs, terminal());
-    output_.open(runs.names, settings_.paths(), target_.path);
-    std::vector<std::string> inputs = settings_.paths();
-    inputs.insert(inputs.end(), runs.names.begin(), runs.names.end());
-    ItemOutput rows(target_, inputs, terminal());
-    StepReport report(report_, runs.names);
-
     auto [items, result] = embed_items(runs, settings_, {}, output_.wants_page(), terminal());
-    rows.write(std::move(items), settings_.vectors.runs.threads);
-    report.write("embed", result.method, options);
+    rows.write(std::move(items), result.step(false), settings_.vectors.runs.threads);
     output_.show(result);
     return kDone;
   }
@@ -38,7 +31,6 @@ class EmbedCommand : public Command {
   std::vector<std::string> paths_;
   VectorTarget target_;
   EmbedSettings settings_;
-  ReportTarget report_;
   ResultOutput output_;
 };
 

@@ -1,7 +1,7 @@
 #include "analysis/eval/benchmarks.hpp"
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
-#include "job/load_vectors.hpp"
+#include "job/vectors/load_vectors.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/console.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "job/describe_file.hpp"
+#include "job/vectors/describe_file.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json.hpp"
-#include "job/packing.hpp"
+#include "job/corpus/packing.hpp"
 
 namespace shardvec::cli {
 namespace {

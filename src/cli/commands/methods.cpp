@@ -1,10 +1,9 @@
-#include "job/methods.hpp"
+#include "job/vectors/methods.hpp"
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "core/atomic_file.hpp"
-#include "core/streams.hpp"
-#include "job/output_guards.hpp"
+#include "files/atomic_file.hpp"
+#include "files/streams.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -12,17 +11,13 @@ namespace {
 class MethodsCommand : public Command {
  public:
   void declare(Options& options) override {
-    options
-        .positional("FILE", &paths_,
-                    "Reports, vectors with reports beside them, a sweep's folder, or an analysis's JSON")
-        .required();
+    options.positional("FILE", &paths_, "Vectors, reports, a sweep's folder, or an analysis's JSON").required();
     options.setting("bibtex", bibtex_path_, "Write the references here, and not after the paragraph");
     options.setting("json", json_, "Print JSON");
     options.threads(threads_);
   }
 
   ExitStatus run(const Options& /*options*/) override {
-    refuse_as_output(bibtex_path_, paths_);
     std::optional<AtomicFile> bibtex;
     if (!bibtex_path_.empty()) bibtex.emplace(bibtex_path_);
     const Method method = describe_methods(gather_records(paths_, threads_, terminal()), terminal());
@@ -50,7 +45,7 @@ const bool methods_registered = register_command<MethodsCommand>({
     .group = Group::findings,
     .summary = "Write a methods paragraph, with its references",
     .description = "Describes the corpus and its filters, the settings, the runs and their agreement, and any later "
-                   "steps, from what --report and --json recorded. The references are in BibTeX.",
+                   "steps, from the vectors' records and what --json printed. The references are in BibTeX.",
     .example = "shardvec methods runs/ warmth.json --bibtex methods.bib",
 });
 

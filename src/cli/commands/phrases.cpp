@@ -2,7 +2,7 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "job/phrasing.hpp"
+#include "job/corpus/phrasing.hpp"
 
 namespace shardvec::cli {
 namespace {

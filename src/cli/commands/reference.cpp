@@ -1,7 +1,7 @@
 #include "cli/reference.hpp"
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
+#include "files/atomic_file.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -8,7 +8,7 @@ struct StabilityCommand : RunsCommand<StabilitySettings> {
   StabilityCommand() : RunsCommand("per-word", "Write every measured word's overlap as CSV") {}
 
   Result measure(const Runs& runs, const StabilitySettings& settings, bool for_page) const override {
-    return compare_runs(runs, settings, {}, for_page, terminal());
+    return compare_runs(runs, settings, for_page, terminal());
   }
 };
 

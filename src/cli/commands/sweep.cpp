@@ -1,9 +1,9 @@
-#include "job/sweep/sweep.hpp"
+#include "sweep/sweep.hpp"
 
 #include "cli/command.hpp"
 #include "cli/output_style.hpp"
 #include "cli/signals.hpp"
-#include "job/sweep/results.hpp"
+#include "sweep/results.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "job/pack_contents.hpp"
+#include "job/corpus/pack_contents.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json.hpp"
-#include "job/phrase_counts.hpp"
+#include "job/corpus/phrase_counts.hpp"
 #include "text/text_files.hpp"
 
 namespace shardvec::cli {

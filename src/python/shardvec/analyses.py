@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,12 +43,17 @@ def model_of(vectors: Any) -> _core.Model:
         theirs, vectors = vectors, KeyedVectors(0)
         vectors._assign(list(theirs.index_to_key), theirs.vectors)
         vectors.expandos = getattr(theirs, "expandos", {})
+        if getattr(theirs, "bucket", 0):
+            vectors.ngrams = _core.Ngrams(theirs.min_n, theirs.max_n, np.arange(theirs.bucket), theirs.vectors_ngrams)
     return vectors._without_missing()._model()  # type: ignore[no-any-return]
 
 
 def models_of(runs: Any) -> list[_core.Model]:
     is_one = is_path(runs) or hasattr(runs, "index_to_key") or hasattr(runs, "wv") or declared_table(runs)
-    return [model_of(each) for each in ([runs] if is_one else runs)]
+    models = []
+    for each in [runs] if is_one else runs:
+        models += run(_core.read_runs, os.fsencode(each)) if is_path(each) and os.path.isdir(each) else [model_of(each)]
+    return models
 
 
 def unordered_table(rows: Any) -> Table:
@@ -132,9 +138,9 @@ def stability(runs: Any, **settings: Any) -> Result:
 @takes_settings
 def embed(vectors: Any, items: Any, **settings: Any) -> Result:
     """A row for each item, saying how its vector was made. `vectors` is their matrix, with NaN for an item without."""
-    model, texts = model_of(vectors), texts_of(items, settings.pop("column", None))
-    forms, rows = run(_core.embed, model, texts, settings_for("embed", settings))
-    matrix: Floats = np.full((len(rows), model.matrix().shape[1]), np.nan, np.float32)
+    models, texts = models_of(vectors), texts_of(items, settings.pop("column", None))
+    forms, rows = run(_core.embed, models, texts, settings_for("embed", settings))
+    matrix: Floats = np.full((len(rows), models[0].matrix().shape[1]), np.nan, np.float32)
     for place, row in zip(matrix, rows):
         place[: len(row)] = row
     return Result(forms, "items", vectors=matrix)
@@ -178,8 +184,13 @@ def drift(periods: Mapping[Any, Any], words: Any = (), **settings: Any) -> Resul
 
 
 def methods(*steps: Any) -> tuple[str, str]:
-    """A methods paragraph and its BibTeX, from trained vectors and results."""
-    records = [
-        json.dumps(step.data) if isinstance(step, Result) else getattr(step, "wv", step)._report for step in steps
-    ]
+    """A methods paragraph and its BibTeX, from vectors, their paths, and results."""
+    records = []
+    for step in steps:
+        if isinstance(step, Result):
+            records.append(json.dumps(step.data))
+        elif is_path(step) and os.fspath(step).endswith(".json"):
+            records.append(Path(step).read_text("utf-8-sig"))
+        else:
+            records += [model.report() for model in models_of(step)]
     return run(_core.methods, records)

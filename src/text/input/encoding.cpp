@@ -28,7 +28,7 @@ Converter open_converter(const std::string& encoding) {
   Converter converter(ucnv_open(encoding.c_str(), &status), ucnv_close);
   ucnv_setToUCallBack(converter.get(), write_zero, nullptr, nullptr, nullptr, &status);
   if (U_FAILURE(status)) {
-    fail<UsageError>("--encoding is '{}', but must be a name such as utf-8, utf-16le, windows-1252 or gbk", encoding);
+    fail<UsageError>("⟦encoding⟧ is '{}', but must be a name such as utf-8, utf-16le, windows-1252 or gbk", encoding);
   }
   return converter;
 }
@@ -50,7 +50,7 @@ class DecodedStream : public Stream {
                      static_cast<UBool>(piece.empty()), &status);
       source_->skip(static_cast<size_t>(in - piece.data()));
       if (status == U_BUFFER_OVERFLOW_ERROR) break;
-      if (U_FAILURE(status)) fail("{}: cannot be decoded ({}); check --encoding", name(), u_errorName(status));
+      if (U_FAILURE(status)) fail("{}: cannot be decoded ({}); check ⟦encoding⟧", name(), u_errorName(status));
       finished_ = piece.empty();
     }
     return static_cast<size_t>(out - buffer.data());
@@ -109,7 +109,7 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
   Converter converter = open_converter(is_marked ? marked : encoding);
   const UConverterType type = ucnv_getType(converter.get());
   if (type == UCNV_UTF16 || type == UCNV_UTF32) {
-    fail("{0}: has no byte order mark; give --encoding {1}le or {1}be", stream->name(), encoding);
+    fail("{0}: has no byte order mark; give ⟦encoding⟧ {1}le or {1}be", stream->name(), encoding);
   }
   return type == UCNV_UTF8 ? std::move(stream)
                            : std::make_unique<DecodedStream>(std::move(stream), std::move(converter));

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/byte_source.hpp"
-#include "core/file.hpp"
+#include "files/file.hpp"
 #include "text/input/meter.hpp"
 
 namespace shardvec {

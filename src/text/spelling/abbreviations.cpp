@@ -72,7 +72,7 @@ std::string language_code(const std::string& typed) {
   for (const char* const* known = icu::Locale::getISOLanguages(); *known != nullptr; ++known) {
     if (code == *known) return code;
   }
-  fail<UsageError>("--language is '{}', but must be a language's ISO 639 code, such as de for German or tr for Turkish",
+  fail<UsageError>("⟦language⟧ is '{}', but must be a language's ISO 639 code, such as de for German or tr for Turkish",
                    typed);
 }
 

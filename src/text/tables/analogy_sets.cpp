@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/text.hpp"
+#include "files/file.hpp"
 #include "text/strings.hpp"
 #include "text/tables/word_sets.hpp"
 #include "text/text_files.hpp"

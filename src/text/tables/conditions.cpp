@@ -16,7 +16,7 @@ Conditions::Conditions(std::span<const std::string> typed) {
     const size_t first = is_pair ? last - 1 : last;
     if (last == kNowhere || first == 0) {
       fail<UsageError>(
-          "--where is '{}', but must be FIELD=VALUE, FIELD!=VALUE or a bound such as 'year>=1900', in quotes",
+          "⟦where⟧ is '{}', but must be FIELD=VALUE, FIELD!=VALUE or a bound such as 'year>=1900', in quotes",
           condition);
     }
     const char sign = condition[first];
@@ -32,8 +32,8 @@ Conditions::Conditions(std::span<const std::string> typed) {
       test.bounds.push_back({limit, sign == '<', is_pair});
     } else {
       fail<UsageError>(
-          "--where is '{}', but '{}' is neither a number such as 0.5 nor a date such as 2020-12-31; for a range, "
-          "give --where once for each end",
+          "⟦where⟧ is '{}', but '{}' is neither a number such as 0.5 nor a date such as 2020-12-31; for a range, "
+          "give ⟦where⟧ once for each end",
           condition, value);
     }
   }
@@ -55,7 +55,7 @@ Conditions::Verdict Conditions::judge_bounds(size_t field, std::span<const std::
     if (!may_be_date && says(false)) continue;
     if (!may_be_date && !says(std::nullopt)) return Verdict::met;
     verdict = Verdict::doubtful;
-    why = fmt::format("--where cannot compare {}, which is '{}', with its bound ({})", fields_[field], excerpt(text),
+    why = fmt::format("⟦where⟧ cannot compare {}, which is '{}', with its bound ({})", fields_[field], excerpt(text),
                       may_be_date ? "write the bound as 2020.0 if it is a number, and save dates as 2020-12-31"
                                   : "both must be numbers such as 1234.5, or dates such as 2020-12-31");
   }

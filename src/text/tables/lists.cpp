@@ -19,7 +19,7 @@ Cells item_headings() {
 
 size_t item_column(const Sheet& table, const RowChoice& choice, std::span<const size_t> rated = {}) {
   if (!choice.column.empty() && (!choice.may_lack_column || table.find_column({&choice.column, 1})))
-    return table.column(choice.column, "--column");
+    return table.column(choice.column, "⟦column⟧");
   if (const std::optional<size_t> headed = table.find_column(item_headings())) return *headed;
   std::vector<size_t> columns = table.layout().columns_of_text();
   if (columns.empty()) columns = table.layout().all_columns();
@@ -27,7 +27,7 @@ size_t item_column(const Sheet& table, const RowChoice& choice, std::span<const 
   if (columns.size() == 1) return columns[0];
   if (table.rows().size() == 1 && table.layout().header.empty())
     fail("{}: its one line has several cells, between commas or the like; write one item a line", table.name());
-  fail("{}: cannot tell which column holds the items; head one of {} `item`, or name it with --column", table.name(),
+  fail("{}: cannot tell which column holds the items; head one of {} `item`, or name it with ⟦column⟧", table.name(),
        table.layout().labels(columns));
 }
 
@@ -103,7 +103,7 @@ std::vector<std::string> read_words(const std::string& path, const std::optional
 
 Ratings read_ratings(const std::string& path, const RowChoice& choice, std::span<const std::string> targets,
                      const std::string& encoding, const Hooks& hooks) {
-  if (targets.empty()) fail<UsageError>("--target is missing: the heading of a column of ratings");
+  if (targets.empty()) fail<UsageError>("⟦target⟧ is missing: the heading of a column of ratings");
   Sheet table(
       path, read_text_file(path, encoding),
       {.named = {targets.begin(), targets.end()}, .usual = item_headings(), .is_table = true, .allows_spaces = true},
@@ -113,7 +113,7 @@ Ratings read_ratings(const std::string& path, const RowChoice& choice, std::span
   Ratings ratings{path, {}, {}};
   std::vector<size_t> rated;
   for (const std::string& target : targets) {
-    const size_t column = rated.emplace_back(table.column(target, "--target"));
+    const size_t column = rated.emplace_back(table.column(target, "⟦target⟧"));
     const std::vector<double>& values =
         ratings.columns.emplace_back(Ratings::Column{target, table.numbers_in(column)}).values;
     const auto is_unrated = [](double value) { return std::isnan(value); };
@@ -122,7 +122,7 @@ Ratings read_ratings(const std::string& path, const RowChoice& choice, std::span
     const Sheet::Row& row = table.rows()[std::ranges::find_if(values, is_unrated) - values.begin()];
     const std::string first = fmt::format("line {} has '{}'", row.line, excerpt(row[column]));
     if (unrated == values.size())
-      fail("{}: the column '{}' holds no number ({}); give --target a column of plain numbers", path, target, first);
+      fail("{}: the column '{}' holds no number ({}); give ⟦target⟧ a column of plain numbers", path, target, first);
     hooks.say(Level::warning, "{}: rows left out because '{}' is missing: {}; {}", path, target, format_count(unrated),
               first);
   }

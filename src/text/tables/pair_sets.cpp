@@ -59,7 +59,7 @@ size_t likely_score_column(const Sheet& table, std::array<size_t, 2> words) {
   // A column before the words numbers the rows.
   if (numbers.size() == 1 || (numbers.size() == 2 && numbers[0] < words[0] && numbers[1] > words[0]))
     return numbers.back();
-  fail("{}: the scores could be in any of the columns {}; choose one with --score-column{}", table.name(),
+  fail("{}: the scores could be in any of the columns {}; choose one with ⟦score-column⟧{}", table.name(),
        table.layout().labels(numbers), table.layout().dialect.separator == ',' ? ", and quote any decimal comma" : "");
 }
 
@@ -91,7 +91,7 @@ PairSet read_similarities(const std::string& path, const std::string& score_colu
                     hooks);
   const std::array<size_t, 2> words = word_columns(table);
   const size_t column =
-      score_column.empty() ? likely_score_column(table, words) : table.column(score_column, "--score-column");
+      score_column.empty() ? likely_score_column(table, words) : table.column(score_column, "⟦score-column⟧");
   PairSet set{path, {}, {}};
   for (const Sheet::Row& row : table.rows()) {
     const std::optional<double> score = cell_number(row[column]);

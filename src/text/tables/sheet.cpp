@@ -174,7 +174,7 @@ void Sheet::choose_rows(std::span<const std::string> typed) {
   if (typed.empty() || rows_.empty()) return;
   const Conditions conditions(typed);
   std::vector<size_t> columns;
-  for (const std::string& field : conditions.fields()) columns.push_back(column(field, "--where"));
+  for (const std::string& field : conditions.fields()) columns.push_back(column(field, "⟦where⟧"));
   const std::string example(rows_[0][columns[0]]);
   std::vector<size_t> blank;
   std::vector<size_t> unmet;
@@ -186,10 +186,10 @@ void Sheet::choose_rows(std::span<const std::string> typed) {
       (verdict == Conditions::Verdict::blank ? blank : unmet).push_back(row.line);
     return verdict != Conditions::Verdict::met;
   });
-  tell_skipped(Level::info, "rows left out by --where", unmet);
-  tell_skipped(Level::warning, "rows left out because --where finds no value to compare", blank);
+  tell_skipped(Level::info, "rows left out by ⟦where⟧", unmet);
+  tell_skipped(Level::warning, "rows left out because ⟦where⟧ finds no value to compare", blank);
   if (!rows_.empty()) return;
-  fail("{}: no row meets --where; values must match exactly, and the first row's {} is '{}'", name_,
+  fail("{}: no row meets ⟦where⟧; values must match exactly, and the first row's {} is '{}'", name_,
        conditions.fields()[0], excerpt(example));
 }
 

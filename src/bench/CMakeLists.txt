@@ -1,0 +1,1 @@
+shardvec_module(bench PUBLIC shardvec_job)

@@ -1,0 +1,1 @@
+shardvec_module(files PUBLIC shardvec_core)

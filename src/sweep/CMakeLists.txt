@@ -1,0 +1,1 @@
+shardvec_module(sweep PUBLIC shardvec_job)

@@ -1,0 +1,101 @@
+#include "sweep/sweep.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "corpus/pack.hpp"
+
+namespace shardvec {
+namespace {
+
+// The settings that are not at their defaults, for another process.
+template <class Group>
+Arguments as_arguments(Group group) {
+  Group untouched;
+  Options options;
+  Options defaults;
+  options.bind(group);
+  defaults.bind(untouched);
+  Arguments arguments;
+  for (const Option& option : options.all()) {
+    if (option.value() == defaults.at(option.name).value()) continue;
+    for (const Json& value : option.is_repeatable() ? option.value() : Json::array({option.value()})) {
+      arguments.push_back("--" + option.name + (value == true ? "" : "=" + plain_text(value)));
+    }
+  }
+  return arguments;
+}
+
+std::vector<GridPoint> chosen_grid(const SweepSettings& settings) {
+  Arguments fixed = settings.set;
+  if (settings.bootstrap) fixed.emplace_back("bootstrap");
+  std::vector<GridPoint> grid = make_grid(settings.vary, fixed, settings.seeds);
+  if (settings.only.empty()) return grid;
+  const std::string example = grid.front().name;
+  std::set<std::string> unmet(settings.only.begin(), settings.only.end());
+  std::erase_if(grid, [&](const GridPoint& point) { return unmet.erase(point.name) == 0; });
+  if (!unmet.empty()) fail<UsageError>("the grid has no run named '{}'; its first is '{}'", *unmet.begin(), example);
+  return grid;
+}
+
+SweepJob shared_by_runs(const std::string& corpus, const SweepSettings& settings, const Hooks& hooks) {
+  const Benchmarks readable(settings.benchmarks, hooks);
+  SweepJob job;
+  job.program = settings.program;
+  job.hooks = hooks;
+  job.corpus = corpus;
+  job.corpus_checksum = checksum_text(Pack(corpus).totals().checksum);
+  job.folder = settings.folder;
+  if (settings.threads) job.threads = {fmt::format("--threads={}", *settings.threads)};
+  if (settings.benchmarks.paths().empty()) return job;
+  job.eval_arguments = as_arguments(settings.benchmarks);
+  uint64_t sum = 0;
+  for (const std::string& argument : job.eval_arguments) sum = checksum(argument, sum);
+  for (const std::string& path : settings.benchmarks.paths()) sum = checksum(read_whole_file(path), sum);
+  job.eval_checksum = checksum_text(sum);
+  return job;
+}
+
+}  // namespace
+
+Sweep::Sweep(const std::string& corpus, SweepSettings settings, const Hooks& hooks)
+    : settings_(std::move(settings)), grid_(chosen_grid(settings_)), job_(shared_by_runs(corpus, settings_, hooks)) {
+  for (const GridPoint& point : grid_) {
+    if (!runs_.emplace_back(job_, point).is_finished()) unfinished_.push_back(runs_.back());
+  }
+  hooks.say(Level::info, "{} of {} runs in {} are finished", runs_.size() - unfinished_.size(), runs_.size(),
+            settings_.folder);
+}
+
+RunOutcome Sweep::run(const std::atomic<bool>& stop) const {
+  RunOutcome worst = RunOutcome::done;
+  for (size_t index = 0; index < unfinished_.size() && worst != RunOutcome::stopped; ++index) {
+    job_.hooks.say(Level::info, "run {} of {}: {}", index + 1, unfinished_.size(), unfinished_[index].name());
+    worst = std::max(worst, stop ? RunOutcome::stopped : unfinished_[index].finish(stop));
+  }
+  return worst;
+}
+
+JobArray Sweep::submit(const ArraySettings& array, const std::atomic<bool>& stop) const {
+  SweepSettings whole = settings_;
+  whole.only.clear();
+  Arguments command = as_arguments(whole);
+  command.insert(command.begin(), {job_.program, "sweep"});
+  command.push_back(job_.corpus);
+
+  std::vector<std::string> names;
+  for (const SweepRun& each : unfinished_) names.push_back(each.name());
+  return make_job_array(job_.folder, command, std::move(names), array, stop);
+}
+
+Json Sweep::results() const {
+  Json results = Json::array();
+  for (const SweepRun& each : runs_) results.push_back(each.result());
+  return results;
+}
+
+}  // namespace shardvec
