@@ -1,1 +1,1 @@
-shardvec_module(analysis PUBLIC shardvec_report shardvec_corpus PRIVATE shardvec_kernels)
+shardvec_module(analysis PUBLIC shardvec_report shardvec_corpus_tools PRIVATE shardvec_kernels)

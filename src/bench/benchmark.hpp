@@ -1,7 +1,7 @@
-// Measurements of this machine: its arithmetic, its reading of a pack, and its speed at training and packing.
+// Measurements of this machine: its arithmetic, its reading of a pack, and its speed at packing.
 #pragma once
 
-#include "job/training_job.hpp"
+#include "job/trial.hpp"
 
 namespace shardvec {
 
@@ -20,20 +20,6 @@ struct ReaderSpeed {
 
 // One thread reads blocks in shuffled order and with read-ahead, as a worker does.
 ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double seconds);
-
-struct TrainingSpeed {
-  uint32_t hot_rows = 0;
-  double words_per_second = 0;
-  double gflops = 0;
-};
-
-// These two train a new model of the job's words, in this process alone.
-// For about that long, not counting the start and the end.
-TrainingSpeed time_training(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
-                            double seconds);
-// The mean loss of a whole run of that many blocks.
-double loss_of_short_run(const TrainingJob& job, const ModelSettings& settings, const RunSettings& run,
-                         uint64_t positions);
 
 // With nothing but multiply-adds to do.
 double peak_gflops(unsigned threads);

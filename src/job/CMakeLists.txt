@@ -1,1 +1,1 @@
-shardvec_module(job PUBLIC shardvec_analysis shardvec_corpus_tools shardvec_train)
+shardvec_module(job PUBLIC shardvec_analysis  shardvec_train)

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "files/atomic_file.hpp"
 #include "files/claim.hpp"
+#include "files/guard.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {
@@ -41,7 +42,7 @@ TEST_CASE("an output keeps its link and its permissions") {
   CHECK(is_symlink(folder / "link"));
   CHECK(read_whole_file(folder / "target") == "new");
   CHECK(status(folder / "target").permissions() == own);
-  CHECK_THROWS_AS(refuse_overwriting_input(folder / "link", std::vector{(folder / "target").string()}), UsageError);
+  CHECK_THROWS_AS(guard_outputs(std::vector{folder / "link"}, std::vector{(folder / "target").string()}), UsageError);
 }
 
 TEST_CASE("varints round-trip, and a cut one is damage") {

@@ -36,7 +36,7 @@ train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }
 seed_model() {
   text | train -o plain.svv --hs
   text | train -o subwords.svv --subwords --buckets 50 --model cbow --position-weights
-  "$shardvec" convert plain.svv centred.svv --center --quiet
+  shardvec convert plain.svv centred.svv --center
 }
 
 seed_checkpoint() {
@@ -44,7 +44,7 @@ seed_checkpoint() {
   for option in model=skipgram hs ensemble=2 subwords; do
     # The limit has passed before training starts, so the run stops at its first chance.
     awk 'BEGIN { for (line = 0; line < 100000; line++) print "the cat sat on the mat" }' |
-      train -o unused.bin --epochs 2 --checkpoint saved --time-limit 0.0001s "--$option" || (($? == 75))
+      train -o /dev/null --epochs 2 --checkpoint saved --time-limit 0.0001s "--$option" || (($? == 75))
     mv saved/checkpoint.svc "$option.svc"
     rm -r saved
   done
@@ -54,6 +54,7 @@ seed_vector_file() {
   text | train -o vectors.bin
   for ending in vec glove; do shardvec convert vectors.bin "vectors.$ending"; done
   text | train -o model.bin --format fasttext --subwords --minn 1 --buckets 20
+  rm ./*.shardvec
 }
 
 seed_word_sets() {
