@@ -39,14 +39,16 @@ auto analyse(const Settings& settings, const Monitor& monitor,
 }
 
 // Borrows the vectors.
-Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run") {
+Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run",
+             RunsFor use = RunsFor::measuring) {
   std::vector<Provenance> known;
   for (const WordVectors& run : given) {
     known.push_back(Internals::shared(run)->provenance);
     known.back().name = fmt::format("{} {}", name, known.size());
   }
   return Runs::of(
-      known, [given, known](size_t run) { return Internals::space(given[run], known[run].name); }, settings.spread);
+      known, [given, known](size_t run) { return Internals::space(given[run], known[run].name); }, settings.spread,
+      use);
 }
 
 Forms forms_of(const Result& result) {
@@ -95,7 +97,7 @@ Scores score(const WordVectors& vectors, const Settings& settings, const Monitor
 Alignment align(const WordVectors& base, const WordVectors& other, const Settings& settings, const Monitor& monitor) {
   return analyse<AlignSettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
     const std::array both = {base, other};
-    auto [vectors, result] = shardvec::align(runs_of(both, {}), chosen, hooks);
+    auto [vectors, result] = shardvec::align(runs_of(both, {}, "run", RunsFor::rotating), chosen, hooks);
     std::vector<Neighbour> moved;
     for (const Json& row : result.json["moved"]) moved.push_back({row["word"], row["cosine"]});
     const Forms forms = forms_of(result);

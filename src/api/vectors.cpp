@@ -147,12 +147,12 @@ WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixVie
                   copy_of(extras.tree),
                   copy_of(extras.positions),
                   extras.attachment};
-  vectors.provenance = {"", extras.report, checksum_of_rows(vectors.matrix)};
+  for (size_t row = 0; row < words.size(); ++row)
+    vectors.words.add(words[row], extras.counts.empty() ? 0 : extras.counts[row]);
+  vectors.provenance = {"", extras.report, vectors.checksum()};
   if (const uint64_t recorded = checksum_in(parse_record(extras.report));
       recorded != 0 && recorded != vectors.provenance.checksum)
     vectors.add_step({"edit", {"The vectors were then changed by other code."}, {{"", extras.report, recorded}}});
-  for (size_t row = 0; row < words.size(); ++row)
-    vectors.words.add(words[row], extras.counts.empty() ? 0 : extras.counts[row]);
   WordVectors made = Internals::wrap(std::move(vectors));
   for (size_t row = 0; row < words.size(); ++row) {
     if (words[row].empty() || made.row(words[row]) != row)

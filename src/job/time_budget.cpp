@@ -7,7 +7,7 @@
 namespace shardvec {
 namespace {
 
-constexpr std::string_view kEndingBudget = "⟦time-budget⟧, which ended the run,";
+constexpr std::string_view kEndingBudget = "--time-budget, which ended the run,";
 
 bool was_ended_by_budget(const Identity& identity) {
   return std::ranges::count(identity, kEndingBudget, &Identity::value_type::first) > 0;

@@ -71,7 +71,7 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
     keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
     ModelSettings own = job.settings_of(member);
     std::tie(own.ensemble, own.blend) = std::pair(1, false);
-    vectors.provenance = provenance_of(planned_report(job, own, values), vectors.matrix);
+    vectors.set_record(planned_report(job, own, values));
     outputs.write_member(member, vectors, request.run.threads);
   };
   if (request.resumes()) outputs.require_members(Checkpoint(request.checkpoint).record().member);

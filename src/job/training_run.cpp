@@ -161,7 +161,7 @@ Vectors run_training(TrainingJob& job, const Json& given) {
   if (vectors.words.size() < words)
     job.hooks().say(Level::info, "words that the sample lacks, and that get no vector: {}",
                     words - vectors.words.size());
-  vectors.provenance = provenance_of(training_report(job, result, given), vectors.matrix);
+  vectors.set_record(training_report(job, result, given));
   return std::move(vectors);
 }
 

@@ -116,11 +116,11 @@ JobLimits limits_from(const LimitSources& sources) {
 
   constexpr uint64_t kMebibyte = uint64_t{1} << 20;
   const std::optional<uint64_t> node_cpus = variable("SLURM_CPUS_ON_NODE");
-  limit_cpus(variable("SLURM_CPUS_PER_TASK"), "Slurm's ⟦cpus-per-task⟧");
+  limit_cpus(variable("SLURM_CPUS_PER_TASK"), "Slurm's --cpus-per-task");
   if (node_cpus) limit_cpus(share_of(*node_cpus), "Slurm's allocation");
-  limit_memory(variable("SLURM_MEM_PER_NODE"), kMebibyte, "Slurm's ⟦mem⟧");
+  limit_memory(variable("SLURM_MEM_PER_NODE"), kMebibyte, "Slurm's --mem");
   limit_memory(variable("SLURM_MEM_PER_CPU"),
-               kMebibyte * node_cpus.value_or(uint64_t{limits.cpus} * sources.sharing_ranks), "Slurm's ⟦mem-per-cpu⟧");
+               kMebibyte * node_cpus.value_or(uint64_t{limits.cpus} * sources.sharing_ranks), "Slurm's --mem-per-cpu");
   for (const Path& folder : cgroup_folders(sources.root)) {
     limit_quota(number_in(folder / "cpu.max"), number_in(folder / "cpu.max", 1));
     limit_quota(number_in(folder / "cpu.cfs_quota_us"), number_in(folder / "cpu.cfs_period_us"));

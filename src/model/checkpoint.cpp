@@ -82,7 +82,7 @@ Identity identity_of(ModelSettings settings) {
   options.bind(settings);
   Identity identity;
   for (const Option& option : options.all()) {
-    if (!option.text().empty()) identity.emplace_back(option.label(), option.text());
+    if (!option.text().empty()) identity.emplace_back("--" + option.name, option.text());
   }
   if (settings.seed_step > 0) identity.emplace_back("--seed-step", std::to_string(settings.seed_step));
   return identity;
@@ -168,7 +168,7 @@ ModelSettings Checkpoint::settings() const {
   options.setting("seed-step", model.seed_step, "");
   try {
     for (Option& option : options.all()) {
-      if (const std::string value = setting(option.label()); value != kUnset) option.store(value);
+      if (const std::string value = setting("--" + option.name); value != kUnset) option.store(value);
     }
   } catch (const UsageError&) {
     fail_damaged(name(), "a setting is impossible");
@@ -187,8 +187,10 @@ void Checkpoint::require_identity(const Identity& identity) const {
     for (const auto& [flag, value] : *side) {
       const std::string wanted = value_in(identity, flag);
       if (seen.insert(flag).second && setting(flag) != wanted)
-        differences += fmt::format("{} is {} there and {} here; ",
-                                   flag.starts_with("--") ? "⟦" + flag.substr(2) + "⟧" : flag, setting(flag), wanted);
+        differences +=
+            fmt::format("{} is {} there and {} here; ",
+                        flag.starts_with("--") && flag.find(' ') == flag.npos ? "⟦" + flag.substr(2) + "⟧" : flag,
+                        setting(flag), wanted);
     }
   }
   if (differences.empty()) return;

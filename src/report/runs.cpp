@@ -17,21 +17,23 @@ void refuse_twice(std::span<const Provenance> all, size_t run) {
 
 }  // namespace
 
-Runs Runs::of(std::vector<Provenance> known, std::function<WordSpace(size_t)> open, std::optional<SpreadKind> kind) {
+Runs Runs::of(std::vector<Provenance> known, std::function<WordSpace(size_t)> open, std::optional<SpreadKind> kind,
+              RunsFor use) {
   if (known.empty()) fail<UsageError>("there are no vectors; give one run or more");
   std::vector<std::string> names;
   std::vector<Json> reports;
   for (const Provenance& run : known) {
     if (is_context(run) && !std::ranges::all_of(known, is_context))
       fail<UsageError>("{}: these are context vectors, which are no run like the others; leave them out", run.name);
-    refuse_twice(known, names.size());
+    if (use == RunsFor::measuring) refuse_twice(known, names.size());
     names.push_back(run.name);
     reports.push_back(run.run());
   }
   const auto all = std::make_shared<std::vector<Provenance>>(std::move(known));
-  const auto open_once = [all, open = std::move(open)](size_t run) {
+  const auto open_once = [all, use, open = std::move(open)](size_t run) {
     WordSpace space = open(run);
-    if (std::exchange((*all)[run], space.provenance()).checksum == 0) refuse_twice(*all, run);
+    if (std::exchange((*all)[run], space.provenance()).checksum == 0 && use == RunsFor::measuring)
+      refuse_twice(*all, run);
     return space;
   };
   return {{names.size(), open_once}, names, kind.value_or(spread_kind_of(reports)), all};

@@ -6,11 +6,14 @@
 
 namespace shardvec {
 
+// Vectors that are to be rotated keep all their tables, and may be the base itself.
+enum class RunsFor { measuring, rotating };
+
 struct Runs {
   // `known` has each run's name, and whatever else is known before it is opened. Refuses context vectors among
   // several runs, and the same run twice: at once where that is known, and otherwise when the second is opened.
   static Runs of(std::vector<Provenance> known, std::function<WordSpace(size_t)> open,
-                 std::optional<SpreadKind> kind = {});
+                 std::optional<SpreadKind> kind = {}, RunsFor use = RunsFor::measuring);
   // One run that is open already, and is borrowed.
   static Runs of(const WordSpace& space);
 
@@ -20,7 +23,7 @@ struct Runs {
   std::vector<std::string> names;
   SpreadKind kind = SpreadKind::unknown;
   // Whole once the runs have been opened.
-  std::shared_ptr<std::vector<Provenance>> provenances = {};
+  std::shared_ptr<std::vector<Provenance>> provenances = std::make_shared<std::vector<Provenance>>();
 };
 
 bool is_context(const Provenance& provenance);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <climits>
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
@@ -46,12 +47,12 @@ void write_model(const File& file, const Vectors& vectors, unsigned threads, std
   const size_t dim = vectors.matrix.dim();
   Json record = parse_record(vectors.provenance.record);
   drop_circumstances(record);
-  Json description = {{"rows", vectors.words.size()},
-                      {"dim", dim},
-                      {"checksum", checksum_text(vectors.provenance.checksum != 0 ? vectors.provenance.checksum
-                                                                                  : checksum_of_rows(vectors.matrix))},
-                      {"record", std::move(record)},
-                      {"tables", Json::object()}};
+  Json description = {
+      {"rows", vectors.words.size()},
+      {"dim", dim},
+      {"checksum", checksum_text(vectors.provenance.checksum != 0 ? vectors.provenance.checksum : vectors.checksum())},
+      {"record", std::move(record)},
+      {"tables", Json::object()}};
   if (describes) description["describes"] = *describes;
   std::string words;
   for (uint32_t row = 0; row < vectors.words.size() && !describes; ++row) put_string(words, vectors.words.word(row));
@@ -88,7 +89,13 @@ void write_model(const File& file, const Vectors& vectors, unsigned threads, std
   writer.finish(compact_json(description));
 }
 
-Path companion_path(const Path& path) { return follow_links(path).concat(kCompanionEnding); }
+Path companion_path(const Path& path) {
+  Path end = follow_links(path);
+  // The longest names leave no room for the ending.
+  if (const std::string name = end.filename(); name.size() + std::string_view(kCompanionEnding).size() > NAME_MAX)
+    end.replace_filename(checksum_text(checksum(name)));
+  return end.concat(kCompanionEnding);
+}
 
 uint64_t checksum_of_file(const File& file, uint64_t seed) {
   std::string piece;

@@ -39,31 +39,6 @@ Json Provenance::as_input() const {
   return {{"file", name}, {"checksum", checksum_text(checksum)}, {"record", parse_record(record)}};
 }
 
-uint64_t checksum_of_rows(const Matrix& rows) {
-  uint64_t sum = 0;
-  for (size_t row = 0; row < rows.rows(); ++row)
-    sum += has_vector(rows.row(row)) ? checksum(as_bytes(rows.row(row))) : 0;
-  return sum;
-}
-
-Provenance provenance_of(Json record, const Matrix& rows) {
-  const uint64_t sum = checksum_of_rows(rows);
-  record["checksum"] = checksum_text(sum);
-  return {"", compact_json(record), sum};
-}
-
-Provenance provenance_of(const Step& step, const Matrix& rows) {
-  Json inputs = Json::array();
-  for (const Provenance& input : step.inputs) inputs.push_back(input.as_input());
-  return provenance_of(Json{{"command", step.command},
-                            {"version", version()},
-                            {"method", fmt::format("{}", fmt::join(step.sentences, " "))},
-                            {"sentences", step.sentences},
-                            {"keeps_run", step.keeps_run},
-                            {"inputs", std::move(inputs)}},
-                       rows);
-}
-
 Json parse_record(std::string_view text) {
   // Deep nesting would overflow the stack when a value is copied or written. A step takes three levels.
   constexpr int kDeepest = 400;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/json_fwd.hpp"
-#include "core/matrix.hpp"
 
 namespace shardvec {
 
@@ -24,9 +23,6 @@ struct Provenance {
   Json as_input() const;
 };
 
-// The same in every format that keeps the values, and whatever the order of the rows.
-uint64_t checksum_of_rows(const Matrix& rows);
-
 inline constexpr const char* kContextStep = "context";
 
 struct Step {
@@ -35,10 +31,6 @@ struct Step {
   std::vector<Provenance> inputs = {};
   bool keeps_run = true;  // the result is still the last input's run, as it is not for an average
 };
-// Both tie a record to the rows that it describes.
-Provenance provenance_of(Json record, const Matrix& rows);
-Provenance provenance_of(const Step& step, const Matrix& rows);
-
 // Null unless the text is a JSON object.
 Json parse_record(std::string_view text);
 bool is_training_report(const Json& record);

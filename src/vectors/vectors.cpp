@@ -5,9 +5,40 @@
 #include <cmath>
 #include <numeric>
 
+#include <fmt/format.h>
+#include "core/bytes.hpp"
+#include "core/json.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
 
 namespace shardvec {
+
+uint64_t Vectors::checksum() const {
+  uint64_t sum = 0;
+  for (uint32_t row = 0; row < words.size(); ++row) {
+    if (has_vector(matrix.row(row)))
+      sum += shardvec::checksum(as_bytes(matrix.row(row)), shardvec::checksum(words.word(row)));
+  }
+  return sum;
+}
+
+void Vectors::set_record(Json record) {
+  const uint64_t sum = checksum();
+  record["checksum"] = checksum_text(sum);
+  provenance = {"", compact_json(record), sum};
+}
+
+void Vectors::add_step(const Step& step) {
+  Json inputs = Json::array();
+  for (const Provenance& input : step.inputs) inputs.push_back(input.as_input());
+  set_record({{"command", step.command},
+              {"version", version()},
+              {"method", fmt::format("{}", fmt::join(step.sentences, " "))},
+              {"sentences", step.sentences},
+              {"keeps_run", step.keeps_run},
+              {"inputs", std::move(inputs)}});
+}
 
 double dot(std::span<const float> left, std::span<const float> right) {
   // Several sums, so that each addition need not wait for the last.

@@ -15,8 +15,11 @@ struct Vectors {
     return {words,       matrix.copy(),   subwords ? subwords->copy() : nullptr, provenance, context.copy(),
             tree.copy(), positions.copy()};
   }
-  // After the rows have changed.
-  void add_step(const Step& step) { provenance = provenance_of(step, matrix); }
+  // Of each word with its row. It is the same in every format that keeps the values, and in any order of the words.
+  uint64_t checksum() const;
+  // Both tie a record to the rows as they are now.
+  void set_record(Json record);
+  void add_step(const Step& step);
 
   Vocabulary words;
   Matrix matrix;

@@ -85,7 +85,7 @@ TEST_CASE("the public interface packs, trains, saves, loads and queries") {
 TEST_CASE("a caller's documents pack as a file of them does, and packs merge and join phrases") {
   const Topics topics;
   const TempFolder& folder = topics.folder;
-  api::pack({folder.write("a.txt", topic_text())}, folder / "file.svp");
+  api::pack({folder.write("a.txt", topic_text())}, folder / "file.svp", {.settings = {{"tokenizer", "whitespace"}}});
   CHECK(api::word_counts(topics.pack) == api::word_counts(folder / "file.svp"));
   CHECK(api::merge({folder / "file.svp", topics.pack}, folder / "twice.svp").tokens == 48000);
   CHECK_THAT(api::describe(folder / "twice.svp", true), says("48000"));
@@ -106,7 +106,7 @@ TEST_CASE("every setting has a name, and neither help nor errors name a flag") {
   const Topics topics;
   const api::WordVectors vectors = topics.train({{"model", "cbow"}, {"max_vocab", 9}, {"ns_exponent", 0.5}});
   CHECK(vectors.size() == 9);
-  CHECK_THAT(vectors.report(), says(R"("model": "cbow")") && says(R"("ns_exponent": 0.5)"));
+  CHECK_THAT(vectors.report(), says(R"("model":"cbow")") && says(R"("ns_exponent":0.5)"));
   CHECK_THROWS_WITH(topics.train({{"min_count", 99999}}), says("lower min_count") && !says("--"));
   CHECK_THROWS_WITH(topics.train({{"windows", 3}}), says("window"));
   CHECK_THROWS_WITH(api::train(topics.pack, {.dim = 0}), says("dim is '0'") && !says("--"));
@@ -116,8 +116,8 @@ TEST_CASE("a member or a setting that was given overrules the preset, whatever i
   const Topics topics;
   const api::Settings fast = {{"preset", "fast"}, {"center", false}};
   CHECK_THAT(api::train(topics.pack, {.dim = 4, .window = 5, .epochs = 5, .settings = fast}).report(),
-             says(R"("window": 5)") && says(R"("epochs": 5)") && says(R"("center": false)"));
-  CHECK_THAT(topics.train(fast).report(), says(R"("window": 4)") && says(R"("epochs": 6)"));
+             says(R"("window":5)") && says(R"("epochs":5)") && says(R"("center":false)"));
+  CHECK_THAT(topics.train(fast).report(), says(R"("window":4)") && says(R"("epochs":6)"));
 }
 
 TEST_CASE("errors have types") {

@@ -82,3 +82,8 @@ def test_an_input_is_never_replaced(shardvec):
     save("b.bin", "abc", random_matrix(3, 2, 1))
     for name in ("a.bin", "b.bin"):
         assert "would replace the input" in shardvec("align", "a.bin", "b.bin", "-o", name, status=2).stderr
+
+
+def test_a_loop_may_align_the_base_onto_itself(shardvec):
+    save("base.bin", [f"w{row}" for row in range(9)], random_matrix(9, 4))
+    assert shardvec.json("align", "base.bin", "base.bin")["shared_words"] == 9

@@ -102,7 +102,9 @@ def test_a_folder_of_members_holds_one_whole_ensemble(shardvec, command):
     assert "would replace" in shardvec(*smaller, "--init", "kept/member-4.bin", status=2).stderr
     for _ in range(2):
         shardvec(*smaller, "--checkpoint", "state")
-        assert sorted(path.name for path in Path("kept").iterdir()) == ["member-1.bin", "member-2.bin"]
+        assert sorted(path.name for path in Path("kept").iterdir()) == [
+            f"member-{n}.bin{ending}" for n in "12" for ending in ("", ".shardvec")
+        ]
     assert "member is missing" in shardvec(*smaller, "--checkpoint", "state", "--save-members", "late", status=1).stderr
 
 
@@ -118,7 +120,7 @@ def test_ensembles_of_two_seeds_share_no_member(shardvec, command):
     cosines = []
     for seed in (1, 2, 1_000_001):
         shardvec(*command, "--epochs", 1, "--ensemble", 3, "--seed", seed, "--save-members", seed)
-        members = (load(path)[1] for path in Path(str(seed)).iterdir())
+        members = (load(path)[1] for path in Path(str(seed)).glob("*.bin"))
         cosines += [member @ member.T for member in members]
     assert len(cosines) == 9 and all(abs(a - b).max() > 0.01 for a, b in itertools.combinations(cosines, 2))
 

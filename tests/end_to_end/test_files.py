@@ -82,7 +82,6 @@ def test_json_has_standard_output_to_itself(shell, flags):
         "-o a --report here/a",
         "-o a.npy --save-counts a.words.txt",
         "-o - --report /dev/fd/1",
-        "-o a --report /dev/fd/5 5>a",
         "-o /dev/fd/5 --report /dev/fd/6 5>a 6>a",
         "-o state/checkpoint.svc --checkpoint state",
     ],
@@ -175,3 +174,7 @@ def test_a_config_line_that_cannot_be_understood(shell, line, message):
     Path("my.cfg").write_text(f"\nhs = on\n{line}\n")
     errors = shell("shardvec train c.txt --config my.cfg", status=2)
     assert "my.cfg: " in errors and message in errors and "line 3" in errors
+
+
+def test_an_output_that_the_shell_has_opened_under_another_option(shell):
+    assert "trained" not in shell(f"shardvec {TRAIN} -o a --report /dev/fd/5 5>a", status=2)

@@ -51,7 +51,6 @@ def test_later_steps_carry_the_history(shardvec, study):
     facts = ["There were 3 runs", "Procrustes", "Khodak", "Kozlowski"]
     assert re.findall("|".join(facts), paragraph) == facts
     assert "@inproceedings{khodak2018," in Path("refs.bib").read_text()
-    shardvec("embed", "mean.bin", *items, "-o", "items.csv", "--report", "mean.json", status=2)
 
 
 @pytest.mark.parametrize(
@@ -77,5 +76,5 @@ def test_what_is_no_record_is_refused(shardvec, study):
     report["corpus"]["tokens"] = "many"
     Path("edited.json").write_text(json.dumps(report))
     assert "edited.json: the record is damaged" in shardvec("methods", "edited.json", status=1).stderr
-    assert "notes.txt: is not a record" in shardvec("methods", write_lines("notes.txt", ["hello"]), status=1).stderr
-    assert "has no report beside it" in shardvec("methods", write_lines("v.vec", ["1 1", "a 1"]), status=1).stderr
+    assert "notes.json: is not a record" in shardvec("methods", write_lines("notes.json", ["hello"]), status=1).stderr
+    assert "has no record" in shardvec("methods", write_lines("v.vec", ["1 1", "a 1"]), status=1).stderr

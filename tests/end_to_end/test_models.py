@@ -17,7 +17,9 @@ SUBWORDS = ("--subwords", "--buckets", 3000, "--whole-above", 10**6)
 @pytest.fixture
 def train(shardvec, topic_pack):
     def run(output, *more, corpus=topic_pack):
-        shardvec("train", corpus, "-o", output, "--preset", "classic", "--dim", 12, "--epochs", 1, "--threads", 1, *more)
+        shardvec(
+            "train", corpus, "-o", output, "--preset", "classic", "--dim", 12, "--epochs", 1, "--threads", 1, *more
+        )
         return output
 
     return run
@@ -156,7 +158,9 @@ def test_ngrams_follow_an_alignment_an_average_and_a_choice_of_words(shardvec, t
     shardvec("align", *runs, "-o", "aligned.bin")
     shardvec("convert", "1.bin", "few.vec", "--words", write_lines("words.txt", ["t1w1"]))
     assert source_of(shardvec, *runs) == source_of(shardvec, "few.vec") == "word:composed"
-    before, after = (shardvec.json("cosine", name, "t1w1x", "t1w2")["pairs"][0]["cosine"] for name in ("2.bin", "aligned.bin"))
+    before, after = (
+        shardvec.json("cosine", name, "t1w1x", "t1w2")["pairs"][0]["cosine"] for name in ("2.bin", "aligned.bin")
+    )
     assert after == pytest.approx(before, abs=1e-5)
 
 
@@ -199,7 +203,9 @@ def test_context_vectors_are_no_runs(shardvec, train):
 
 
 def test_a_word_that_a_sample_lacks_has_no_vector_in_it(shardvec, train):
-    shardvec("pack", "-", "-o", "c.svp", stdin=topic_text(sentences=500) + "\nonce t1w0 " * 1 + "once t1w1 " * 40 + "\n")
+    shardvec(
+        "pack", "-", "-o", "c.svp", stdin=topic_text(sentences=500) + "\nonce t1w0 " * 1 + "once t1w1 " * 40 + "\n"
+    )
     runs = [train(f"{seed}.bin", "--bootstrap", "--sample", 0, "--seed", seed, corpus="c.svp") for seed in range(12)]
     rows = [dict(zip(*load(run))).get("once") for run in runs]
     assert 0 < sum(row is None for row in rows) < 12

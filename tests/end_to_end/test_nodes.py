@@ -26,7 +26,9 @@ def race(shardvec, *jobs):
 @contextmanager
 def training(shardvec, pack, *flags, env=None, until="training"):
     """A job that never ends, and is killed afterwards."""
-    process = shardvec.start("train", pack, "-o", "v.bin", *SMALL, "--threads", 1, "--epochs", 100000, *flags, env=env)
+    process = shardvec.start(
+        "train", pack, "-o", "v.bin", "--format", "svv", *SMALL, "--threads", 1, "--epochs", 100000, *flags, env=env
+    )
     try:
         assert any(until in line for line in process.stderr)
         yield process
@@ -78,7 +80,7 @@ def test_of_writers_that_start_together_one_goes_on(shardvec):
 
 def test_leftovers_go_once_their_writer_is_known_to_be_dead(shardvec, topic_pack):
     def write(environment):
-        shardvec("convert", "small.vec", "v.bin", env=environment)
+        shardvec("convert", "small.vec", "v.bin", "--format", "svv", env=environment)
         return len(partials())
 
     Path("small.vec").write_text("1 2\ncat 1 2\n")
@@ -101,7 +103,7 @@ def test_a_leftover_that_is_an_input_stays(shardvec, topic_pack):
     with training(shardvec, topic_pack):
         (left,) = partials()
     left.write_text("1 2\ncat 1 2\n")
-    shardvec("convert", left, "v.bin")
+    shardvec("convert", left, "v.bin", "--format", "svv")
     assert left.exists()
     Path("c.txt").write_text("only this\n")
     shardvec("pack", ".", "--exclude", "v.bin", "-o", "c.svp")

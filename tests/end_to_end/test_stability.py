@@ -76,7 +76,11 @@ def test_pairs_have_mean_spread_and_interval(shardvec, count, quantile):
 def test_bootstrap_runs_get_the_bootstraps_interval(shardvec, is_told):
     files, _ = make_runs(11)
     for seed, file in enumerate([] if is_told else files):
-        report = {"corpus": {}, "settings": {"seed": seed, "bootstrap": True}}
+        report = {
+            "corpus": {},
+            "vocabulary": ROWS - (seed == 1),
+            "settings": {"dim": DIM, "seed": seed, "bootstrap": True},
+        }
         Path(file).with_suffix(".json").write_text(json.dumps(report))
     Path("pairs").write_text("w1,w2\n")
     told = ["--spread", "bootstrap"] if is_told else []
@@ -122,7 +126,8 @@ def test_the_page_is_self_contained_and_escaped(shardvec):
     for seed in (1, 2):
         report = {
             "loss": [3.5, 2 + seed / 8],
-            "settings": {"window": 17, "tokenizer": "idle", "seed": 40 + seed},
+            "vocabulary": ROWS - (seed == 2),
+            "settings": {"dim": DIM, "window": 17, "tokenizer": "idle", "seed": 40 + seed},
             "corpus": {"file": "<b>"},
         }
         Path(f"run{seed}.json").write_text(json.dumps(report))

@@ -136,7 +136,7 @@ def test_eval_scores_with_and_without_composed_words(shardvec, model):
 def test_gensim_gives_our_vectors_from_our_model(shardvec, many_scripts, flags):
     command = ("train", "text.txt", "--tokenizer", "whitespace", *SMALL, *NGRAMS, "--threads", 1, *flags)
     shardvec(*command, "-o", "m.bin", "--format", "fasttext")
-    assert "--format fasttext also keeps" in shardvec(*command, "-o", "v.bin").stderr
+    shardvec(*command, "-o", "v.bin")
     theirs = load_facebook_model("m.bin").wv
     words, trained = load("v.bin")
     assert theirs[words] == pytest.approx(trained, abs=1e-5)

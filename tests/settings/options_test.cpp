@@ -28,7 +28,7 @@ TEST_CASE("one line gives a setting its member, flag, default, key and check") {
   Options options;
   options.bind(trial);
   CHECK(options.values().dump() == R"({"row_count":3,"shade":null,"pause":90.0,"log":"","silent":false})");
-  CHECK(options.at("row_count").label() == "--row-count");
+  CHECK(options.at("row_count").label() == "⟦row-count⟧");
   CHECK(options.at("pause").default_text == "1m30s");
   CHECK(options.at("pause").section == "Looks");
 
@@ -36,7 +36,7 @@ TEST_CASE("one line gives a setting its member, flag, default, key and check") {
   options.at("pause").store("2m");
   CHECK(trial.shade == Shade::dark);
   CHECK(trial.inner.pause == 120);
-  CHECK_THROWS_WITH(options.check_given(), says("--pause needs --log FILE, to say where"));
+  CHECK_THROWS_WITH(options.check_given(), says("⟦pause⟧ needs ⟦log⟧ FILE, to say where"));
   options.at("log").store("a.txt");
   options.at("silent").store("false");
   options.check_given();
@@ -44,9 +44,9 @@ TEST_CASE("one line gives a setting its member, flag, default, key and check") {
   CHECK_THROWS_WITH(options.check_given(), says("exclude each other"));
 
   CHECK_THROWS_WITH(options.at("row-count").store("10"), says("from 1 to 9"));
-  CHECK_THROWS_WITH(check_ranges(Trial{.row_count = 0}), says("--row-count is '0'"));
-  CHECK_THROWS_WITH(check_ranges(Inner{.pause = NAN}), says("--pause"));
-  CHECK_THROWS_WITH(options.at("rowcount"), says("did you mean --row-count"));
+  CHECK_THROWS_WITH(check_ranges(Trial{.row_count = 0}), says("⟦row-count⟧ is '0'"));
+  CHECK_THROWS_WITH(check_ranges(Inner{.pause = NAN}), says("⟦pause⟧"));
+  CHECK_THROWS_WITH(options.at("rowcount"), says("did you mean ⟦row-count⟧"));
 }
 
 }  // namespace shardvec::test

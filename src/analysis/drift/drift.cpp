@@ -75,7 +75,7 @@ Method drift_method(std::span<const std::string> periods, size_t words, double l
 
 // Only for the result, so it opens none.
 Runs all_runs(std::span<const Period> periods) {
-  Runs all{{0, {}}, {}, SpreadKind::unknown, std::make_shared<std::vector<Provenance>>()};
+  Runs all{{0, {}}, {}};
   std::optional<SpreadKind> kind;
   for (const auto& [name, runs] : periods) {
     std::ranges::copy(runs.names, std::back_inserter(all.names));

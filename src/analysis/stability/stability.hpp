@@ -13,8 +13,8 @@ struct StabilitySettings {
                    range(1).default_is("as ⟦among⟧"));
   SHARDVEC_SETTING(std::string, words, "", "List and map these words, one a line, however rare");
   SHARDVEC_SETTING(std::string, pair_list, "", "Give the mean cosine and the spread of these pairs");
-  SHARDVEC_SETTING(std::vector<std::string>, train_report, {}, "A run's `train --report`; once for each run, in order",
-                   default_is("the runs' own records"));
+  SHARDVEC_SETTING(std::vector<std::string>, train_report, {},
+                   "The report of a run's training; once for each run, in order", default_is("the runs' own records"));
   RunsSettings runs;
   SHARDVEC_DECLARE(options.bind(runs, {"spread", "threads"}));
 

@@ -25,7 +25,8 @@ class AlignCommand : public Command {
     std::vector<std::string> paths = other_paths_;
     paths.insert(paths.begin(), base_path_);
     VectorOutput output(target_, terminal());
-    const Runs runs = open_runs(paths, {.threads = settings_.threads}, terminal(), !average_);
+    const Runs runs =
+        open_runs(paths, {.threads = settings_.threads}, terminal(), average_ ? RunsFor::measuring : RunsFor::rotating);
     if (!average_ && runs.series.count > 2) fail<UsageError>("align takes two files, unless you add --average");
     const auto [vectors, result] =
         average_ ? average_runs(runs, settings_.threads, terminal()) : align(runs, settings_, terminal());

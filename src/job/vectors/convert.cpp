@@ -27,7 +27,7 @@ WordSelection convert_vectors(const std::string& path, std::span<const std::stri
     step.sentences.push_back(fmt::format("Only {} listed words were kept.", format_count(chosen.words.size())));
   if (!words.empty() && settings.normalize) normalize_rows(chosen.matrix, threads);
   if (!step.sentences.empty() || !step.inputs[0].record.empty()) chosen.add_step(step);
-  chosen.provenance.checksum = checksum_of_rows(chosen.matrix);
+  chosen.provenance.checksum = chosen.checksum();
   return selection;
 }
 

@@ -110,9 +110,9 @@ Vectors foreign_vectors(const Path& path, VectorReadSettings settings, const Hoo
   if (companion && notes.repeated_words == 0) companion->add_to(vectors, settings);
   if (companion) vectors.provenance = companion->provenance();
   if (!companion && vectors.words.size() + notes.repeated_words < settings.limit)
-    vectors.provenance.checksum = checksum_of_rows(vectors.matrix);
+    vectors.provenance.checksum = vectors.checksum();
   const auto own = std::ranges::find_if(reports, [&](const Json& report) { return is_record_of(report, vectors); });
-  if (own != reports.end()) vectors.provenance = provenance_of(*own, vectors.matrix);
+  if (own != reports.end()) vectors.set_record(*own);
   return vectors;
 }
 
@@ -151,7 +151,7 @@ Vectors load_vectors(const Path& file, VectorReadSettings settings, const Hooks&
   Vectors vectors;
   if (Checkpoint::is_checkpoint(path)) {
     vectors = checkpoint_vectors(path, settings, false);
-    vectors.provenance.checksum = checksum_of_rows(vectors.matrix);
+    vectors.provenance.checksum = vectors.checksum();
   } else if (starts_with_magic(path, kModelKind)) {
     vectors = model_vectors(path, settings);
     notes.format = VectorFormat::svv;

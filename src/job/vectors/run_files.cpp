@@ -64,14 +64,13 @@ std::vector<std::string> expand_run_folders(std::span<const std::string> paths, 
   return files;
 }
 
-Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings, const Hooks& hooks,
-               bool wants_outputs) {
+Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings, const Hooks& hooks, RunsFor use) {
   const std::vector<std::string> files = expand_run_folders(paths, hooks);
   std::vector<Provenance> known;
   for (const std::string& file : files) known.push_back(files.size() > 1 ? peek_at(file) : Provenance{file});
-  const VectorReadSettings reading = {.threads = settings.threads, .wants_outputs = wants_outputs};
+  const VectorReadSettings reading = {.threads = settings.threads, .wants_outputs = use == RunsFor::rotating};
   return Runs::of(
-      known, [=](size_t run) { return load_space(files[run], reading, hooks); }, settings.spread);
+      known, [=](size_t run) { return load_space(files[run], reading, hooks); }, settings.spread, use);
 }
 
 std::vector<Period> open_periods(std::span<const std::string> entries, const RunsSettings& settings,

@@ -11,7 +11,7 @@ std::vector<std::string> expand_run_folders(std::span<const std::string> paths, 
 
 // Reads no rows yet. The kind of spread comes from their records, unless the settings give it.
 Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings, const Hooks& hooks,
-               bool wants_outputs = false);
+               RunsFor use = RunsFor::measuring);
 
 // From NAME=VECTORS, in order. A name may come again, and a bare path belongs to the period before it.
 std::vector<Period> open_periods(std::span<const std::string> entries, const RunsSettings& settings,

@@ -56,7 +56,9 @@ class Saved:
         }
         model = None
         if "vectors" in tables:
-            rest, inner = ({name: None if name in {*tables, "ngrams"} else value for name, value in part.items()} for part in parts)
+            rest, inner = (
+                {name: None if name in {*tables, "ngrams"} else value for name, value in part.items()} for part in parts
+            )
             attachment = packed(kind, {**rest, "wv": inner} if "wv" in state else rest)
             with suppress(ValueError):
                 model = words._model(tables.get("syn1neg", tables.get("context")), tables.get("syn1"), attachment)

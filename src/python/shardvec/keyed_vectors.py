@@ -101,7 +101,15 @@ class KeyedVectors(Saved):
         context, tree, positions = (self.vectors[:0] if rows is None else rows for rows in tables)
         words = [str(key) for key in self.index_to_key]
         return _core.Model(
-            words, self.vectors, counts.tolist() if is_real else [], context, self.ngrams, self._report, tree, positions, attachment
+            words,
+            self.vectors,
+            counts.tolist() if is_real else [],
+            context,
+            self.ngrams,
+            self._report,
+            tree,
+            positions,
+            attachment,
         )
 
     def _without_missing(self: Self) -> Self:
