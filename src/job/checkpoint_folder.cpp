@@ -45,6 +45,17 @@ CheckpointFolder::CheckpointFolder(const TrainingJob& job, const Replica& replic
 
 Path member_file_in(const Path& folder, uint32_t member) { return folder / fmt::format("member-{}.svc", member + 1); }
 
+double runs_done(const Path& path, bool verify) {
+  const RunRecord first = Checkpoint(path).record();
+  double done = first.share_done(first.state.position);
+  for (uint32_t member = first.member + 1; std::filesystem::is_regular_file(member_file_in(path, member)); ++member) {
+    const Checkpoint apart(member_file_in(path, member));
+    if (verify) apart.verify();
+    done += apart.record().share_done(apart.record().state.position) - member;
+  }
+  return done;
+}
+
 bool CheckpointFolder::must_stop() const {
   if (hooks_.stop != nullptr && hooks_.stop->load(std::memory_order_relaxed)) return true;
   const double margin = std::min(2 * save_seconds_ + 1, request_.time_limit / 2);

@@ -8,6 +8,8 @@
 namespace shardvec {
 
 Path member_file_in(const Path& folder, uint32_t member);
+// Of a checkpoint or its folder: 1.5 is half way through an ensemble's second run. It may check the members' files.
+double runs_done(const Path& path, bool verify = false);
 
 class CheckpointFolder {
  public:

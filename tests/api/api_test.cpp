@@ -140,7 +140,7 @@ TEST_CASE("a cancelled run resumes to the same vectors, and can be trained on") 
   const api::Monitor monitor = {.progress = [&](const api::Progress&) { cancel = true; }, .cancel = &cancel};
   CHECK_THROWS_AS(topics.train(saving, monitor), Stopped);
   const api::WordVectors resumed = topics.train(saving);
-  CHECK_THAT(resumed.report(), says(R"("resumes": 1)"));
+  CHECK_THAT(resumed.report(), says(R"("resumes":1)"));
   CHECK(same(resumed, topics.train()));
 
   const api::WordVectors more =

@@ -58,7 +58,7 @@ def test_association_axis_and_drift(runs):
     )
     places = pd.DataFrame(shardvec.axis(runs, zip(topic(1), topic(2)), ["t1w15", "t2w15"])).place
     assert places[0] > 0.5 > -0.5 > places[1]
-    later = [shardvec.average([run, run]) for run in runs]
+    later = [shardvec.align(runs[0], run).vectors for run in runs]
     for run in later:
         run["t1w1"] = run["t5w1"]
     assert shardvec.drift({1990: runs, 2000: later})[0]["word"] == "t1w1"
@@ -79,7 +79,7 @@ def test_a_row_of_zeros_or_nan_is_no_vector(runs):
 
 
 def test_made_up_counts_make_no_word_rare(runs):
-    runs[0].save("v.bin")
+    runs[0].save_word2vec_format("v.bin", binary=True)
     loaded = shardvec.KeyedVectors.load_word2vec_format("v.bin")
     assert shardvec.embed(loaded, loaded.index_to_key[-1:]) == [
         {"item": loaded.index_to_key[-1], "source": "word", "count": None}
@@ -112,7 +112,7 @@ def test_every_analysis_heeds_its_watch(runs):
         ("align", *models[:2], {}),
         ("average", models),
         ("stability", models, {}),
-        ("embed", models[0], WORDS, {}),
+        ("embed", models, WORDS, {}),
         ("predict", models, WORDS, [("size", SIZES)], [], {}),
         ("associate", models, sets, sets, {}),
         ("axis", models, [("t1w1", "t2w1")], WORDS, {}),

@@ -55,7 +55,8 @@ def test_every_call_reads_the_same_columns(runs, kind):
     source = SOURCES[kind]
     corpus = shardvec.pack(source(), "c.svp", text_field="body")
     assert corpus.counts() == dict.fromkeys(WORDS, 1) and corpus.notes == ["missing documents skipped: 1"]
-    assert len(shardvec.train(source(), text_field="body", min_count=1, dim=8, epochs=1)) == 60
+    with pytest.raises(ValueError, match="no two words"):
+        shardvec.train(source(), text_field="body", min_count=1, dim=8, epochs=1)
     assert [row["item"] for row in shardvec.embed(runs[0], source())] == [*WORDS, ""]
     assert shardvec.predict(runs[0], source(), source()) == shardvec.predict(runs[0], COLUMNS, COLUMNS)
     with pytest.raises(ValueError, match="one of .'body', 'size'"):

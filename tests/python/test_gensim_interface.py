@@ -161,7 +161,10 @@ def test_a_saved_model_is_mapped_in_place(sentences):
     model = FastText(sentences, bucket=999, **SMALL)
     model.save("m.model", separately=[])
     mapped = FastText.load("m.model", mmap="r")
-    assert isinstance(mapped.wv.vectors, np.memmap) and mapped.wv.vectors.ctypes.data % 64 == 0
+    assert (
+        str(Path("m.model").resolve()) in Path("/proc/self/maps").read_text()
+        and mapped.wv.vectors.ctypes.data % 64 == 0
+    )
     assert (mapped.wv.vectors == model.wv.vectors).all() and (mapped.wv["t1w1x"] == model.wv["t1w1x"]).all()
     assert load("m.model", limit=3).words == model.wv.index_to_key[:3]
     with pytest.raises(AttributeError, match=r"FastText\.load"):
@@ -324,8 +327,7 @@ def test_an_ending_compresses(sentences, ending, codec):
         Word2Vec.load(f"m.{ending}").wv,
     ):
         assert (read.vectors == model.wv.vectors).all() and (read.expandos["count"] == model.wv.expandos["count"]).all()
-    with pytest.raises(ValueError, match="leave out mmap"):
-        Word2Vec.load(f"m.{ending}", mmap="r")
+    assert len(Word2Vec.load(f"m.{ending}", mmap="r").wv) == 200
     assert len(Word2Vec.load(Path("m").replace(f"m.{ending}")).wv) == 200
 
 

@@ -39,13 +39,6 @@ def test_methods_follows_the_record(folder):
         shardvec.methods(folder / "1.bin", shardvec.axis(folder / "2.bin", POLES, ["red1"]))
 
 
-def test_made_up_counts_mark_nothing_rare(tmp_path):
-    (tmp_path / "v.vec").write_text("2 2\ncat 1 0\nbus 0 1\n")
-    assert (
-        shardvec.embed(shardvec.KeyedVectors.load_word2vec_format(tmp_path / "v.vec"), ["bus"])[0]["source"] == "word"
-    )
-
-
 def test_gensims_fasttext_keeps_its_ngrams():
     theirs = gensim.models.FastText([["green", "red"]] * 9, vector_size=4, bucket=100, workers=1)
     assert shardvec.embed(theirs, ["red", "greenish"])[1]["source"] == "word:composed"

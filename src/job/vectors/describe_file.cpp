@@ -34,18 +34,12 @@ Json describe_checkpoint(const Path& path, bool verify) {
   const RunRecord& record = checkpoint.record();
   Json identity = Json::object();
   for (const auto& [name, value] : record.identity) identity[name] = value;
-  double runs_done = record.share_done(record.state.position);
-  for (uint32_t member = record.member + 1; std::filesystem::is_regular_file(member_file_in(path, member)); ++member) {
-    const Checkpoint apart(member_file_in(path, member));
-    if (verify) apart.verify();
-    runs_done += apart.record().share_done(apart.record().state.position) - member;
-  }
   return {{"kind", "checkpoint"},
           {"format_version", checkpoint.version()},
           {"vocabulary", checkpoint.word_count()},
           {"dim", checkpoint.dim()},
           {"bytes", checkpoint.bytes()},
-          {"runs_done", runs_done},
+          {"runs_done", runs_done(path, verify)},
           {"tokens_read", record.state.total().tokens},
           {"train_seconds", record.seconds},
           {"resumes", record.resumes},

@@ -24,7 +24,7 @@ namespace {
 Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings, bool is_raw) {
   const Checkpoint checkpoint(path);
   const ModelSettings all = checkpoint.settings();
-  const bool averages = !is_raw && all.ensemble > 1;
+  const bool averages = !is_raw && all.ensemble > 1 && runs_done(path) == all.ensemble;
   const bool has_outputs = (settings.wants_outputs && !averages) || (!is_raw && all.add_context) || all.blend;
   const uint64_t bytes =
       checkpoint.table_bytes(kInputSide) * (averages ? 2 : 1) + (has_outputs ? checkpoint.table_bytes(kOutputSide) : 0);
@@ -50,7 +50,8 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings,
   }
   if (!averages) vectors.matrix = std::move(rows);
   ModelSettings delivered = all;
-  if (is_raw) std::tie(delivered.ensemble, delivered.center) = std::pair(1, false);
+  if (!averages) delivered.ensemble = 1;
+  if (is_raw) delivered.center = false;
   deliver(vectors, delivered, layout, settings.threads);
   return vectors;
 }
