@@ -3,7 +3,8 @@
 #include <deque>
 
 #include "core/parallel.hpp"
-#include "corpus_tools/pack_stages.hpp"
+#include "corpus_tools/symbol_output.hpp"
+#include "corpus_tools/tokenizer.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -14,20 +15,18 @@ constexpr size_t kPushedChunkBytes = size_t{256} << 10;
 constexpr size_t kPushedChunksPerThread = 4;
 
 // A chunk's worth of documents of one kind, copied, so that small batches cost no more than large ones.
-struct PushedDocuments : RecordFormat {
+struct PushedDocuments {
   bool are_tokens = false;
   uint64_t first_number = 1;
-  std::string bytes;
+  std::string bytes = {};
   std::vector<size_t> bounds = {0};  // of each text or token
-  std::vector<size_t> sizes;         // of each document, in texts or tokens
+  std::vector<size_t> sizes = {};    // of each document, in texts or tokens
 
   bool is_full() const { return bytes.size() + (bounds.size() + sizes.size()) * sizeof(size_t) >= kPushedChunkBytes; }
   std::string_view item(size_t at) const { return {bytes.data() + bounds[at], bounds[at + 1] - bounds[at]}; }
 
-  size_t whole_records(std::string_view text) const override { return text.size(); }
-
   // The chunk's own text is an empty line for each document, so that a place in a note is a document's number.
-  void extract(std::string_view lines, Documents& documents) const override {
+  void extract(std::string_view lines, Documents& documents) const {
     for (size_t at = 0; at < lines.size(); ++at) {
       documents.begin(lines.substr(at, 0));
       documents.add(item(at));
@@ -36,31 +35,25 @@ struct PushedDocuments : RecordFormat {
   }
 };
 
-template <class Sink>
-void pass_tokens(const PushedDocuments& pushed, Notes& notes, const Sink& sink) {
+// Those that can be words, and the end of each document.
+std::vector<std::string_view> usable_tokens(const PushedDocuments& pushed, Notes& notes) {
   static constexpr std::array<char, 1 + kTokenPadding> kEnd = {kDocumentMark};
-  std::vector<std::string_view> batch;
-  const auto add = [&](std::string_view token) {
-    batch.push_back(token);
-    if (batch.size() < Tokenizer::kBatchTokens) return;
-    sink(batch);
-    batch.clear();
-  };
+  std::vector<std::string_view> tokens;
   for (size_t document = 0, at = 0; document < pushed.sizes.size(); ++document) {
     const auto place = [&] { return fmt::format("{}:{}", kPushedName, pushed.first_number + document); };
     for (const size_t end = at + pushed.sizes[document]; at < end; ++at) {
       const std::string_view token = pushed.item(at);
       if (token.size() > kMaxWordBytes) {
-        notes.add(Note::long_token, 1, place);
+        notes.add("long_tokens", 1, place);
       } else if (token.empty() || std::ranges::any_of(token, [](char byte) { return byte == '\n' || byte == '\r'; })) {
-        notes.add(Note::unusable_token, 1, place);
+        notes.add("unusable_tokens", 1, place);
       } else {
-        add(token);
+        tokens.push_back(token);
       }
     }
-    add({kEnd.data(), 1});
+    tokens.emplace_back(kEnd.data(), 1);
   }
-  if (!batch.empty()) sink(batch);
+  return tokens;
 }
 
 }  // namespace
@@ -68,24 +61,23 @@ void pass_tokens(const PushedDocuments& pushed, Notes& notes, const Sink& sink) 
 class DocumentPacker::State {
  public:
   State(const File& output, PackSettings settings, ProgressCallback progress)
-      : output_(output), settings_(prepare_tokenizer(std::move(settings), notes_)), progress_(std::move(progress)) {
-    for (unsigned number = 0; number < resources_.threads; ++number) lanes_.emplace_back(*this, number);
+      : run_{output, kPushedName, std::move(settings), std::move(progress)} {
+    prepare_tokenizer(run_.settings.tokenizer, run_.notes);
+    for (unsigned number = 0; number < run_.resources.threads; ++number) lanes_.emplace_back(*this, number);
   }
 
   void add(std::span<const std::string> items, bool are_tokens) {
-    if (pending_.empty() || pending_.back()->is_full() || pending_.back()->are_tokens != are_tokens) {
+    if (pending_.empty() || pending_.back().is_full() || pending_.back().are_tokens != are_tokens) {
       if (pending_.size() == kPushedChunksPerThread * lanes_.size()) count_pending();
-      pending_.push_back(std::make_shared<PushedDocuments>());
-      pending_.back()->are_tokens = are_tokens;
-      pending_.back()->first_number = documents_ + 1;
+      pending_.push_back({.are_tokens = are_tokens, .first_number = documents_ + 1});
     }
-    PushedDocuments& pushed = *pending_.back();
+    PushedDocuments& pushed = pending_.back();
     for (const std::string& item : items) {
       const std::span<char> added = std::span(pushed.bytes.append(item)).last(item.size());
       // In a caller's string, a zero is a character like any other that ends a line.
       std::ranges::replace(added, '\0', '\r');
       if (!std::ranges::all_of(added, is_ascii))
-        pass_over_stray_bytes(added, settings_.read, notes_,
+        pass_over_stray_bytes(added, run_.settings.read, run_.notes,
                               [&](size_t) { return fmt::format("{}:{}", kPushedName, documents_ + 1); });
       pushed.bounds.push_back(pushed.bytes.size());
     }
@@ -96,41 +88,42 @@ class DocumentPacker::State {
 
   PackAccount finish() {
     count_pending();
-    for (Lane& lane : lanes_) notes_.merge(lane.tokenizer.notes());
+    for (Lane& lane : lanes_) run_.notes.merge(lane.tokenizer.notes());
     lanes_.clear();
     // Queries are spelt by the pack's tokenizer, which must not change what no tokenizer made.
-    if (!has_text_) settings_.tokenizer = {.kind = TokenizerKind::whitespace};
-    const Origin origin = Origin::of(std::array{std::string(kPushedName)}, settings_.read, account_);
-    write_counted(std::move(counter_), kPushedName, origin, output_, settings_, account_, notes_, progress_);
-    account_.seconds = stopwatch_.seconds();
-    return account_;
+    if (!has_text_) run_.settings.tokenizer = {.kind = TokenizerKind::whitespace};
+    const Origin origin = Origin::of(std::array{std::string(kPushedName)}, run_.settings.read, run_.account);
+    write_counted(std::move(counter_), origin, run_);
+    return run_.finish();
   }
 
  private:
   struct Lane {
     Lane(State& state, unsigned number)
-        : count([this, &state, number](auto tokens) { state.counter_->add(number, chunk.index, tokens); }),
-          tokenizer(state.settings_, count) {}
+        : tokenizer(state.run_.settings,
+                    [this, &state, number](auto tokens) { state.counter_->add(number, chunk.index, tokens); }) {}
 
     Chunk chunk;
-    Tokenizer::Sink count;
     ChunkTokenizer tokenizer;
   };
 
   void count_pending() {
-    for (const auto& pushed : pending_) account_.text_bytes += pushed->bytes.size();
-    parallel_for(pending_.size(), resources_.threads, [&](size_t index) {
+    for (const PushedDocuments& pushed : pending_) run_.account.text_bytes += pushed.bytes.size();
+    parallel_for(pending_.size(), run_.resources.threads, [&](size_t index) {
       const unsigned number = thread_number();
       Lane& lane = lanes_[number];
-      PushedDocuments& pushed = *pending_[index];
+      PushedDocuments& pushed = pending_[index];
       lane.chunk.index = pushed.first_number;
       if (pushed.are_tokens) {
         pushed.bytes.append(kTokenPadding, ' ');
         lane.tokenizer.notes().enter_chunk(lane.chunk.index);
-        pass_tokens(pushed, lane.tokenizer.notes(), lane.count);
+        const std::vector<std::string_view> tokens = usable_tokens(pushed, lane.tokenizer.notes());
+        for (size_t at = 0; at < tokens.size(); at += WordTable::kMaxBatch)
+          counter_->add(number, lane.chunk.index,
+                        std::span(tokens).subspan(at, std::min(WordTable::kMaxBatch, tokens.size() - at)));
       } else {
         lane.chunk.name = kPushedName;
-        lane.chunk.format = pending_[index];
+        lane.chunk.format.extract = std::bind_front(&PushedDocuments::extract, &pushed);
         lane.chunk.text.assign(pushed.sizes.size(), '\n');
         lane.chunk.first_line = pushed.first_number;
         lane.tokenizer.tokenize(lane.chunk);
@@ -138,19 +131,13 @@ class DocumentPacker::State {
       counter_->close_chunk(number);
     });
     pending_.clear();
-    if (progress_) progress_({"reading", "bytes", account_.text_bytes});
+    if (run_.progress) run_.progress({"reading", "bytes", run_.account.text_bytes});
   }
 
-  const File& output_;
-  Notes notes_;
-  PackSettings settings_;
-  ProgressCallback progress_;
-  Stopwatch stopwatch_;
-  Resources resources_{settings_};
-  std::unique_ptr<WordCounter> counter_ = std::make_unique<WordCounter>(resources_);
+  PackRun run_;
+  std::unique_ptr<WordCounter> counter_ = std::make_unique<WordCounter>(run_.resources);
   std::deque<Lane> lanes_;
-  std::vector<std::shared_ptr<PushedDocuments>> pending_;
-  PackAccount account_;
+  std::vector<PushedDocuments> pending_;
   uint64_t documents_ = 0;
   bool has_text_ = false;
 };

@@ -7,37 +7,50 @@
 
 namespace shardvec {
 
-enum class Note {
-  unreadable_file,
-  excluded_file,
-  unused_glob,
-  repeated_file,
-  unseen_field,
-  malformed_record,
-  missing_field,
-  filtered_record,
-  uncompared_record,
-  heading_row,
-  coca_mark,
-  spaced_token,
-  mended_json,
-  stray_byte,
-  long_token,
-  unusable_token,
-  wordless_piece,
-  dropped_number,
-  dropped_url,
-  wrapped_word,
-  unlisted_language,
-  respelt_word,
-  pruned_part,
-  deduplicated_part,
-  phrased_part,
-  unusable_phrase,
-  repeated_sentence,
-  rare_token,
+struct NoteKind {
+  std::string_view key;
+  const char* description;
+  bool is_warning;
 };
-inline constexpr size_t kNoteKinds = static_cast<size_t>(Note::rare_token) + 1;
+
+inline constexpr auto kNoteKinds = std::to_array<NoteKind>({
+    {"unreadable_files", "files skipped because they are not text", true},
+    {"excluded_files", "files left out as hidden, or by ⟦include⟧ or ⟦exclude⟧", false},
+    {"unused_globs", "patterns of ⟦include⟧ or ⟦exclude⟧ that matched nothing", true},
+    {"repeated_files", "files that were given again, and read only once", true},
+    {"unseen_fields", "fields named by ⟦text-field⟧ or ⟦where⟧ that no record has", true},
+    {"malformed_records", "malformed records skipped", true},
+    {"records_without_text", "records skipped for lack of a text field", true},
+    {"filtered_records", "records left out by ⟦where⟧", false},
+    {"uncompared_records", "records left out because ⟦where⟧ finds no value to compare", true},
+    {"heading_rows", "titles, comments and repeated header rows skipped", false},
+    {"coca_marks", "COCA's ids, paragraph marks and signs for removed words dropped", false},
+    {"spaced_tokens", "tokens of lists split at their spaces (write _ for a space to keep one whole)", true},
+    {"mended_records", "JSON records mended (half a surrogate pair, NaN, or a huge number)", false},
+    {"stray_bytes", "stray bytes read as spaces (if there are many, check ⟦encoding⟧)", true},
+    {"long_tokens", "tokens dropped for being longer than 4096 bytes", true},
+    {"unusable_tokens", "tokens dropped for being empty, or for holding a line end or a zero byte", true},
+    {"symbol_runs", "runs of only punctuation or symbols dropped", false},
+    {"dropped_numbers", "numbers dropped", false},
+    {"dropped_urls", "URLs dropped", false},
+    {"wrapped_words", "words left in two at a soft hyphen (⟦join-lines⟧ mends those at the end of a line)", true},
+    {"unlisted_languages", "languages whose abbreviations ICU does not list (⟦abbreviations⟧ adds them)", false},
+    {"respelt_words", "words of older parts respelt by the newer parts' tokenizer rules", false},
+    {"pruned_parts", "parts that lost words to their own ⟦min-count⟧ (give it to merge instead)", true},
+    {"deduplicated_parts", "parts that had ⟦dedup⟧, though repeats between parts remain (give it to merge too)", true},
+    {"phrased_parts", "parts whose phrases were joined apart (run phrases after merge instead)", true},
+    {"unusable_phrases", "listed phrases that are not 2 to 16 words of the corpus", true},
+    {"repeated_sentences", "repeated sentences dropped", false},
+    {"rare_tokens", "tokens dropped by ⟦min-count⟧", false},
+});
+
+// A kind, by its key. One that is not listed does not compile.
+struct Note {
+  consteval Note(const char* key) {
+    while (kNoteKinds.at(kind).key != key) ++kind;
+  }
+  size_t kind = 0;
+};
 
 class Notes {
  public:
@@ -47,7 +60,7 @@ class Notes {
   // `place` returns a string, and is called only for the earliest of its kind so far.
   template <class Place>
   void add(Note note, uint64_t count, Place&& place) {
-    Tally& tally = tallies_[static_cast<size_t>(note)];
+    Tally& tally = tallies_[note.kind];
     if (count > 0 && (tally.count == 0 || chunk_ < tally.chunk)) tally = {tally.count, chunk_, place()};
     tally.count += count;
   }
@@ -55,8 +68,26 @@ class Notes {
     add(note, count, [] { return std::string(); });
   }
 
-  void merge(const Notes& other);
-  std::vector<PackNote> list() const;
+  void merge(const Notes& other) {
+    for (size_t kind = 0; kind < kNoteKinds.size(); ++kind) {
+      Tally& mine = tallies_[kind];
+      const Tally& theirs = other.tallies_[kind];
+      const uint64_t total = mine.count + theirs.count;
+      if (mine.count == 0 || (theirs.count > 0 && theirs.chunk < mine.chunk)) mine = theirs;
+      mine.count = total;
+    }
+  }
+
+  std::vector<PackNote> list() const {
+    std::vector<PackNote> notes;
+    for (size_t kind = 0; kind < kNoteKinds.size(); ++kind) {
+      const NoteKind& wording = kNoteKinds[kind];
+      const Tally& tally = tallies_[kind];
+      if (tally.count > 0)
+        notes.push_back({std::string(wording.key), wording.description, tally.count, tally.first, wording.is_warning});
+    }
+    return notes;
+  }
 
  private:
   struct Tally {
@@ -65,7 +96,7 @@ class Notes {
     std::string first;
   };
 
-  std::array<Tally, kNoteKinds> tallies_;
+  std::array<Tally, kNoteKinds.size()> tallies_;
   uint64_t chunk_ = 0;
 };
 

@@ -5,7 +5,7 @@
 
 #include "files/file.hpp"
 #include "settings/options.hpp"
-#include "text/input/meter.hpp"
+#include "text/input/stream.hpp"
 #include "text/spelling/settings.hpp"
 #include "text/text_files.hpp"
 

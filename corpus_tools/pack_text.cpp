@@ -1,23 +1,35 @@
 #include "corpus_tools/pack_text.hpp"
 
 #include "core/parallel.hpp"
-#include "corpus_tools/pack_stages.hpp"
 #include "corpus_tools/records/chunk_reader.hpp"
 #include "corpus_tools/symbol_output.hpp"
+#include "corpus_tools/tokenizer.hpp"
+#include "text/strings.hpp"
+#include "text/text_files.hpp"
 
 namespace shardvec {
 namespace {
 
+void add_abbreviations(std::span<const std::string> entries, std::string_view source, std::set<std::string>& words) {
+  for (std::string_view entry : entries) {
+    const std::string_view text = trim(entry.substr(0, entry.find('#')));
+    const std::vector<std::string> found = abbreviated_words(text);
+    words.insert(found.begin(), found.end());
+    if (found.empty() && !split_into_words(text, {}).empty()) {
+      fail("{}: '{:.60}' is several words with no full stop; write one abbreviation a line", source, entry);
+    }
+  }
+}
+
 // Of several failures, the one reported is the earliest in the input, whatever the timing. Cancelling comes first.
-void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned threads, WordCounter& counter,
-                  Notes& notes, const ProgressCallback& progress) {
+void count_tokens(ChunkReader& reader, WordCounter& counter, PackRun& run) {
   std::mutex mutex;
   std::exception_ptr failure;
   uint64_t failed_chunk = UINT64_MAX;
-  parallel_for(threads, threads, [&](size_t lane_index) {
+  parallel_for(run.resources.threads, run.resources.threads, [&](size_t lane_index) {
     const auto lane = static_cast<unsigned>(lane_index);
     Chunk chunk;
-    ChunkTokenizer tokenizer(settings, [&](auto tokens) { counter.add(lane, chunk.index, tokens); });
+    ChunkTokenizer tokenizer(run.settings, [&](auto tokens) { counter.add(lane, chunk.index, tokens); });
     bool is_reporting = false;
     try {
       while (reader.next(chunk)) {
@@ -25,7 +37,7 @@ void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned th
         counter.close_chunk(lane);
         const std::lock_guard lock(mutex);
         is_reporting = true;
-        if (progress && failed_chunk > 0) progress(reader.progress());
+        if (run.progress && failed_chunk > 0) run.progress(reader.progress());
         is_reporting = false;
       }
     } catch (...) {
@@ -36,34 +48,49 @@ void count_tokens(ChunkReader& reader, const PackSettings& settings, unsigned th
       reader.stop_at(position);
     }
     const std::lock_guard lock(mutex);
-    notes.merge(tokenizer.notes());
+    run.notes.merge(tokenizer.notes());
   });
   if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace
 
-PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& given,
-                      const ProgressCallback& progress) {
-  const Stopwatch stopwatch;
-  Notes notes;
-  const PackSettings settings = prepare_tokenizer(given, notes);
-  const Resources resources(settings);
-  ChunkReader reader(inputs, settings.read, &output, resources.threads, resources.decoder_bytes);
-  auto counter = std::make_unique<WordCounter>(resources);
-  PackAccount account;
-  count_tokens(reader, settings, resources.threads, *counter, notes, progress);
-  reader.finish(account, notes);
-  write_counted(std::move(counter), name_inputs(inputs), Origin::of(inputs, settings.read, account), output, settings,
-                account, notes, progress);
-  account.seconds = stopwatch.seconds();
-  return account;
+void prepare_tokenizer(TokenizerSettings& tokenizer, Notes& notes) {
+  const std::string& file = tokenizer.abbreviations_file;
+  if (tokenizer.kind == TokenizerKind::whitespace) {
+    if (tokenizer.numbers != Treatment::keep || tokenizer.urls != Treatment::keep)
+      fail<UsageError>("⟦numbers⟧ and ⟦urls⟧ need ⟦tokenizer⟧ words; `whitespace` keeps every token as it is");
+    if (!tokenizer.language.empty() || !file.empty() || !tokenizer.abbreviations.empty())
+      fail<UsageError>(
+          "⟦language⟧ and ⟦abbreviations⟧ need ⟦tokenizer⟧ words; `whitespace` takes a line as a sentence");
+  }
+  std::set<std::string> words;
+  if (!file.empty()) add_abbreviations(split_lines(read_text_file(file)), file, words);
+  if (!file.empty() && words.empty()) fail("{}: the list is empty; write one abbreviation a line", file);
+  add_abbreviations(tokenizer.abbreviations, "⟦abbreviations⟧", words);
+  tokenizer.abbreviations.assign(words.begin(), words.end());
+  if (tokenizer.language.empty()) return;
+  tokenizer.language = language_code(tokenizer.language);
+  if (words.empty() && abbreviations_of_language(tokenizer.language).empty())
+    notes.add("unlisted_languages", 1, [&] { return tokenizer.language; });
 }
 
-std::vector<std::string> preview_text(std::span<const std::string> inputs, const PackSettings& given, size_t sentences,
+PackAccount pack_text(std::span<const std::string> inputs, const File& output, const PackSettings& settings,
+                      const ProgressCallback& progress) {
+  PackRun run = {output, name_inputs(inputs), settings, progress};
+  prepare_tokenizer(run.settings.tokenizer, run.notes);
+  ChunkReader reader(inputs, settings.read, &output, run.resources.threads, run.resources.decoder_bytes);
+  auto counter = std::make_unique<WordCounter>(run.resources);
+  count_tokens(reader, *counter, run);
+  reader.finish(run.account, run.notes);
+  write_counted(std::move(counter), Origin::of(inputs, settings.read, run.account), run);
+  return run.finish();
+}
+
+std::vector<std::string> preview_text(std::span<const std::string> inputs, PackSettings settings, size_t sentences,
                                       std::vector<PackNote>& notes) {
   Notes all;
-  const PackSettings settings = prepare_tokenizer(given, all);
+  prepare_tokenizer(settings.tokenizer, all);
   ChunkReader reader(inputs, settings.read);
   std::vector<std::string> lines;
   std::string line;

@@ -1,5 +1,7 @@
 #include "corpus_tools/tokenizer.hpp"
 
+#include <emmintrin.h>
+
 #include <bit>
 #include <cstring>
 
@@ -7,7 +9,6 @@
 #include "text/strings.hpp"
 
 #ifdef __SSE2__
-#include <emmintrin.h>
 #endif
 
 namespace shardvec {
@@ -81,7 +82,7 @@ void Tokenizer::flush() {
 }
 
 void Tokenizer::add_copy(std::string_view token, size_t offset) {
-  if (token.size() > kMaxWordBytes) return report_(Note::long_token, 1, offset);
+  if (token.size() > kMaxWordBytes) return report_("long_tokens", 1, offset);
   // Leaves scan() the room that it counts on for the rest of its block.
   if (batch_size_ + 2 * kBlockBytes >= kBatchTokens || spellings_size_ + token.size() > kSpellingBytes) flush();
   char* const copy = spellings_.data() + spellings_size_;
@@ -94,10 +95,10 @@ void Tokenizer::add_unspaced_piece(std::string_view piece, bool is_ascii, size_t
   if (settings_.kind == TokenizerKind::whitespace) return add_copy(piece, offset);
   const SplitPiece& split = is_ascii ? splitter_.split_ascii(piece) : splitter_.split_unicode(piece);
   for (std::string_view rest = split.tokens; !rest.empty();) add_copy(take_until(rest, ' '), offset);
-  if (!is_ascii && split.has_word && piece.ends_with(kSoftHyphen)) report_(Note::wrapped_word, 1, offset);
-  if (!split.has_word) report_(Note::wordless_piece, 1, offset);
-  if (split.dropped_numbers > 0) report_(Note::dropped_number, split.dropped_numbers, offset);
-  if (split.dropped_urls > 0) report_(Note::dropped_url, split.dropped_urls, offset);
+  if (!is_ascii && split.has_word && piece.ends_with(kSoftHyphen)) report_("wrapped_words", 1, offset);
+  if (!split.has_word) report_("symbol_runs", 1, offset);
+  if (split.dropped_numbers > 0) report_("dropped_numbers", split.dropped_numbers, offset);
+  if (split.dropped_urls > 0) report_("dropped_urls", split.dropped_urls, offset);
 }
 
 void Tokenizer::add_piece(std::string_view piece, size_t offset) {

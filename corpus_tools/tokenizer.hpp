@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "corpus_tools/notes.hpp"
+#include "corpus_tools/records/format.hpp"
 #include "text/spelling/word_splitter.hpp"
 
 namespace shardvec {
@@ -44,6 +44,31 @@ class Tokenizer {
   // Holds the batch's tokens that are not spelt as in the text.
   std::string spellings_;
   size_t spellings_size_ = 0;
+};
+
+// Gives the language its usual spelling, and reads the abbreviations. Throws a UsageError if the settings conflict.
+void prepare_tokenizer(TokenizerSettings& tokenizer, Notes& notes);
+
+// One thread's way from a chunk to its tokens.
+class ChunkTokenizer {
+ public:
+  ChunkTokenizer(const PackSettings& settings, Tokenizer::Sink sink)
+      : documents_(settings.read, notes_, settings.tokenizer.kind == TokenizerKind::words),
+        tokenizer_(settings.tokenizer, std::move(sink), [this](Note note, uint64_t count, size_t offset) {
+          notes_.add(note, count, [&] { return documents_.place_of_text(offset); });
+        }) {}
+
+  void tokenize(Chunk& chunk) {
+    notes_.enter_chunk(chunk.index);
+    tokenizer_.tokenize(documents_.extract(chunk));
+  }
+
+  Notes& notes() { return notes_; }
+
+ private:
+  Notes notes_;
+  Documents documents_;
+  Tokenizer tokenizer_;
 };
 
 }  // namespace shardvec

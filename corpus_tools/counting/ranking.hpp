@@ -1,13 +1,13 @@
-// Merges sorted runs of counted words into one vocabulary by falling count, without holding it in memory.
-// Words leave the merge in order of their bytes, so filing each under its count is all the sorting that is left.
+// Puts counted words in order of falling count.
 #pragma once
 
 #include <algorithm>
 #include <deque>
-#include <unordered_map>
 
+#include "core/vocabulary.hpp"
 #include "corpus/pack_writer.hpp"
 #include "corpus_tools/counting/scratch.hpp"
+#include "corpus_tools/counting/word_table.hpp"
 
 namespace shardvec {
 
@@ -40,6 +40,8 @@ struct RankingTotals {
   }
 };
 
+// Merges sorted runs of counted words, without holding the vocabulary in memory. Words leave the merge in order of
+// their bytes, so filing each under its count is all the sorting that is left.
 class Ranking {
  public:
   Ranking(Scratch& scratch, std::deque<Run>& runs, uint64_t min_count);
@@ -53,22 +55,27 @@ class Ranking {
   struct Tier {  // the words that have one count
     uint64_t count;
     Tape words;
-    uint64_t size = 0;
+    uint32_t size = 0;
     Symbol first_symbol = 0;
   };
-  struct Holder {
-    size_t run;
-    Symbol id;
-  };
 
-  void file_word(std::string_view word, uint64_t count, std::span<const Holder> holders);
-
-  Scratch& scratch_;
-  uint64_t min_count_;
   std::deque<Tier> tiers_;
-  std::unordered_map<uint64_t, uint32_t> tier_of_count_;
   std::deque<Run> places_;  // for each run: its ids, each with a tier and a position in it
   RankingTotals totals_;
 };
+
+// Beyond the table itself, and a copy of its letters.
+inline constexpr uint64_t kRankingBytesForWord = 64;
+
+struct RankedTable {
+  RankingTotals totals;
+  // The vocabulary in order, in consecutive parts.
+  std::vector<Vocabulary> words;
+  // By the table's ids.
+  std::vector<Symbol> symbols;
+};
+
+// For a table that never spilled, on all threads. The result is that of Ranking, which merges on one.
+RankedTable rank_table(const WordTable& table, uint64_t min_count, unsigned threads);
 
 }  // namespace shardvec

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "corpus/block_codec.hpp"
+#include "corpus/codecs.hpp"
 
 namespace shardvec {
 
@@ -55,10 +55,9 @@ Extent Scratch::put_symbols(std::span<const Symbol> symbols) {
 
 std::string_view Scratch::take_bytes(const Extent& extent, std::string& buffer) const {
   if (extent.in_memory) return {memory_.get() + extent.offset, extent.plain_bytes};
-  thread_local Decompressor decompressor;
   ByteReader reader = take(extent);
   buffer.resize(extent.plain_bytes);
-  return std::string_view(buffer).substr(0, decompressor.take_frame(reader, buffer));
+  return std::string_view(buffer).substr(0, take_frame(reader, buffer));
 }
 
 std::span<const Symbol> Scratch::take_symbols(const Extent& extent) const {

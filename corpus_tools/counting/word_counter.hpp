@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "corpus_tools/counting/table_ranking.hpp"
-#include "corpus_tools/resources.hpp"
+#include "corpus_tools/counting/ranking.hpp"
+#include "corpus_tools/pack_run.hpp"
 
 namespace shardvec {
 

@@ -1,15 +1,29 @@
 #include "corpus_tools/input/input_files.hpp"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+
 #include "core/error.hpp"
-#include "files/partial_files.hpp"
+#include "files/atomic_file.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
+
+bool matches(const std::string& glob, const std::string& path, size_t named) {
+  const std::string bare = glob.substr(0, glob.find_last_not_of('/') + 1);
+  for (size_t end = named; end != kNowhere;) {
+    end = path.find('/', end + 1);
+    const std::string start = path.substr(0, end);
+    if (::fnmatch(bare.c_str(), start.c_str(), 0) == 0 || ::fnmatch(("*/" + bare).c_str(), start.c_str(), 0) == 0)
+      return true;
+  }
+  return false;
+}
 
 namespace fs = std::filesystem;
 
@@ -24,33 +38,49 @@ std::vector<std::string> expand_glob(const std::string& pattern) {
 
 }  // namespace
 
+PathFilter::PathFilter(const ReadSettings& settings) {
+  for (const std::string& text : settings.include) include_.push_back({text});
+  for (const std::string& text : settings.exclude) exclude_.push_back({text});
+}
+
+bool PathFilter::any_matches(std::vector<Glob>& globs, const std::string& path, size_t named) {
+  bool any = false;
+  for (Glob& glob : globs) {
+    if (matches(glob.text, path, named)) std::atomic_ref(glob.was_used) = any = true;
+  }
+  return any;
+}
+
+void PathFilter::note_unused(Notes& notes) {
+  for (std::vector<Glob>* globs : {&include_, &exclude_}) {
+    for (Glob& glob : *globs) {
+      if (!std::exchange(glob.was_used, true)) notes.add("unused_globs", 1, [&] { return glob.text; });
+    }
+  }
+}
+
 InputFiles::InputFiles(std::span<const std::string> inputs, const ReadSettings& settings, Notes& notes,
                        const File* output)
-    : filter_(settings), notes_(notes), output_(output) {
+    : filter_(settings), notes_(notes), output_(output != nullptr ? file_id(output->descriptor()) : std::nullopt) {
   for (const std::string& input : inputs) add_input(input);
 }
 
 void InputFiles::add_input(const std::string& input) {
   std::error_code ignored;
   const size_t wildcard = input.find_first_of("*?[");
-  if (wildcard == kNowhere || fs::exists(input, ignored)) return add_path(input, input.size());
-  for (const std::string& path : expand_glob(input)) {
-    if (filter_.excludes(path, wildcard)) {
+  const bool is_glob = wildcard != kNowhere && !fs::exists(input, ignored);
+  for (const std::string& path : is_glob ? expand_glob(input) : std::vector{input}) {
+    if (is_glob && filter_.excludes(path, wildcard)) {
       note_excluded(path);
+    } else if (path != "-" && fs::is_directory(path, ignored)) {
+      add_folder(path, is_glob ? wildcard : input.size(), {});
     } else {
-      add_path(path, wildcard);
+      add_file(path, true, true);
     }
   }
 }
 
-void InputFiles::add_path(const Path& path, size_t named) {
-  std::error_code ignored;
-  if (path == "-" || !fs::is_directory(path, ignored)) return add_file(path, true, true);
-  std::vector<Path> ancestors;
-  add_folder(path, named, ancestors);
-}
-
-void InputFiles::add_folder(const Path& folder, size_t named, std::vector<Path>& ancestors) {
+void InputFiles::add_folder(const Path& folder, size_t named, std::vector<Path> ancestors) {
   std::error_code error;
   const Path real = fs::canonical(folder, error);
   if (std::ranges::find(ancestors, real) != ancestors.end()) return;  // a link back up
@@ -72,7 +102,6 @@ void InputFiles::add_folder(const Path& folder, size_t named, std::vector<Path>&
       add_file(entry, false, filter_.includes(entry, named));
     }
   }
-  ancestors.pop_back();
 }
 
 void InputFiles::add_file(const Path& path, bool was_named, bool is_included) {
@@ -84,15 +113,12 @@ void InputFiles::add_file(const Path& path, bool was_named, bool is_included) {
   }
   const bool regular = S_ISREG(status.st_mode);
   if (!regular && !was_named) {
-    return notes_.add(Note::unreadable_file, 1, [&] { return path.string() + ": it is a pipe or a device"; });
+    return notes_.add("unreadable_files", 1, [&] { return path.string() + ": it is a pipe or a device"; });
   }
-  struct stat output {};
-  if (regular && output_ != nullptr && ::fstat(output_->descriptor(), &output) == 0 && output.st_dev == status.st_dev &&
-      output.st_ino == status.st_ino) {
-    return;
-  }
-  if (regular && is_included && !inodes_.emplace(status.st_dev, status.st_ino).second) {
-    return notes_.add(Note::repeated_file, 1, [&] { return path.string(); });
+  const FileId id(status.st_dev, status.st_ino);
+  if (id == output_) return;
+  if (regular && is_included && !inodes_.insert(id).second) {
+    return notes_.add("repeated_files", 1, [&] { return path.string(); });
   }
   has_pipe_ |= !regular;
   total_bytes_ += static_cast<uint64_t>(status.st_size);
@@ -100,19 +126,16 @@ void InputFiles::add_file(const Path& path, bool was_named, bool is_included) {
       {path, was_named, is_included, regular && path != "-", regular ? static_cast<uint64_t>(status.st_size) : 0});
 }
 
-std::vector<std::string> InputFiles::paths() const {
-  std::vector<std::string> paths;
-  for (const InputFile& file : files_) paths.push_back(file.path);
-  return paths;
-}
-
 void InputFiles::note_excluded(const std::string& name) {
-  notes_.add(Note::excluded_file, 1, [&] { return name; });
+  notes_.add("excluded_files", 1, [&] { return name; });
 }
 
 std::vector<std::string> list_input_files(std::span<const std::string> inputs, const ReadSettings& settings) {
   Notes ignored;
-  return InputFiles(inputs, settings, ignored).paths();
+  const InputFiles found(inputs, settings, ignored);
+  std::vector<std::string> paths;
+  for (const InputFile& file : found.files()) paths.push_back(file.path);
+  return paths;
 }
 
 }  // namespace shardvec

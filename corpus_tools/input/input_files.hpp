@@ -3,9 +3,36 @@
 
 #include <set>
 
-#include "corpus_tools/input/path_filter.hpp"
+#include "corpus_tools/notes.hpp"
+#include "files/guard.hpp"
 
 namespace shardvec {
+
+// Which of the files found in folders and archives are read, by --include and --exclude. Threads may share it.
+// A glob picks a file if it matches the path, or a folder on the way, whole or from any slash on. The first `named`
+// bytes of a path are those the user typed, and the folders in them do not count.
+class PathFilter {
+ public:
+  explicit PathFilter(const ReadSettings& settings);
+
+  bool includes(const std::string& path, size_t named = 0) {
+    return include_.empty() || any_matches(include_, path, named);
+  }
+  bool excludes(const std::string& path, size_t named = 0) { return any_matches(exclude_, path, named); }
+  // Once, after the last file: a glob that matched nothing is probably mistyped.
+  void note_unused(Notes& notes);
+
+ private:
+  struct Glob {
+    std::string text;
+    bool was_used = false;
+  };
+
+  static bool any_matches(std::vector<Glob>& globs, const std::string& path, size_t named);
+
+  std::vector<Glob> include_;
+  std::vector<Glob> exclude_;
+};
 
 struct InputFile {
   std::string path;
@@ -23,7 +50,6 @@ class InputFiles {
              const File* output = nullptr);
 
   const std::vector<InputFile>& files() const { return files_; }
-  std::vector<std::string> paths() const;
   // 0 if a pipe makes it unknown.
   uint64_t total_bytes() const { return has_pipe_ ? 0 : total_bytes_; }
   // To apply to the members of archives too.
@@ -31,16 +57,15 @@ class InputFiles {
 
  private:
   void add_input(const std::string& input);
-  void add_path(const Path& path, size_t named);
-  void add_folder(const Path& folder, size_t named, std::vector<Path>& ancestors);
+  void add_folder(const Path& folder, size_t named, std::vector<Path> ancestors);
   void add_file(const Path& path, bool was_named, bool is_included);
   void note_excluded(const std::string& name);
 
   PathFilter filter_;
   Notes& notes_;
-  const File* output_;
+  std::optional<FileId> output_;
   std::vector<InputFile> files_;
-  std::set<std::pair<uint64_t, uint64_t>> inodes_;
+  std::set<FileId> inodes_;
   uint64_t total_bytes_ = 0;
   bool has_pipe_ = false;
 };

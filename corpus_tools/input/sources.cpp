@@ -9,33 +9,34 @@ constexpr size_t kMaxArchiveDepth = 4;
 
 }  // namespace
 
-Sources::Sources(const InputFile& file, std::shared_ptr<InputMeter> meter, PathFilter& filter, Notes& notes)
-    : file_(file), meter_(std::move(meter)), filter_(filter), notes_(notes) {}
-
-Sources::Sources(const InputFile& file, Archive& archive, PathFilter& filter, Notes& notes)
-    : file_(file), outermost_(&archive), filter_(filter), notes_(notes) {}
-
 bool Sources::take_member(Archive& archive, bool is_included_whole, uint64_t memory) {
   Source member = {archive.open_member(), archive.member_path(), false};
-  const bool is_included = filter_.includes(member.path) || is_included_whole;
-  if (is_hidden(member.path) || filter_.excludes(member.path) || (archive.member_is_link() && !is_included)) {
-    notes_.add(Note::excluded_file, 1, [&] { return member.stream->name(); });
+  member.is_included = filter_.includes(member.path) || is_included_whole;
+  if (is_hidden(member.path) || filter_.excludes(member.path) || (archive.member_is_link() && !member.is_included)) {
+    notes_.add("excluded_files", 1, [&] { return member.stream->name(); });
     return false;
   }
   if (archive.member_is_link()) {
-    notes_.add(Note::unreadable_file, 1, [&] { return member.stream->name() + ": it is only a link"; });
+    notes_.add("unreadable_files", 1, [&] { return member.stream->name() + ": it is only a link"; });
     return false;
   }
-  memory += archive.member_memory() + decoder_memory(*member.stream);
-  found_ = {std::move(member), is_included, memory};
+  member.memory = memory + archive.member_memory() + decoder_memory(*member.stream);
+  found_ = std::move(member);
   return true;
 }
 
 bool Sources::find_next() {
-  if (!std::exchange(has_started_, true)) {
-    if (outermost_ != nullptr) return take_member(*outermost_, file_.is_included && !file_.was_named, 0);
-    found_ = {{open_stream(file_.path, meter_), file_.path, file_.was_named}, file_.is_included};
-    found_.memory = decoder_memory(*found_.source.stream);
+  const InputFile& file = *part_.file;
+  const bool is_first = !std::exchange(has_started_, true);
+  if (is_first && part_.member) {
+    auto& [archive, members_passed] = part_.cursor;
+    if (!archive) archive = std::make_unique<Archive>(open_stream(file.path, part_.meter));
+    while (part_.is_ahead() && archive->next()) ++members_passed;
+    return !part_.is_ahead() && take_member(*archive, file.is_included && !file.was_named, 0);
+  }
+  if (is_first) {
+    found_ = {open_stream(file.path, part_.meter), file.path, file.was_named, file.is_included};
+    found_.memory = decoder_memory(*found_.stream);
     return true;
   }
   while (!archives_.empty()) {
@@ -52,34 +53,29 @@ bool Sources::find_next() {
   return false;
 }
 
-bool Sources::decompress_found() {
-  StreamPointer& stream = found_.source.stream;
+std::optional<Source> Sources::open_found() {
+  Source source = found_;
+  const std::string name = std::exchange(found_.stream, nullptr)->name();
+  bool holds_files = false;
   try {
-    stream = decompress(std::move(stream));
-    return is_archive(*stream);
+    source.stream = decompress(source.stream);
+    holds_files = is_archive(*source.stream);
   } catch (const Error& error) {
     // Damage inside an archive may be the archive's own.
-    if (found_.is_included || outermost_ != nullptr || !archives_.empty()) throw;
-    notes_.add(Note::unreadable_file, 1, [&] { return error.what(); });
-    return false;
+    if (source.is_included || part_.member || !archives_.empty()) throw;
+    notes_.add("unreadable_files", 1, [&] { return error.what(); });
   }
-}
-
-std::optional<Source> Sources::open_found() {
-  const std::string name = found_.source.stream->name();
-  const bool holds_files = decompress_found();
-  Source source = std::move(found_.source);
   if (holds_files) {
-    if (archives_.size() + (outermost_ != nullptr ? 1 : 0) == kMaxArchiveDepth) {
+    if (archives_.size() + (part_.member ? 1 : 0) == kMaxArchiveDepth) {
       fail("{}: archives are nested more than {} deep; unpack the outer one", name, kMaxArchiveDepth);
     }
     auto archive = std::make_unique<Archive>(std::move(source.stream));
-    const uint64_t memory = found_.memory + archive->memory();
-    archives_.push_back({std::move(archive), found_.is_included && !source.was_named, memory});
-  } else if (found_.is_included) {
+    const uint64_t memory = source.memory + archive->memory();
+    archives_.push_back({std::move(archive), source.is_included && !source.was_named, memory});
+  } else if (source.is_included) {
     return source;
   } else {
-    notes_.add(Note::excluded_file, 1, [&] { return name; });
+    notes_.add("excluded_files", 1, [&] { return name; });
   }
   return std::nullopt;
 }

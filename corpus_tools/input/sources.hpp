@@ -9,17 +9,35 @@
 namespace shardvec {
 
 struct Source {
-  StreamPointer stream;  // decompressed
-  std::string path;      // of the file, or of the member within its archive
-  bool was_named;        // by the user, rather than found in a folder or an archive
+  StreamPointer stream = {};  // decompressed, once it has been opened
+  std::string path = {};      // of the file, or of the member within its archive
+  bool was_named = false;     // by the user, rather than found in a folder or an archive
+  bool is_included = false;
+  uint64_t memory = 0;
+};
+
+// An archive that is open at some member.
+struct ArchiveCursor {
+  std::unique_ptr<Archive> archive;
+  uint64_t members_passed = 0;
+};
+
+// A file, or one member of an archive that several threads read.
+struct Part {
+  const InputFile* file;
+  std::shared_ptr<InputMeter> meter;
+  std::optional<uint64_t> member = std::nullopt;
+  ArchiveCursor cursor = {};  // before that member, or not yet open
+
+  // Whether the cursor has yet to reach the member.
+  bool is_ahead() const { return cursor.members_passed <= member; }
 };
 
 class Sources {
  public:
-  Sources(const InputFile& file, std::shared_ptr<InputMeter> meter, PathFilter& filter, Notes& notes);
-  // Only the member that the file's archive is at.
-  Sources(const InputFile& file, Archive& archive, PathFilter& filter, Notes& notes);
+  Sources(Part part, PathFilter& filter, Notes& notes) : part_(std::move(part)), filter_(filter), notes_(notes) {}
 
+  Part& part() { return part_; }
   // Moves to the next file or member, or returns false at the end. The last source must have been destroyed.
   bool find_next();
   // About what it will take to decode, with the archives around it.
@@ -28,12 +46,6 @@ class Sources {
   std::optional<Source> open_found();
 
  private:
-  struct Candidate {
-    Source source = {};
-    bool is_included = false;
-    uint64_t memory = 0;
-  };
-
   struct OpenArchive {
     std::unique_ptr<Archive> archive;
     bool is_included_whole;
@@ -41,17 +53,13 @@ class Sources {
   };
 
   bool take_member(Archive& archive, bool is_included_whole, uint64_t memory);
-  // Returns whether it is an archive.
-  bool decompress_found();
 
-  const InputFile& file_;
-  std::shared_ptr<InputMeter> meter_;
-  Archive* outermost_ = nullptr;
+  Part part_;
   PathFilter& filter_;
   Notes& notes_;
   bool has_started_ = false;
   std::vector<OpenArchive> archives_;  // outermost first
-  Candidate found_;
+  Source found_;
 };
 
 }  // namespace shardvec

@@ -1,6 +1,7 @@
 #include "corpus_tools/records/chunk_reader.hpp"
 
 #include "text/input/encoding.hpp"
+#include "text/strings.hpp"
 #include "text/text_files.hpp"
 
 namespace shardvec {
@@ -14,6 +15,62 @@ constexpr uint64_t kOwnDecoderBytes = 5 << 20;
 constexpr uint64_t kLargeFileBytes = 16 << 20;
 
 }  // namespace
+
+void PartReader::open_text_of(Source source) {
+  try {
+    text_ = open_text(std::move(source.stream), source.path, settings_, fields_, notes_);
+    ++account_.files;
+  } catch (const Unreadable& error) {
+    if (source.was_named && !settings_.skip_bad) throw;
+    notes_.add("unreadable_files", 1, [&] { return error.what(); });
+  }
+}
+
+PartReader::Outcome PartReader::read(Chunk& chunk, uint64_t memory) {
+  notes_.enter_chunk(chunk.index);
+  while (!text_.stream) {
+    if (!is_waiting_ && !sources_.find_next()) return Outcome::end;
+    is_waiting_ = sources_.memory() > memory;
+    if (is_waiting_) return Outcome::needs_memory;
+    if (std::optional<Source> source = sources_.open_found()) open_text_of(std::move(*source));
+  }
+  cut(chunk);
+  return Outcome::chunk;
+}
+
+void PartReader::cut(Chunk& chunk) {
+  chunk.name = text_.stream->name();
+  chunk.format = text_.format;
+  chunk.first_line = text_.first_line;
+  std::string& text = chunk.text;
+  // Resizing rather than clearing spares zeroing what is about to be overwritten.
+  size_t size = unfinished_.size();
+  text.resize(std::max(text.size(), size));
+  unfinished_.copy(text.data(), size);
+  size_t whole = 0;
+  do {
+    if (size > std::max<uint64_t>(settings_.max_record_bytes, 2 * kChunkBytes)) {
+      fail_large_record(fmt::format("{}:{}", chunk.name, text_.first_line), settings_.max_record_bytes);
+    }
+    const size_t wanted = std::max(kChunkBytes, size / 2);
+    text.resize(size + wanted);
+    const size_t got = text_.stream->read(std::span(text).subspan(size));
+    text.resize(size += got);
+    account_.text_bytes += got;
+    chunk.ends_file = got < wanted;
+    whole = chunk.ends_file ? size : text_.format.whole_records(text);
+  } while (whole == 0 && !chunk.ends_file);
+  unfinished_.assign(text, whole);
+  text.resize(whole);
+  text_.first_line += count_lines(text);
+  if (chunk.ends_file) text_.stream.reset();
+}
+
+void PartReader::finish(PackAccount& account, Notes& notes) const {
+  account.files += account_.files;
+  account.text_bytes += account_.text_bytes;
+  notes.merge(notes_);
+}
 
 ChunkReader::ChunkReader(std::span<const std::string> inputs, const ReadSettings& settings, const File* output,
                          unsigned threads, uint64_t memory)
@@ -46,8 +103,7 @@ std::optional<Part> ChunkReader::next_part() {
     // A pipe may be named twice, or be filled only once an earlier one has been drained.
     if (!file.can_reopen && !open_.empty()) return std::nullopt;
     ++next_file_;
-    auto meter = std::make_shared<InputMeter>(file.path == "-" ? "standard input" : file.path, settings_.max_expansion,
-                                              &bytes_read_);
+    auto meter = std::make_shared<InputMeter>(file.path, settings_.max_expansion, &bytes_read_);
     try_to_split(file, meter);
     if (!split_) return Part{&file, std::move(meter)};
   }
@@ -68,21 +124,26 @@ ChunkReader::OpenPart* ChunkReader::claim_part() {
   for (const OpenPart& part : open_) granted += part.memory;
   for (OpenPart& part : open_) {
     if (part.is_busy) continue;
-    const uint64_t wanted = std::max(part.reader.memory_needed(), part.memory + kOwnDecoderBytes) - kOwnDecoderBytes;
+    const uint64_t wanted = std::max(part.memory_needed(), part.memory + kOwnDecoderBytes) - kOwnDecoderBytes;
     if (wanted > part.memory && granted - part.memory + wanted > memory_ && &part != &open_.front()) continue;
     part.memory = wanted;
     return &part;
   }
   std::optional<Part> part = next_part();
   if (!part) return nullptr;
-  return &open_.emplace_back(std::move(*part), *this, ++parts_started_ << kChunkNumberBits);
+  open_.emplace_back(std::move(*part), settings_, inputs_.filter(), fields_).next_index = ++parts_started_
+                                                                                          << kChunkNumberBits;
+  return &open_.back();
 }
 
-void ChunkReader::close(OpenPart& part, PartReader::Outcome outcome) {
-  part.reader.finish(account_, notes_);
-  if (split_ && split_->file == part.reader.part().file) {
-    split_->idle.push_back(std::move(part.reader.part().cursor));
-    if (outcome == PartReader::Outcome::no_such_member) split_.reset();
+void ChunkReader::close(OpenPart& part) {
+  part.finish(account_, notes_);
+  if (Part& read = part.part(); split_ && split_->file == read.file) {
+    if (read.is_ahead()) {
+      split_.reset();  // the archive has no such member
+    } else {
+      split_->idle.push_back(std::move(read.cursor));
+    }
   }
   open_.remove_if([&](const OpenPart& other) { return &other == &part; });
   changed_.notify_all();
@@ -110,7 +171,7 @@ bool ChunkReader::next(Chunk& chunk) {
     PartReader::Outcome outcome{};
     try {
       Fields::enter_chunk(chunk.index);
-      outcome = part->reader.read(chunk, kOwnDecoderBytes + part->memory);
+      outcome = part->read(chunk, kOwnDecoderBytes + part->memory);
     } catch (...) {
       lock.lock();
       part->is_busy = false;
@@ -125,7 +186,7 @@ bool ChunkReader::next(Chunk& chunk) {
       changed_.notify_one();
       return true;
     }
-    if (outcome != PartReader::Outcome::needs_memory) close(*part, outcome);
+    if (outcome == PartReader::Outcome::end) close(*part);
   }
   changed_.notify_all();
   return false;
@@ -143,7 +204,7 @@ Progress ChunkReader::progress() const {
 }
 
 void ChunkReader::finish(PackAccount& account, Notes& notes) {
-  for (const OpenPart& part : open_) part.reader.finish(account_, notes_);
+  for (const OpenPart& part : open_) part.finish(account_, notes_);
   const bool has_read_all = open_.empty() && next_file_ == inputs_.files().size();
   if (has_read_all) inputs_.filter().note_unused(notes_);
   account.files = account_.files;

@@ -6,9 +6,44 @@
 #include <list>
 #include <mutex>
 
-#include "corpus_tools/records/part_reader.hpp"
+#include "corpus_tools/input/sources.hpp"
+#include "corpus_tools/records/format.hpp"
 
 namespace shardvec {
+
+// Cuts one part of the inputs into chunks that can be tokenized apart. Where it cuts depends on the text alone.
+// One thread uses it at a time.
+class PartReader {
+ public:
+  // Small enough to stay in cache from reading to counting.
+  static constexpr size_t kChunkBytes = size_t{256} << 10;
+
+  enum class Outcome { chunk, needs_memory, end };
+
+  PartReader(Part part, const ReadSettings& settings, PathFilter& filter, Fields& fields)
+      : settings_(settings), fields_(fields), sources_(std::move(part), filter, notes_) {}
+
+  // Fills all of the chunk but its index, and reuses its memory. Opens no decoder that needs more than `memory`.
+  Outcome read(Chunk& chunk, uint64_t memory);
+  uint64_t memory_needed() const { return sources_.memory(); }
+
+  Part& part() { return sources_.part(); }
+  // Adds what it has read and left out.
+  void finish(PackAccount& account, Notes& notes) const;
+
+ private:
+  void open_text_of(Source source);
+  void cut(Chunk& chunk);
+
+  const ReadSettings& settings_;
+  Fields& fields_;
+  Notes notes_;
+  Sources sources_;
+  bool is_waiting_ = false;  // to open what the sources have found
+  OpenedText text_;          // its first line is that of the next chunk
+  std::string unfinished_;   // the start of the next chunk
+  PackAccount account_;
+};
 
 class ChunkReader {
  public:
@@ -26,12 +61,10 @@ class ChunkReader {
   void finish(PackAccount& account, Notes& notes);
 
  private:
-  struct OpenPart {
-    OpenPart(Part part, ChunkReader& owner, uint64_t first_index)
-        : reader(std::move(part), owner.settings_, owner.inputs_.filter(), owner.fields_), next_index(first_index) {}
+  struct OpenPart : PartReader {
+    using PartReader::PartReader;
 
-    PartReader reader;
-    uint64_t next_index;
+    uint64_t next_index = 0;
     uint64_t memory = 0;  // granted, beyond what every thread has
     bool is_busy = false;
   };
@@ -39,7 +72,7 @@ class ChunkReader {
   OpenPart* claim_part();
   std::optional<Part> next_part();
   void try_to_split(const InputFile& file, const std::shared_ptr<InputMeter>& meter);
-  void close(OpenPart& part, PartReader::Outcome outcome);
+  void close(OpenPart& part);
   uint64_t first_unfinished() const;
 
   const ReadSettings& settings_;

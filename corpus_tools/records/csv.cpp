@@ -1,18 +1,70 @@
 // Tables: a document is a row, or with --word-rows the rows up to a blank one.
 #include <fmt/ranges.h>
 
-#include "corpus_tools/records/documents.hpp"
-#include "corpus_tools/records/list_cell.hpp"
+#include "corpus_tools/records/format.hpp"
+#include "text/input/encoding.hpp"
 #include "text/strings.hpp"
 #include "text/tables/layout.hpp"
 
 namespace shardvec {
 namespace {
 
+// Of the bracket, quoted string or bare word that starts the text. kNowhere if a string is not closed.
+size_t list_part_size(std::string_view text) {
+  if (text[0] == '[' || text[0] == ']') return 1;
+  if (text[0] != '\'' && text[0] != '"') return text.find_first_of("[], \n", 1);
+  for (size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
+    if (text[at] == text[0]) return at + 1;
+  }
+  return kNowhere;
+}
+
+bool is_quoted(std::string_view part) { return part[0] == '\'' || part[0] == '"'; }
+bool is_missing(std::string_view part) { return part == "None" || part == "nan" || part == "null"; }
+
+// Empty if the cell is not one list.
+std::vector<std::string_view> list_parts(std::string_view cell) {
+  std::vector<std::string_view> parts;
+  for (size_t depth = 0; !cell.empty();) {
+    const size_t size = list_part_size(cell);
+    if (size == kNowhere) break;
+    const std::string_view part = parts.emplace_back(cell.substr(0, size));
+    if (part == "[") {
+      ++depth;
+    } else if (part == "]") {
+      if (--depth == 0) return size == cell.size() ? parts : std::vector<std::string_view>();
+    } else if (!is_quoted(part) && !is_missing(part) && part.find_first_not_of("-.0123456789") != kNowhere) {
+      break;
+    }
+    cell.remove_prefix(std::min(cell.find_first_not_of(", \n", size), cell.size()));
+  }
+  return {};
+}
+
+// A list in a table's cell, as pandas writes one: ['the', 'cat'], NumPy's ['the' 'cat'], JSON's, or lists of those.
+// False, with nothing added, if the cell is not wholly such a list.
+bool add_list_cell(std::string_view cell, std::string_view row, Documents& documents) {
+  cell = trim(cell);
+  if (!cell.starts_with('[') || !cell.ends_with(']') || cell == "[...]") return false;
+  const std::vector<std::string_view> parts = list_parts(cell);
+  if (std::ranges::count(parts, "...") > 0) {
+    documents.malformed(row, "NumPy left out the middle of this list; turn the arrays into lists before saving them");
+    return true;
+  }
+  for (const std::string_view part : parts) {
+    if (part == "[" || part == "]") {
+      documents.end_list();
+    } else if (!is_missing(part)) {
+      documents.add_item(is_quoted(part) ? unescaped(part.substr(1, part.size() - 2)) : part);
+    }
+  }
+  return !parts.empty();
+}
+
 // A few lines of prose may be alike by chance.
 constexpr size_t kFewestPlainRows = 5;
 
-class Rows : public RecordFormat {
+class Rows {
  public:
   Rows(const std::string& name, const TableLayout& layout, const ReadSettings& settings, Fields& fields)
       : fields_(fields), dialect_(layout.dialect), header_row_(layout.header_row), are_words_(settings.word_rows) {
@@ -39,9 +91,7 @@ class Rows : public RecordFormat {
     columns_ = std::max(layout.header.size(), header.size());
   }
 
-  bool has_fields() const override { return true; }
-
-  size_t whole_records(std::string_view text) const override {
+  size_t whole_records(std::string_view text) const {
     TableRow row;
     size_t whole = 0;
     for (std::string_view rest = text; !rest.empty();) {
@@ -52,7 +102,7 @@ class Rows : public RecordFormat {
     return whole;
   }
 
-  void extract(std::string_view text, Documents& documents) const override {
+  void extract(std::string_view text, Documents& documents) const {
     TableRow row;
     for (bool is_open = false; !text.empty();) {
       row.take(text, dialect_);
@@ -77,7 +127,7 @@ class Rows : public RecordFormat {
     } else if (row.filled_size() == 0) {
       return false;
     } else if (is_misfit ? row.is_comment() : columns_ > 1 && without_padding(line) == trim(header_row_)) {
-      documents.note(Note::heading_row, line);
+      documents.note("heading_rows", line);
     } else if (is_misfit) {
       const char* hint = row.size() < columns_ ? " (if rows leave out their empty cells, give ⟦short-rows⟧)" : "";
       documents.malformed(line,
@@ -117,8 +167,7 @@ class Rows : public RecordFormat {
   const bool has_header = !layout.header_row.empty();
   fail<Unreadable>(
       "{}: it is a table, and has no column '{}'; its columns are {}. Name the text's, as in {}⟦text-field⟧ '{}'{}{}; "
-      "or "
-      "give ⟦input-format⟧ lines to pack every cell",
+      "or give ⟦input-format⟧ lines to pack every cell",
       name, fmt::join(fields.text_fields(), "' or '"), layout.labels(layout.all_columns()),
       has_header ? "" : "⟦no-header⟧ ", label.substr(1, label.size() - 2),
       has_header || layout.dialect.separator != '\t' ? "" : " ⟦no-quotes⟧",
@@ -142,7 +191,9 @@ FoundRecords find_table(const std::string& name, std::string_view head, bool is_
     layout.header.push_back(std::to_string(layout.header.size() + 1));
   const auto is_there = [&](const std::string& field) { return layout.find_column(field, name).has_value(); };
   if (std::ranges::none_of(fields.text_fields(), is_there)) refuse_table(name, layout, fields);
-  return {std::make_unique<Rows>(name, layout, settings, fields), layout.heading_bytes, layout.title_rows};
+  const auto rows = std::make_shared<const Rows>(name, layout, settings, fields);
+  return RecordFormat{std::bind_front(&Rows::whole_records, rows), std::bind_front(&Rows::extract, rows), true,
+                      layout.heading_bytes, layout.title_rows};
 }
 
 }  // namespace shardvec

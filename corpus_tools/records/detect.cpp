@@ -9,8 +9,6 @@
 namespace shardvec {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Signature {
   std::string_view start;
   std::string_view advice;
@@ -66,11 +64,11 @@ std::string_view advice_on_text(std::string_view head, std::string_view path) {
   return {};
 }
 
-FoundRecords find_records(const std::string& name, std::string_view head, std::string_view path,
+RecordFormat find_records(const std::string& name, std::string_view head, std::string_view path,
                           const ReadSettings& settings, Fields& fields) {
   const InputFormat format = settings.format;
   const bool guesses = format == InputFormat::automatic;
-  if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return {wikiextractor_format()};
+  if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return wikiextractor_format();
   FoundRecords found;
   if (guesses || format == InputFormat::json) {
     JsonHint hint = ending_in({".js", ".mjs"})(path) ? JsonHint::script : JsonHint::none;
@@ -78,10 +76,10 @@ FoundRecords find_records(const std::string& name, std::string_view head, std::s
     if (ending_in({".jsonl", ".ndjson"})(path)) hint = JsonHint::json_lines;
     found = find_json(head, hint, fields);
   }
-  if (!found.format && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses);
-  if (!found.format && (guesses || format == InputFormat::csv))
+  if (!found && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses);
+  if (!found && (guesses || format == InputFormat::csv))
     found = find_table(name, head, !guesses || ending_in({".csv", ".tsv"})(path), settings, fields);
-  return found;
+  return found.value_or(line_format(settings.join_lines));
 }
 
 }  // namespace
@@ -121,14 +119,13 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   // Only the second line tells a list a line from one list of all the records.
   constexpr size_t kLongFirstLine = size_t{4} << 20;
   if (trim(head).starts_with('[')) head = stream->peek(kLongFirstLine);
-  FoundRecords found = find_records(name, head, path, settings, fields);
-  if (!found.format) found.format = line_format(settings.join_lines);
-  if (!found.format->has_fields() && !settings.filters.empty() && !trim(head).empty()) {
+  const RecordFormat found = find_records(name, head, path, settings, fields);
+  if (!found.has_fields && !settings.filters.empty() && !trim(head).empty()) {
     fail<Unreadable>("{}: it has no fields for ⟦where⟧ to test; pack it apart, and use `shardvec merge`", name);
   }
-  notes.add(Note::heading_row, found.title_rows, [&] { return name + ":1"; });
+  notes.add("heading_rows", found.title_rows, [&] { return name + ":1"; });
   stream->skip(found.heading_bytes);
-  return {std::move(stream), std::move(found.format), 1 + count_lines(head.substr(0, found.heading_bytes))};
+  return {std::move(stream), found, 1 + count_lines(head.substr(0, found.heading_bytes))};
 }
 
 }  // namespace shardvec

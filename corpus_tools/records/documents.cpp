@@ -1,9 +1,6 @@
-#include "corpus_tools/records/documents.hpp"
-
 #include "core/text.hpp"
+#include "corpus_tools/records/format.hpp"
 #include "text/input/encoding.hpp"
-#include "text/markup.hpp"
-#include "text/spelling/word_splitter.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -28,7 +25,7 @@ void pass_over_stray_bytes(std::span<char> text, const ReadSettings& settings, N
     fail("{}: {}; name the text's encoding with ⟦encoding⟧, or give ⟦skip-bad⟧ to pass over stray bytes",
          place(strays.first_offset), StrayBytes::cause(settings.encoding));
   }
-  notes.add(Note::stray_byte, strays.count, [&] { return place(strays.first_offset); });
+  notes.add("stray_bytes", strays.count, [&] { return place(strays.first_offset); });
 }
 
 std::string& Documents::extract(Chunk& chunk) {
@@ -40,7 +37,7 @@ std::string& Documents::extract(Chunk& chunk) {
     pass_over_stray_bytes(chunk.text, settings_, notes_,
                           [&](size_t offset) { return place(std::string_view(chunk.text).substr(offset)); });
   }
-  chunk.format->extract(chunk.text, *this);
+  chunk.format.extract(chunk.text, *this);
   if (chunk.ends_file) *text_ += kDocumentMark;
   if (mends_words_) join_wrapped_words();
   return *text_;
@@ -98,8 +95,6 @@ void Documents::add(std::string_view text, bool has_markup) {
   }
 }
 
-void Documents::end_sentence() { extracted_ += kSentenceMark; }
-
 void Documents::add_item(std::string_view text, bool has_markup) {
   if (trim(text).empty()) return;
   if (list_.tokens + list_.spaced_items == 0) list_.start = extracted_.size();
@@ -113,7 +108,7 @@ void Documents::end_list() {
   if (list.tokens <= std::max<uint64_t>(list.spaced_items, 1)) return;
   std::ranges::replace(std::span(extracted_).subspan(list.start), kSentenceMark, ' ');
   end_sentence();
-  notes_.add(Note::spaced_token, list.spaced_items, [&] { return place(records_.back()); });
+  notes_.add("spaced_tokens", list.spaced_items, [&] { return place(records_.back()); });
 }
 
 void Documents::add_joined(std::string_view text) {
@@ -127,8 +122,6 @@ void Documents::add_joined(std::string_view text) {
   }
 }
 
-void Documents::end() { extracted_ += kDocumentMark; }
-
 bool Documents::is_whole_file(std::string_view record) const {
   return chunk_->ends_file && chunk_->first_line == 1 && trim(chunk_->text).size() == record.size();
 }
@@ -140,7 +133,7 @@ void Documents::note(Note note, std::string_view record, std::string_view detail
 void Documents::malformed(std::string_view record, std::string_view why) {
   const auto describe = [&] { return fmt::format("{}: {}", place(record), why); };
   if (!settings_.skip_bad) fail("{}; mend the record, or give ⟦skip-bad⟧ to skip such records", describe());
-  notes_.add(Note::malformed_record, 1, describe);
+  notes_.add("malformed_records", 1, describe);
 }
 
 }  // namespace shardvec

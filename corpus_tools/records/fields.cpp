@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.hpp"
-#include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/records/format.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -30,8 +30,8 @@ bool Fields::accepts(std::string_view record, Documents& documents,
   }
   std::string why;
   const Conditions::Verdict verdict = conditions_.judge(values_of, why);
-  if (verdict == Conditions::Verdict::unmet) documents.note(Note::filtered_record, record);
-  if (verdict == Conditions::Verdict::blank) documents.note(Note::uncompared_record, record, why);
+  if (verdict == Conditions::Verdict::unmet) documents.note("filtered_records", record);
+  if (verdict == Conditions::Verdict::blank) documents.note("uncompared_records", record, why);
   if (verdict == Conditions::Verdict::doubtful) documents.malformed(record, why);
   return verdict == Conditions::Verdict::met;
 }
@@ -77,7 +77,7 @@ void Fields::check_seen(Notes& notes, bool has_read_all) const {
   const auto check = [&](const std::string& name, std::string_view option) {
     if (has_read_all && !skips_bad_)
       fail("no record has the field '{}'; check {}, or give ⟦skip-bad⟧ if it may be absent", name, option);
-    notes.add(Note::unseen_field, 1, [&] { return name; });
+    notes.add("unseen_fields", 1, [&] { return name; });
   };
   for (size_t index = 0; index < filter_seen_.size(); ++index) {
     if (!filter_seen_[index]) check(filter_fields()[index], "⟦where⟧");

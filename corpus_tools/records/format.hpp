@@ -1,27 +1,25 @@
-// The ways a file divides into records. A format is fixed once its file is open, so threads share it.
+// The ways a file divides into records, and the documents that they give. A format is fixed once its file is open, so
+// threads share it.
 #pragma once
 
-#include <memory>
+#include <functional>
 
 #include "core/error.hpp"
 #include "corpus_tools/records/fields.hpp"
 #include "text/input/stream.hpp"
+#include "text/spelling/word_splitter.hpp"
 
 namespace shardvec {
 
-class Documents;
-
-class RecordFormat {
- public:
-  virtual ~RecordFormat() = default;
+struct RecordFormat {
   // How much of the text, which starts with a record and is not the last of its file, can be extracted alone.
   // 0 asks for more text.
-  virtual size_t whole_records(std::string_view text) const = 0;
-  virtual void extract(std::string_view text, Documents& documents) const = 0;
-  virtual bool has_fields() const { return false; }
+  std::function<size_t(std::string_view text)> whole_records = {};
+  std::function<void(std::string_view text, Documents& documents)> extract = {};
+  bool has_fields = false;
+  size_t heading_bytes = 0;  // before the first record
+  uint64_t title_rows = 0;
 };
-
-using FormatPointer = std::unique_ptr<const RecordFormat>;
 
 // Thrown when a file is opened. It stops the work only if the user named that file.
 class Unreadable : public Error {
@@ -31,7 +29,7 @@ class Unreadable : public Error {
 
 struct OpenedText {
   StreamPointer stream;  // UTF-8, from the first record
-  FormatPointer format;
+  RecordFormat format;
   uint64_t first_line = 1;
 };
 
@@ -43,17 +41,14 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
 // lines is divided.
 size_t cut_at_space(std::string_view text);
 
-FormatPointer line_format(bool join_lines);
-FormatPointer wikiextractor_format();
-FormatPointer wet_format(const Fields& fields);
+RecordFormat line_format(bool join_lines);
+RecordFormat wikiextractor_format();
+RecordFormat wet_format(const Fields& fields);
 
-struct FoundRecords {
-  FormatPointer format;  // null if the file is not of that format
-  size_t heading_bytes = 0;
-  uint64_t title_rows = 0;
-};
+// Nothing if the file is not of that format.
+using FoundRecords = std::optional<RecordFormat>;
 
-// Unless the file `is_table` for sure, the format is null if it is not plainly one. Refuses a table with no text field.
+// Unless the file `is_table` for sure, it must plainly be one. Refuses a table with no text field.
 FoundRecords find_table(const std::string& name, std::string_view head, bool is_table, const ReadSettings& settings,
                         Fields& fields);
 
@@ -64,5 +59,69 @@ FoundRecords find_json(std::string_view head, JsonHint hint, Fields& fields);
 FoundRecords find_coca(std::string_view head, bool is_coca);
 // Empty unless the file is one of those that come with COCA and are not its text.
 std::string_view advice_on_coca(std::string_view head, std::string_view path);
+
+struct Chunk {
+  uint64_t index = 0;
+  std::string name;
+  RecordFormat format;
+  std::string text;
+  uint64_t first_line = 1;
+  bool ends_file = false;
+};
+
+[[noreturn]] void fail_large_record(const std::string& place, uint64_t limit);
+
+// Throws at the first, unless --skip-bad was given.
+void pass_over_stray_bytes(std::span<char> text, const ReadSettings& settings, Notes& notes,
+                           const std::function<std::string(size_t offset)>& place);
+
+// Turns a chunk of any format into the one form that the tokenizer reads. Each thread has its own.
+class Documents {
+ public:
+  // If it `mends_words`, joining lines also joins a word that a soft hyphen has wrapped.
+  Documents(const ReadSettings& settings, Notes& notes, bool mends_words = true)
+      : settings_(settings), notes_(notes), mends_words_(mends_words && settings.join_lines) {}
+
+  // Valid UTF-8 with kDocumentMark and kSentenceMark as its ends. It may be the chunk's own text.
+  std::string& extract(Chunk& chunk);
+  // "file:line" for an offset of that text.
+  std::string place_of_text(size_t offset) const;
+
+  // The rest is for formats. A `record` is a part of the chunk's text.
+  void use_chunk_as_it_is();
+  void check_size(std::string_view record) const;
+  void begin(std::string_view record);
+  void add(std::string_view text, bool has_markup = false);
+  void end_sentence() { extracted_ += kSentenceMark; }
+  // A list is one sentence if most of its items are single tokens. Otherwise each item starts a sentence.
+  void add_item(std::string_view text, bool has_markup = false);
+  void end_list();
+  void end() { extracted_ += kDocumentMark; }
+  bool ends_file() const { return chunk_->ends_file; }
+  bool is_whole_file(std::string_view record) const;
+  void note(Note note, std::string_view record, std::string_view detail = {});
+  // Throws, unless --skip-bad was given.
+  void malformed(std::string_view record, std::string_view why);
+  std::string place(std::string_view record) const;
+
+ private:
+  void add_joined(std::string_view text);
+  void join_wrapped_words();
+
+  struct OpenList {
+    size_t start = 0;  // in extracted_
+    uint64_t tokens = 0;
+    uint64_t spaced_items = 0;
+  };
+
+  const ReadSettings& settings_;
+  Notes& notes_;
+  bool mends_words_;
+  OpenList list_;
+  Chunk* chunk_ = nullptr;
+  std::string extracted_;
+  std::string* text_ = &extracted_;
+  std::vector<std::string_view> records_;  // one for each document
+};
 
 }  // namespace shardvec

@@ -1,11 +1,7 @@
 #include "corpus_tools/records/json.hpp"
 
-#include <simdjson.h>
-
 #include <charconv>
 
-#include "corpus_tools/records/json_table.hpp"
-#include "corpus_tools/records/json_text.hpp"
 #include "text/input/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -15,6 +11,47 @@ namespace {
 namespace dom = simdjson::dom;
 
 constexpr size_t kMaxDepth = simdjson::DEFAULT_MAX_DEPTH;
+
+// The surrogate that an escape at the start of the text stands for, or 0.
+unsigned surrogate_at(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  return unit >= 0xd800 && unit <= 0xdfff ? unit : 0;
+}
+
+bool is_huge_number(std::string_view text) {
+  constexpr size_t kSafeDigits = 18;
+  if (text.size() > kSafeDigits && text.find_first_not_of("-0123456789") == kNowhere) return true;
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc::result_out_of_range && end == text.data() + text.size();
+}
+
+// Rewrites half a surrogate pair, NaN, and numbers too large for 64 bits, all of which Python and JavaScript write.
+std::string mended_json(std::string_view line) {
+  std::string out;
+  bool in_string = false;
+  while (!line.empty()) {
+    size_t size = 1;
+    std::string replacement;
+    if (in_string && line[0] == '\\') {
+      const unsigned unit = surrogate_at(line);
+      const bool is_pair = unit != 0 && unit < 0xdc00 && surrogate_at(line.substr(6)) >= 0xdc00;
+      size = is_pair ? 12 : unit != 0 ? 6 : 2;
+      if (unit != 0 && !is_pair) replacement = " ";
+    } else if (line[0] == '"') {
+      in_string = !in_string;
+    } else if (!in_string) {
+      size = std::max<size_t>(1, line.substr(0, line.find_first_of(",:[]{}\" \t\n")).size());
+      const std::string_view value = line.substr(0, size);
+      if (value == "NaN" || value == "Infinity" || value == "-Infinity") replacement = "null";
+      if (is_huge_number(value)) replacement = fmt::format("\"{}\"", value);
+    }
+    out += replacement.empty() ? line.substr(0, size) : replacement;
+    line.remove_prefix(std::min(size, line.size()));
+  }
+  return out;
+}
 
 // Visits what a dotted path leads to. An array on the way stands for each of its elements, with `edge` around them.
 template <class Visit, class Edge>
@@ -37,9 +74,8 @@ void visit_field(dom::element element, std::string_view path, const Visit& visit
 
 // The fields of a list are its places, from 1, like the columns of a table that has no header.
 std::optional<size_t> place_in_list(std::string_view field) {
-  size_t place = 0;
-  const char* const end = field.data() + field.size();
-  return std::from_chars(field.data(), end, place).ptr == end && place > 0 ? std::optional(place - 1) : std::nullopt;
+  const size_t place = is_digits(field) ? parse_number<size_t>(field).value_or(0) : 0;
+  return place > 0 ? std::optional(place - 1) : std::nullopt;
 }
 
 // A list of tokens or of sentences holds one kind of thing, and a table's row seldom does.
@@ -103,11 +139,9 @@ bool is_from_wikiextractor(dom::element record) {
   return url.find("?curid=") != kNowhere || record["revid"].error() == simdjson::SUCCESS;
 }
 
-}  // namespace
-
-class JsonRecords::Reader {
+class JsonRecords {
  public:
-  Reader(Fields& fields, Documents& documents, bool only_objects)
+  JsonRecords(Fields& fields, Documents& documents, bool only_objects)
       : fields_(fields), documents_(documents), only_objects_(only_objects) {}
 
   void add(std::string_view text, size_t bytes_after) {
@@ -132,7 +166,7 @@ class JsonRecords::Reader {
   simdjson::error_code parse_mended(std::string_view original, dom::element& record) {
     const std::string text = mended_json(original);
     const simdjson::error_code error = parser_.parse(text.data(), text.size(), true).get(record);
-    if (error == simdjson::SUCCESS) documents_.note(Note::mended_json, original);
+    if (error == simdjson::SUCCESS) documents_.note("mended_records", original);
     return error;
   }
 
@@ -181,7 +215,7 @@ class JsonRecords::Reader {
   }
 
   void note_missing_text(const JsonRecord& record, std::string_view text) {
-    documents_.note(Note::missing_field, text);
+    documents_.note("records_without_text", text);
     fields_.saw_record_without_text([&] {
       std::string list;
       if (record.cells.empty()) list_fields(record.value, "", list);
@@ -196,11 +230,11 @@ class JsonRecords::Reader {
   dom::parser parser_;
 };
 
-JsonRecords::JsonRecords(Fields& fields, Documents& documents, bool only_objects)
-    : reader_(std::make_unique<Reader>(fields, documents, only_objects)) {}
-JsonRecords::~JsonRecords() = default;
+}  // namespace
 
-void JsonRecords::add(std::string_view record, size_t bytes_after) { reader_->add(record, bytes_after); }
+JsonReader json_reader(Fields& fields, Documents& documents, bool only_objects) {
+  return std::bind_front(&JsonRecords::add, std::make_shared<JsonRecords>(fields, documents, only_objects));
+}
 
 bool is_json(std::string_view text) {
   std::string mended = mended_json(text);

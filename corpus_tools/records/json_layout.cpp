@@ -1,6 +1,5 @@
 // The ways in which JSON records lie in a file: one a line, one after another over many lines, or in an array.
 #include "corpus_tools/records/json.hpp"
-#include "corpus_tools/records/json_text.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -8,51 +7,76 @@ namespace {
 
 constexpr std::string_view kJoinedFileMark = "\xef\xbb\xbf";
 
-class JsonLines : public RecordFormat {
- public:
-  JsonLines(Fields& fields, bool only_objects) : fields_(fields), only_objects_(only_objects) {}
+// Where the string that opens there closes, or kNowhere.
+size_t json_string_end(std::string_view text, size_t at) {
+  while ((at = text.find('"', at + 1)) != kNowhere) {
+    const size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
+    if (backslashes % 2 == 0) break;
+  }
+  return at;
+}
 
-  bool has_fields() const override { return true; }
+// Of the value that starts the text, by its brackets and quotes alone. kNowhere if it may go on past the text.
+size_t json_value_size(std::string_view text) {
+  if (text.substr(0, 1).find_first_of("[{\"") == kNowhere) return text.find_first_of(",[]{}\" \t\n", 1);
+  size_t depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"' && (at = json_string_end(text, at)) == kNowhere) break;
+    if (letter == '[' || letter == '{') ++depth;
+    if (letter == ']' || letter == '}') --depth;
+    if (depth == 0) return at + 1;
+  }
+  return kNowhere;
+}
 
-  size_t whole_records(std::string_view text) const override { return text.rfind('\n') + 1; }
-
-  void extract(std::string_view text, Documents& documents) const override {
-    JsonRecords records(fields_, documents, only_objects_);
+RecordFormat json_lines(Fields& fields, bool only_objects) {
+  const auto extract = [&fields, only_objects](std::string_view text, Documents& documents) {
+    const JsonReader add = json_reader(fields, documents, only_objects);
     while (!text.empty()) {
       std::string_view line = trim(take_until(text, '\n'));
       if (line.starts_with(kJoinedFileMark)) line.remove_prefix(kJoinedFileMark.size());
-      if (!line.empty()) records.add(line, text.size());
+      if (!line.empty()) add(line, text.size());
     }
-  }
+  };
+  return {[](std::string_view text) { return text.rfind('\n') + 1; }, extract, true};
+}
 
- private:
-  Fields& fields_;
-  bool only_objects_;
-};
+void skip_separators(std::string_view& text) {
+  while (!text.empty() && (is_blank(text[0]) || text[0] == ',' || text[0] == ';')) text.remove_prefix(1);
+}
+
+// False if the array has closed, and no other follows it as where files were joined.
+bool skip_to_value(std::string_view& text, bool in_array) {
+  for (;;) {
+    skip_separators(text);
+    const bool closes = in_array && text.starts_with(']');
+    if (closes) skip_separators(text = text.substr(1));
+    if (text.starts_with(kJoinedFileMark)) text.remove_prefix(kJoinedFileMark.size());
+    if (!closes) return true;
+    if (!text.starts_with('[')) return false;
+    text.remove_prefix(1);
+  }
+}
+
+size_t cut_json_values(bool in_array, std::string_view text) {
+  size_t last = 0;
+  for (std::string_view rest = text; skip_to_value(rest, in_array) && !rest.empty();) {
+    // The last few bytes may be the start of a byte order mark.
+    if (rest.size() >= kJoinedFileMark.size()) last = text.size() - rest.size();
+    rest.remove_prefix(std::min(json_value_size(rest), rest.size()));
+  }
+  return last;
+}
 
 // The text starts after the array's opening bracket, if it has one. A chunk is cut just before a value, so the last
 // chunk holds the closing bracket, and none needs to know of another.
-class JsonValues : public RecordFormat {
- public:
-  JsonValues(Fields& fields, bool in_array) : fields_(fields), in_array_(in_array) {}
-
-  bool has_fields() const override { return true; }
-
-  size_t whole_records(std::string_view text) const override {
-    size_t last = 0;
-    for (std::string_view rest = text; skip_to_value(rest) && !rest.empty();) {
-      // The last few bytes may be the start of a byte order mark.
-      if (rest.size() >= kJoinedFileMark.size()) last = text.size() - rest.size();
-      rest.remove_prefix(std::min(json_value_size(rest), rest.size()));
-    }
-    return last;
-  }
-
-  void extract(std::string_view text, Documents& documents) const override {
-    JsonRecords records(fields_, documents, !in_array_);
-    while (skip_to_value(text)) {
+RecordFormat json_values(Fields& fields, bool in_array, size_t start) {
+  const auto extract = [&fields, in_array](std::string_view text, Documents& documents) {
+    const JsonReader add = json_reader(fields, documents, !in_array);
+    while (skip_to_value(text, in_array)) {
       if (text.empty()) {
-        if (in_array_ && documents.ends_file())
+        if (in_array && documents.ends_file())
           documents.malformed(text, "the JSON array has no closing bracket, so the file may be truncated");
         return;
       }
@@ -62,34 +86,14 @@ class JsonValues : public RecordFormat {
       }
       const std::string_view value = text.substr(0, size);
       text.remove_prefix(value.size());
-      records.add(value, text.size());
+      add(value, text.size());
     }
     if (!text.empty()) {
       documents.malformed(text, "text follows the JSON array (if this is not JSON, give ⟦input-format⟧ lines)");
     }
-  }
-
- private:
-  static void skip_any_of(std::string_view& text, std::string_view letters) {
-    while (!text.empty() && (is_blank(text[0]) || letters.find(text[0]) != kNowhere)) text.remove_prefix(1);
-  }
-
-  // False if the array has closed, and no other follows it as where files were joined.
-  bool skip_to_value(std::string_view& text) const {
-    for (;;) {
-      skip_any_of(text, ",;");
-      const bool closes = in_array_ && text.starts_with(']');
-      if (closes) skip_any_of(text = text.substr(1), ",;");
-      if (text.starts_with(kJoinedFileMark)) text.remove_prefix(kJoinedFileMark.size());
-      if (!closes) return true;
-      if (!text.starts_with('[')) return false;
-      text.remove_prefix(1);
-    }
-  }
-
-  Fields& fields_;
-  bool in_array_;
-};
+  };
+  return {std::bind_front(cut_json_values, in_array), extract, true, start};
+}
 
 // Whether the text starts with these characters, blanks aside.
 bool opens_with(std::string_view text, std::string_view characters) {
@@ -159,18 +163,17 @@ FoundRecords find_json(std::string_view head, JsonHint hint, Fields& fields) {
     const bool has_objects = opens_with(text, "[{\"");
     // Alone in a file that is named for its lines, a flat list is one line of tokens.
     const bool is_lone_list = hint == JsonHint::json_lines && text.find('\n') == kNowhere && !opens_with(text, "[[");
-    if (!has_objects && (is_lone_list || has_array_lines(text))) return {std::make_unique<JsonLines>(fields, false)};
-    if (has_objects || is_expected || is_one_array(text))
-      return {std::make_unique<JsonValues>(fields, true), start + 1};
+    if (!has_objects && (is_lone_list || has_array_lines(text))) return json_lines(fields, false);
+    if (has_objects || is_expected || is_one_array(text)) return json_values(fields, true, start + 1);
   }
   if (opens_with(text, "{\"")) {
     std::string_view rest = text;
     const bool is_spread = !trim(take_until(rest, '\n')).ends_with('}') && !rest.empty() && !rest.starts_with('{');
-    if (is_spread || is_assigned) return {std::make_unique<JsonValues>(fields, false), start};
+    if (is_spread || is_assigned) return json_values(fields, false, start);
   } else if (!is_expected && !has_object_lines(text)) {
     return {};
   }
-  return {std::make_unique<JsonLines>(fields, !text.starts_with('"') || has_object_lines(text))};
+  return json_lines(fields, !text.starts_with('"') || has_object_lines(text));
 }
 
 }  // namespace shardvec

@@ -1,5 +1,4 @@
-#include "corpus_tools/records/json_table.hpp"
-
+#include "corpus_tools/records/json.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {

@@ -1,6 +1,6 @@
 // Plain text: a document is a line, or with --join-lines a paragraph. Neither has a limit on its length.
 #include "corpus/symbols.hpp"
-#include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/records/format.hpp"
 #include "text/spelling/unicode.hpp"
 #include "text/strings.hpp"
 
@@ -20,42 +20,34 @@ size_t cut_unspaced(std::string_view text) {
   return at;
 }
 
-class Lines : public RecordFormat {
- public:
-  size_t whole_records(std::string_view text) const override {
-    const size_t last = text.rfind('\n');
-    return last != kNowhere ? last + 1 : cut_at_space(text);
+size_t cut_lines(std::string_view text) {
+  const size_t last = text.rfind('\n');
+  return last != kNowhere ? last + 1 : cut_at_space(text);
+}
+
+size_t cut_paragraphs(std::string_view text) {
+  // A word that a soft hyphen has wrapped must stay in one chunk.
+  size_t cut = cut_at_space(text);
+  while (cut > 0 && is_blank(text[cut - 1]) && trim(text.substr(0, cut)).ends_with(kSoftHyphen.back())) {
+    cut = cut_at_space(text.substr(0, cut));
   }
+  return cut;
+}
 
-  void extract(std::string_view /*text*/, Documents& documents) const override { documents.use_chunk_as_it_is(); }
-};
-
-class Paragraphs : public RecordFormat {
- public:
-  size_t whole_records(std::string_view text) const override {
-    // A word that a soft hyphen has wrapped must stay in one chunk.
-    size_t cut = cut_at_space(text);
-    while (cut > 0 && is_blank(text[cut - 1]) && trim(text.substr(0, cut)).ends_with(kSoftHyphen.back())) {
-      cut = cut_at_space(text.substr(0, cut));
-    }
-    return cut;
-  }
-
-  void extract(std::string_view text, Documents& documents) const override {
-    documents.begin(text.substr(0, 0));
-    // The chunk may start and end in the middle of a line, so only a line between two line ends can be blank.
-    for (bool first = true; !text.empty(); first = false) {
-      const bool is_whole = !first && text.find('\n') != kNowhere;
-      const std::string_view line = take_until(text, '\n');
-      if (!trim(line).empty()) {
-        documents.add(line);
-      } else if (is_whole) {
-        documents.end();
-        documents.begin(text.substr(0, 0));
-      }
+void extract_paragraphs(std::string_view text, Documents& documents) {
+  documents.begin(text.substr(0, 0));
+  // The chunk may start and end in the middle of a line, so only a line between two line ends can be blank.
+  for (bool first = true; !text.empty(); first = false) {
+    const bool is_whole = !first && text.find('\n') != kNowhere;
+    const std::string_view line = take_until(text, '\n');
+    if (!trim(line).empty()) {
+      documents.add(line);
+    } else if (is_whole) {
+      documents.end();
+      documents.begin(text.substr(0, 0));
     }
   }
-};
+}
 
 }  // namespace
 
@@ -68,8 +60,9 @@ size_t cut_at_space(std::string_view text) {
   return is_blank(text.back()) ? trim(text).size() : cut_unspaced(text);
 }
 
-FormatPointer line_format(bool join_lines) {
-  return join_lines ? FormatPointer(std::make_unique<Paragraphs>()) : std::make_unique<Lines>();
+RecordFormat line_format(bool join_lines) {
+  if (join_lines) return {cut_paragraphs, extract_paragraphs};
+  return {cut_lines, [](std::string_view, Documents& documents) { documents.use_chunk_as_it_is(); }};
 }
 
 }  // namespace shardvec

@@ -1,7 +1,5 @@
 // Sentences are compared by a 128-bit hash. If the hashes do not fit in memory, the pack is scanned once for each share
 // of them.
-#include "corpus_tools/rewrite/dedup.hpp"
-
 #include <xxhash.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/matrix.hpp"
+#include "corpus_tools/rewrite/rewrite.hpp"
 
 namespace shardvec {
 namespace {
@@ -67,83 +66,60 @@ Hash chained(const std::optional<Hash>& before, Hash hash) {
   return XXH3_128bits(both.data(), sizeof both);
 }
 
-class WithoutRepeats : public Edit {
- public:
-  WithoutRepeats(const Pack& pack, const Resources& resources, const ProgressCallback& progress)
-      : is_repeat_(pack.totals().sentences + 1) {
-    uint64_t sentences = 0;
-    for (const BlockInfo& block : pack.blocks()) {
-      first_sentence_.push_back(sentences);
-      sentences += block.symbols - block.tokens;
-    }
-    const uint64_t shares = divide_up(HashSet::bytes_for(sentences), resources.table_bytes);
-    BlockScanner scanner(pack, resources.threads);
-    for (uint64_t share = 0; share < shares; ++share) mark_repeats(scanner, share, shares, progress);
-  }
-
-  const Vocabulary& new_words() const override { return no_words_; }
-
-  void apply(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) const override {
-    symbols.clear();
-    uint64_t sentence = first_sentence_[block];
-    for (const Symbol symbol : scanner.read(block)) {
-      if (symbol < kFirstWord || !is_repeat_[sentence]) symbols.push_back(symbol);
-      if (symbol < kFirstWord) ++sentence;
-    }
-  }
-
-  void note_repeats(Notes& notes) const {
-    notes.add(Note::repeated_sentence, repeats_, [&] { return fmt::format("sentence {}", first_repeat_ + 1); });
-  }
-
- private:
-  void mark_repeats(BlockScanner& scanner, uint64_t share, uint64_t shares, const ProgressCallback& progress) {
-    HashSet seen(is_repeat_.size() / shares);
-    std::vector<HashedBlock> blocks(scanner.batch_size());
-    uint64_t sentence = 0;
-    std::optional<Hash> unfinished;
-    const auto mark = [&](HashedBlock& block) {
-      constexpr size_t kAhead = 16;
+// Marks the sentences of one share whose hash has come before.
+void mark_repeats(BlockScanner& scanner, uint64_t share, uint64_t shares, std::vector<bool>& is_repeat,
+                  const ProgressCallback& progress) {
+  HashSet seen(is_repeat.size() / shares);
+  std::vector<HashedBlock> blocks(scanner.batch_size());
+  uint64_t sentence = 0;
+  std::optional<Hash> unfinished;
+  const auto mark = [&](size_t slots) {
+    constexpr size_t kAhead = 16;
+    for (HashedBlock& block : std::span(blocks).first(slots)) {
       std::vector<Hash>& hashes = block.sentences;
       if (!hashes.empty()) hashes[0] = chained(std::exchange(unfinished, std::nullopt), hashes[0]);
       if (block.unfinished) unfinished = chained(unfinished, *block.unfinished);
       for (size_t at = 0; at < hashes.size(); ++at, ++sentence) {
         if (at + kAhead < hashes.size()) seen.prefetch(hashes[at + kAhead]);
-        if ((hashes[at].high64 >> 1) % shares != share || seen.insert(hashes[at])) continue;
-        is_repeat_[sentence] = true;
-        first_repeat_ = std::min(first_repeat_, sentence);
-        ++repeats_;
+        if ((hashes[at].high64 >> 1) % shares == share && !seen.insert(hashes[at])) is_repeat[sentence] = true;
       }
-    };
-    scanner.scan(
-        fmt::format("finding repeats {}/{}", share + 1, shares), progress,
-        [&](size_t block, size_t slot) { hash_block(scanner.read(block), blocks[slot]); },
-        [&](size_t slots) {
-          for (HashedBlock& block : std::span(blocks).first(slots)) mark(block);
-          return true;
-        });
-  }
+    }
+    return true;
+  };
+  const auto hash = [&](size_t block, size_t slot) { hash_block(scanner.read(block), blocks[slot]); };
+  scanner.scan(fmt::format("finding repeats {}/{}", share + 1, shares), progress, hash, mark);
+}
 
-  Vocabulary no_words_;
-  std::vector<uint64_t> first_sentence_;  // of each block
-  std::vector<bool> is_repeat_;
-  uint64_t repeats_ = 0;
-  uint64_t first_repeat_ = UINT64_MAX;
-};
+std::vector<bool> find_repeats(const Pack& pack, PackRun& run) {
+  std::vector<bool> is_repeat(pack.totals().sentences + 1);
+  const uint64_t shares = divide_up(HashSet::bytes_for(pack.totals().sentences), run.resources.table_bytes);
+  BlockScanner scanner(pack, run.resources.threads);
+  for (uint64_t share = 0; share < shares; ++share) mark_repeats(scanner, share, shares, is_repeat, run.progress);
+  run.notes.add("repeated_sentences", std::count(is_repeat.begin(), is_repeat.end(), true), [&] {
+    return fmt::format("sentence {}", std::find(is_repeat.begin(), is_repeat.end(), true) - is_repeat.begin() + 1);
+  });
+  return is_repeat;
+}
 
 }  // namespace
 
-void write_without_repeats(const Pack& pack, std::string name, const File& output, const PackSettings& settings,
-                           PackAccount& account, Notes& notes, const ProgressCallback& progress) {
-  const Resources resources(settings);
-  const WithoutRepeats edit(pack, resources, progress);
-  edit.note_repeats(notes);
-  Rewrite rewrite = Rewrite::of(pack, edit);
-  rewrite.name = std::move(name);
-  rewrite.min_count = settings.min_count;
-  rewrite.recipe.min_count = std::max(rewrite.recipe.min_count, settings.min_count);
+void write_without_repeats(const Pack& pack, PackRun& run) {
+  const std::vector<bool> is_repeat = find_repeats(pack, run);
+  std::vector<uint64_t> first_sentence = {0};  // of each block
+  for (const BlockInfo& block : pack.blocks())
+    first_sentence.push_back(first_sentence.back() + block.symbols - block.tokens);
+  Rewrite rewrite = Rewrite::of(pack);
+  rewrite.min_count = run.settings.min_count;
   rewrite.recipe.dedup = true;
-  write_pack(rewrite, output, resources, account, notes, progress);
+  rewrite.edit = [&](size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) {
+    symbols.clear();
+    uint64_t sentence = first_sentence[block];
+    for (const Symbol symbol : scanner.read(block)) {
+      if (symbol < kFirstWord || !is_repeat[sentence]) symbols.push_back(symbol);
+      if (symbol < kFirstWord) ++sentence;
+    }
+  };
+  write_pack(std::move(rewrite), run.output, run);
 }
 
 }  // namespace shardvec

@@ -1,26 +1,133 @@
-#include "corpus_tools/phrases.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "corpus_tools/rewrite/collocations.hpp"
+#include "core/matrix.hpp"
+#include "core/parallel.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "corpus_tools/rewrite/pair_table.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
 #include "corpus_tools/tokenizer.hpp"
 
 namespace shardvec {
 namespace {
 
+double threshold_of(const PhraseSettings& settings) {
+  return settings.threshold.value_or(settings.score == PhraseScore::npmi ? 0.5 : 100);
+}
+
+// The pairs in a range of 32-bit hashes.
+struct Share {
+  uint64_t begin;
+  uint64_t size;
+};
+
+// Finds the pairs of neighbouring words that score above the threshold, from exact counts. One scan of the pack counts
+// one share of them, and a share that turns out too large for the memory is divided again.
+struct Finder {
+  const Pack& pack;
+  const Vocabulary& words;  // those of the pack that reach min_count
+  const PhraseSettings& settings;
+  const Resources& resources;
+  BlockScanner scanner{pack, resources.threads};
+  std::vector<std::pair<double, Pair>> found = {};
+
+  // By falling score.
+  std::vector<Pair> find(const ProgressCallback& progress) {
+    std::vector<Share> shares = {{0, uint64_t{1} << 32}};
+    while (!shares.empty()) {
+      const Share share = shares.back();
+      shares.pop_back();
+      const size_t blocks_read = count(share, progress);
+      if (blocks_read == 0) continue;
+      if (share.size == 1)
+        fail("{}: its pairs of words cannot be counted in so little memory; raise ⟦memory⟧", pack.name());
+      // Distinct pairs grow more slowly than the text.
+      const double estimate =
+          std::pow(static_cast<double>(pack.blocks().size()) / static_cast<double>(blocks_read), 0.75);
+      const uint64_t step = divide_up(share.size, 1 + static_cast<uint64_t>(estimate));
+      for (uint64_t at = 0; at < share.size; at += step)
+        shares.push_back({share.begin + at, std::min(step, share.size - at)});
+    }
+    std::ranges::sort(found);
+    std::vector<Pair> pairs;
+    for (const auto& [negated_score, pair] : found) pairs.push_back(pair);
+    return pairs;
+  }
+
+  double score(Pair pair, uint64_t count) const {
+    const auto together = static_cast<double>(count);
+    const auto tokens = static_cast<double>(pack.totals().tokens);
+    const double apart = static_cast<double>(words.count(first_of(pair) - kFirstWord)) *
+                         static_cast<double>(words.count(second_of(pair) - kFirstWord));
+    if (settings.score == PhraseScore::npmi) return std::log(together * tokens / apart) / std::log(tokens / together);
+    return (together - static_cast<double>(settings.min_count)) * tokens / apart;
+  }
+
+  // Deals a block's pairs into one list for each table.
+  void list_pairs(size_t block, Share share, std::span<std::vector<Pair>> lists) {
+    for (std::vector<Pair>& list : lists) list.clear();
+    Symbol previous = kEndOfSentence;
+    if (block > 0 && is_unfinished(pack.blocks()[block - 1])) previous = scanner.read(block - 1).back();
+    for (const Symbol symbol : scanner.read(block)) {
+      const Symbol first = std::exchange(previous, symbol);
+      if (first - kFirstWord >= words.size() || symbol - kFirstWord >= words.size()) continue;
+      const uint64_t hash = mix_bits(~pair_of(first, symbol));
+      if ((hash >> 32) - share.begin >= share.size) continue;
+      lists[scale_bits(static_cast<uint32_t>(hash), resources.threads)].push_back(pair_of(first, symbol));
+    }
+  }
+
+  // Returns 0, or if the tables overflowed, how many blocks had been read.
+  size_t count(Share share, const ProgressCallback& progress) {
+    const unsigned threads = resources.threads;
+    std::vector<PairTable> tables(threads);
+    std::vector<std::vector<Pair>> lists(scanner.batch_size() * threads);
+    std::atomic<bool> overflowed = false;
+    size_t blocks_read = 0;
+    const auto add = [&](PairTable& table, std::span<const Pair> pairs) {
+      constexpr size_t kAhead = 16;
+      for (size_t at = 0; at < pairs.size(); ++at) {
+        if (table.would_outgrow(resources.table_bytes / threads)) return overflowed.store(true);
+        if (at + kAhead < pairs.size()) table.prefetch(pairs[at + kAhead]);
+        ++table[pairs[at]];
+      }
+    };
+    scanner.scan(
+        "counting pairs", progress,
+        [&](size_t block, size_t slot) { list_pairs(block, share, std::span(lists).subspan(slot * threads, threads)); },
+        [&](size_t slots) {
+          parallel_for(threads, threads, [&](size_t table) {
+            for (size_t slot = 0; slot < slots; ++slot) add(tables[table], lists[slot * threads + table]);
+          });
+          blocks_read += slots;
+          return !overflowed;
+        });
+    if (overflowed) return blocks_read;
+    for (const PairTable& table : tables) keep_best(table);
+    return 0;
+  }
+
+  void keep_best(const PairTable& table) {
+    for (const auto& [pair, count] : table.slots()) {
+      if (pair == 0 || count < settings.min_count) continue;
+      if (const double value = score(pair, count); value > threshold_of(settings)) found.emplace_back(-value, pair);
+    }
+  }
+};
+
 constexpr size_t kMaxPhraseWords = 16;
 
 // A trie whose nodes are symbols: a word, or a new symbol for each longer start of a phrase.
-class JoinPhrases : public Edit {
+class JoinPhrases {
  public:
-  JoinPhrases(const Pack& pack, const Vocabulary& words)
+  JoinPhrases(const Pack& pack, const Vocabulary& words, Vocabulary& new_words)
       : pack_(pack),
         words_(words),
+        new_words_(new_words),
         first_new_(static_cast<Symbol>(kFirstWord + pack.totals().words)),
         starts_phrase_(first_new_),
         taken_early_(pack.blocks().size() + 1) {}
@@ -55,12 +162,6 @@ class JoinPhrases : public Edit {
     }
   }
 
-  const Vocabulary& new_words() const override { return new_words_; }
-  void apply(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) const override {
-    join(block, scanner, symbols);
-  }
-
- private:
   // Returns how many symbols it took from the next block.
   size_t join(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) const {
     const std::span<const Symbol> own = scanner.read(block);
@@ -87,12 +188,13 @@ class JoinPhrases : public Edit {
     return at - own.size();
   }
 
+ private:
   const Pack& pack_;
   const Vocabulary& words_;
+  Vocabulary& new_words_;
   Symbol first_new_;
   std::vector<bool> starts_phrase_;
   PairTable children_;
-  Vocabulary new_words_;
   std::vector<bool> is_phrase_;
   std::vector<size_t> taken_early_;  // for each block
 };
@@ -109,36 +211,32 @@ std::vector<Symbol> spell_entry(std::string entry, const TokenizerSettings& toke
   return phrase;
 }
 
-std::vector<std::string> add_listed(std::span<const std::string> list, const TokenizerSettings& tokenizer,
-                                    const Vocabulary& words, JoinPhrases& edit, Notes& notes) {
-  const WordIndex index(words);
-  std::vector<std::string> phrases;
-  for (const std::string& entry : list) {
-    const std::vector<Symbol> phrase = spell_entry(entry, tokenizer, index);
-    const auto added = phrase.size() >= 2 && phrase.size() <= kMaxPhraseWords ? edit.add(phrase) : std::nullopt;
-    if (added) phrases.push_back(*added);
-    if (!added) notes.add(Note::unusable_phrase, 1, [&] { return fmt::format("'{}'", entry); });
-  }
-  return phrases;
-}
-
 }  // namespace
 
 PhraseAccount join_phrases(const Pack& pack, const File& output, const PhraseSettings& settings,
                            const PackSettings& resources, const ProgressCallback& progress) {
-  const Stopwatch stopwatch;
-  const Resources shares(resources);
+  PackRun run = {output, pack.name(), resources, progress};
   const Vocabulary words = pack.vocabulary(settings.list ? 1 : settings.min_count);
-  JoinPhrases edit(pack, words);
-  Rewrite rewrite = Rewrite::of(pack, edit);
+  Rewrite rewrite = Rewrite::of(pack);
+  JoinPhrases edit(pack, words, rewrite.new_words);
+  rewrite.edit = std::bind_front(&JoinPhrases::join, &edit);
   PhraseAccount account;
-  Notes notes;
   if (settings.list) {
-    account.phrases = add_listed(*settings.list, rewrite.recipe.tokenizer, words, edit, notes);
+    const WordIndex index(words);
+    for (const std::string& entry : *settings.list) {
+      const std::vector<Symbol> phrase = spell_entry(entry, rewrite.recipe.tokenizer, index);
+      const auto added = phrase.size() >= 2 && phrase.size() <= kMaxPhraseWords ? edit.add(phrase) : std::nullopt;
+      if (added) account.phrases.push_back(*added);
+      if (!added) run.notes.add("unusable_phrases", 1, [&] { return fmt::format("'{}'", entry); });
+    }
     const uint64_t list_checksum = checksum(fmt::format("{}", fmt::join(*settings.list, "\n")));
     rewrite.recipe.phrases.push_back("list " + checksum_text(list_checksum));
   } else {
-    for (const Pair pair : find_collocations(pack, words, settings, shares, progress)) {
+    if (settings.score == PhraseScore::npmi && std::abs(threshold_of(settings)) > 1) {
+      fail<UsageError>("⟦threshold⟧ is {}, but NPMI lies between -1 and 1", threshold_of(settings));
+    }
+    const std::vector<Pair> pairs = Finder{pack, words, settings, run.resources}.find(progress);
+    for (const Pair pair : pairs) {
       if (auto added = edit.add(std::array{first_of(pair), second_of(pair)}))
         account.phrases.push_back(std::move(*added));
     }
@@ -147,10 +245,9 @@ PhraseAccount join_phrases(const Pack& pack, const File& output, const PhraseSet
                                                  threshold_of(settings), settings.min_count));
   }
   edit.follow_long_sentences();
-  write_pack(rewrite, output, shares, account.pack, notes, progress);
+  write_pack(std::move(rewrite), output, run);
   account.tokens_before = pack.totals().tokens;
-  account.pack.notes = notes.list();
-  account.pack.seconds = stopwatch.seconds();
+  account.pack = run.finish();
   return account;
 }
 

@@ -1,21 +1,23 @@
 #include "corpus_tools/rewrite/rewrite.hpp"
 
+#include <set>
+
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "corpus_tools/symbol_output.hpp"
 #include "corpus_tools/tokenizer.hpp"
+#include "text/spelling/word_splitter.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
 
-std::vector<uint64_t> count_edited(const Pack& pack, const Edit& edit, unsigned threads,
-                                   const ProgressCallback& progress) {
-  std::vector<uint64_t> counts(kFirstWord + pack.totals().words + edit.new_words().size());
-  BlockScanner scanner(pack, threads);
+std::vector<uint64_t> count_edited(const Pack& pack, const Rewrite& rewrite, const PackRun& run) {
+  std::vector<uint64_t> counts(kFirstWord + pack.totals().words + rewrite.new_words.size());
+  BlockScanner scanner(pack, run.resources.threads);
   std::vector<std::vector<Symbol>> blocks(scanner.batch_size());
   scanner.scan(
-      "counting", progress, [&](size_t block, size_t slot) { edit.apply(block, scanner, blocks[slot]); },
+      "counting", run.progress, [&](size_t block, size_t slot) { rewrite.edit(block, scanner, blocks[slot]); },
       [&](size_t slots) {
         for (const std::vector<Symbol>& block : std::span(blocks).first(slots)) {
           for (const Symbol symbol : block) ++counts[symbol];
@@ -27,20 +29,17 @@ std::vector<uint64_t> count_edited(const Pack& pack, const Edit& edit, unsigned 
 
 // So that packs of different rules do not give one word two spellings. A word that would be lost stays as it is.
 std::optional<std::string> newer_spelling(std::string_view word, const TokenizerSettings& tokenizer) {
-  if (std::ranges::all_of(word, [](char letter) { return static_cast<uint8_t>(letter) < 0x80; })) return std::nullopt;
+  if (std::ranges::all_of(word, is_ascii)) return std::nullopt;
   std::string spelling = respell(word, tokenizer);
   if (spelling == word || spelling.empty() || spelling.size() > kMaxWordBytes) return std::nullopt;
   return spelling;
 }
 
 // The counter takes a pack's vocabulary as a chunk of text, so playing that chunk back gives each word's new symbol.
-void add_vocabulary(const Pack& pack, uint64_t chunk, const Rewrite& rewrite, unsigned threads, WordCounter& counter,
-                    Notes& notes, const ProgressCallback& progress) {
-  const Edit* const edit = rewrite.edit;
+void add_vocabulary(const Pack& pack, uint64_t chunk, const Rewrite& rewrite, WordCounter& counter, PackRun& run) {
   const TokenizerSettings& tokenizer = rewrite.recipe.tokenizer;
   const bool is_older = Recipe::parse(pack.recipe()).tokenizer.rules < tokenizer.rules;
-  const std::vector<uint64_t> edited =
-      edit != nullptr ? count_edited(pack, *edit, threads, progress) : std::vector<uint64_t>();
+  const std::vector<uint64_t> edited = rewrite.edit ? count_edited(pack, rewrite, run) : std::vector<uint64_t>();
   Vocabulary batch;
   const auto flush = [&] {
     const uint32_t size = batch.size();
@@ -55,13 +54,13 @@ void add_vocabulary(const Pack& pack, uint64_t chunk, const Rewrite& rewrite, un
     // The table relies on this, and another program may have written the pack.
     if (std::ranges::any_of(word, is_blank)) fail_damaged(pack.name(), "a word holds a space or a control character");
     const std::optional<std::string> newer = is_older ? newer_spelling(word, tokenizer) : std::nullopt;
-    if (newer) notes.add(Note::respelt_word, 1, [&] { return fmt::format("'{}' in {}", word, pack.name()); });
-    batch.add(newer ? *newer : word, edit != nullptr ? edited[symbol++] : count);
+    if (newer) run.notes.add("respelt_words", 1, [&] { return fmt::format("'{}' in {}", word, pack.name()); });
+    batch.add(newer ? *newer : word, rewrite.edit ? edited[symbol++] : count);
     if (batch.size() == WordTable::kMaxBatch) flush();
     return true;
   };
   pack.for_each_word(add);
-  for (uint32_t row = 0; edit != nullptr && row < edit->new_words().size(); ++row) add(edit->new_words().word(row), 0);
+  for (uint32_t row = 0; row < rewrite.new_words.size(); ++row) add(rewrite.new_words.word(row), 0);
   flush();
   counter.close_chunk(0);
 }
@@ -77,9 +76,52 @@ std::vector<Symbol> take_new_symbols(WordCounter& counter, uint64_t chunk, size_
   return new_symbols;
 }
 
-}  // namespace
+// What parts must have in common. Their versions of the rules may differ, since older words can be respelt.
+std::string tokenizer_json(const Recipe& recipe, uint32_t rules) {
+  Recipe tokenizer = {recipe.tokenizer, recipe.abbreviations};
+  tokenizer.tokenizer.rules = rules;
+  return tokenizer.json();
+}
 
-BlockScanner::BlockScanner(const Pack& pack, unsigned threads) : pack_(pack), readers_(threads) {}
+Recipe common_recipe(std::span<const std::string> parts, bool will_dedup, Notes& notes) {
+  std::optional<Recipe> common;
+  std::set<Path> seen;
+  for (const std::string& part : parts) {
+    const Recipe recipe = Recipe::parse(Pack(part).recipe());
+    const bool is_first = !common;
+    if (is_first) common = recipe;
+    const uint32_t rules = std::max(common->tokenizer.rules, recipe.tokenizer.rules);
+    if (tokenizer_json(recipe, rules) != tokenizer_json(*common, rules)) {
+      fail("{} was tokenized as {}, but {} as {}; pack them with the same options", part,
+           tokenizer_json(recipe, recipe.tokenizer.rules), parts[0], tokenizer_json(*common, common->tokenizer.rules));
+    }
+    if (recipe.tokenizer.rules != common->tokenizer.rules && rules > TokenizerSettings().rules) {
+      fail(
+          "{}: its tokenizer's rules differ from an earlier part's, and some are newer than this program; upgrade "
+          "shardvec",
+          part);
+    }
+    if (WordSplitter::elisions_in(recipe.tokenizer) != WordSplitter::elisions_in(common->tokenizer))
+      fail("{}: only one of it and {} splits words such as l'eau; pack the older one again", part, parts[0]);
+    if (parts.size() == 1) break;
+    const auto name = [&] { return part; };
+    if (!seen.insert(std::filesystem::canonical(part)).second)
+      fail<UsageError>("{}: this part is given twice; give it once", part);
+    if (recipe.min_count > 1) notes.add("pruned_parts", 1, name);
+    if (recipe.dedup && !will_dedup) notes.add("deduplicated_parts", 1, name);
+    if (!recipe.phrases.empty()) notes.add("phrased_parts", 1, name);
+    common->min_count = std::max(common->min_count, recipe.min_count);
+    common->dedup = false;
+    common->tokenizer.rules = rules;
+    if (is_first) common->origin = {};
+    common->origin.add(recipe.origin);
+    if (common->phrases.empty()) common->phrases = recipe.phrases;
+  }
+  if (!common) fail<UsageError>("there is no pack to merge");
+  return *common;
+}
+
+}  // namespace
 
 std::span<const Symbol> BlockScanner::read(size_t block) {
   std::optional<BlockReader>& reader = readers_[thread_number() % readers_.size()];
@@ -99,32 +141,31 @@ void BlockScanner::scan(std::string_view stage, const ProgressCallback& progress
   }
 }
 
-Rewrite Rewrite::of(const Pack& pack, const Edit& edit) {
+Rewrite Rewrite::of(const Pack& pack) {
   const auto borrow = [&pack](size_t) { return std::shared_ptr<const Pack>(&pack, [](const Pack*) {}); };
-  return {pack.name(), 1, borrow, &edit, Recipe::parse(pack.recipe()), 1};
+  return {1, borrow, Recipe::parse(pack.recipe())};
 }
 
-void write_pack(const Rewrite& rewrite, const File& output, const Resources& resources, PackAccount& account,
-                Notes& notes, const ProgressCallback& progress) {
-  WordCounter counter(resources);
+void write_pack(Rewrite rewrite, const File& output, PackRun& run) {
+  rewrite.recipe.min_count = std::max(rewrite.recipe.min_count, rewrite.min_count);
+  WordCounter counter(run.resources);
   std::vector<uint64_t> checksums;
   for (size_t index = 0; index < rewrite.packs; ++index) {
     const std::shared_ptr<const Pack> pack = rewrite.open(index);
     checksums.push_back(pack->totals().checksum);
-    add_vocabulary(*pack, index, rewrite, resources.threads, counter, notes, progress);
+    add_vocabulary(*pack, index, rewrite, counter, run);
   }
-  SymbolOutput symbols(output, rewrite.recipe, rewrite.min_count, counter, resources.threads, rewrite.name, notes,
-                       progress);
+  SymbolOutput symbols(output, rewrite.recipe, rewrite.min_count, counter, run);
   size_t piece = 0;
   for (size_t index = 0; index < rewrite.packs; ++index) {
     const std::shared_ptr<const Pack> pack = rewrite.open(index);
     if (pack->totals().checksum != checksums[index])
       fail("{}: the pack was replaced while in use; run again", pack->name());
     const std::vector<Symbol> new_symbols = take_new_symbols(counter, index, piece);
-    BlockScanner scanner(*pack, resources.threads);
+    BlockScanner scanner(*pack, run.resources.threads);
     const auto make_piece = [&](size_t block, std::vector<Symbol>& buffer) {
-      if (rewrite.edit != nullptr) {
-        rewrite.edit->apply(block, scanner, buffer);
+      if (rewrite.edit) {
+        rewrite.edit(block, scanner, buffer);
       } else {
         const std::span<const Symbol> old = scanner.read(block);
         buffer.assign(old.begin(), old.end());
@@ -135,7 +176,24 @@ void write_pack(const Rewrite& rewrite, const File& output, const Resources& res
       symbols.append(begin, std::min(begin + symbols.batch_size(), pack->blocks().size()), make_piece);
     }
   }
-  symbols.finish(account);
+  symbols.finish();
+}
+
+PackAccount merge_packs(std::span<const std::string> parts, const File& output, const PackSettings& settings,
+                        const ProgressCallback& progress) {
+  PackRun run = {output, name_inputs(parts), settings, progress};
+  const Rewrite rewrite = {.packs = parts.size(),
+                           .open = [&](size_t part) { return std::make_shared<const Pack>(parts[part]); },
+                           .recipe = common_recipe(parts, settings.dedup, run.notes),
+                           .min_count = settings.dedup ? 1 : settings.min_count};
+  if (settings.dedup) {
+    File whole = parts.size() == 1 ? File::open(parts[0]) : File::temporary(run.resources.temp_dir);
+    if (parts.size() > 1) write_pack(rewrite, whole, run);
+    write_without_repeats(Pack(std::move(whole)), run);
+  } else {
+    write_pack(rewrite, output, run);
+  }
+  return run.finish();
 }
 
 }  // namespace shardvec

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "corpus/pack.hpp"
-#include "corpus_tools/notes.hpp"
+#include "corpus_tools/pack_run.hpp"
 #include "corpus_tools/recipe.hpp"
-#include "corpus_tools/resources.hpp"
 
 namespace shardvec {
 
@@ -14,7 +13,7 @@ inline bool is_unfinished(const BlockInfo& block) { return block.symbols == bloc
 // Reads a pack's blocks on many threads, a batch at a time.
 class BlockScanner {
  public:
-  BlockScanner(const Pack& pack, unsigned threads);
+  BlockScanner(const Pack& pack, unsigned threads) : pack_(pack), readers_(threads) {}
 
   size_t batch_size() const { return readers_.size() * 4; }
   // From any thread of a parallel loop. Valid until that thread's next call.
@@ -30,29 +29,21 @@ class BlockScanner {
   std::vector<std::optional<BlockReader>> readers_;
 };
 
-// Changes to one pack's symbols. Threads call it at once.
-class Edit {
- public:
-  virtual ~Edit() = default;
-  // Their symbols follow those of the pack's words.
-  virtual const Vocabulary& new_words() const = 0;
-  // The edited block, in which ends may repeat.
-  virtual void apply(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols) const = 0;
-};
-
 struct Rewrite {
-  std::string name;  // for messages
   size_t packs;
   // Called twice for each pack, so that only one need be open.
   std::function<std::shared_ptr<const Pack>(size_t)> open;
-  const Edit* edit;  // may be null
   Recipe recipe;
-  uint64_t min_count;
+  uint64_t min_count = 1;
+  // For a single pack: gives the edited block, in which ends may repeat. Threads call it at once.
+  std::function<void(size_t block, BlockScanner& scanner, std::vector<Symbol>& symbols)> edit = {};
+  Vocabulary new_words = {};  // of the edit; their symbols follow those of the pack's words
 
-  static Rewrite of(const Pack& pack, const Edit& edit);
+  static Rewrite of(const Pack& pack);
 };
 
-void write_pack(const Rewrite& rewrite, const File& output, const Resources& resources, PackAccount& account,
-                Notes& notes, const ProgressCallback& progress);
+void write_pack(Rewrite rewrite, const File& output, PackRun& run);
+// Keeps the first of each set of identical sentences, and applies --min-count to what is left.
+void write_without_repeats(const Pack& pack, PackRun& run);
 
 }  // namespace shardvec

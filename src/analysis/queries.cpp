@@ -5,7 +5,7 @@
 
 #include "analysis/items/items.hpp"
 #include "core/error.hpp"
-#include "vectors/item_words.hpp"
+#include "text/spelling/normalize.hpp"
 #include "vectors/search.hpp"
 
 namespace shardvec {

@@ -3,7 +3,7 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
-#include "job/corpus/phrasing.hpp"
+#include "job/corpus/packing.hpp"
 #include "shardvec/vectors.hpp"
 #include "vectors/word_space.hpp"
 

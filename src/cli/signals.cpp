@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "files/claim.hpp"
-#include "files/mapped_file.hpp"
+#include "files/file.hpp"
 
 namespace shardvec::cli {
 namespace {

@@ -1,11 +1,8 @@
 #include "corpus/pack.hpp"
 
 #include <algorithm>
-#include <optional>
 
-#include "block_codec.hpp"
 #include "core/parallel.hpp"
-#include "word_codec.hpp"
 
 namespace shardvec {
 namespace {
@@ -74,21 +71,11 @@ Vocabulary Pack::vocabulary(uint64_t min_count, uint64_t max_words) const {
 
 void Pack::verify(unsigned threads) const {
   for_each_word([](std::string_view, uint64_t) { return true; });
-  std::vector<std::optional<BlockReader>> readers(threads);
-  parallel_for(blocks_.size(), threads, [&](size_t block) {
-    std::optional<BlockReader>& reader = readers[thread_number()];
-    if (!reader) reader.emplace(*this, IoMode::read);
-    reader->read(block);
+  parallel_for(threads, threads, [&](size_t first) {
+    BlockReader reader(*this, IoMode::read);
+    for (size_t block = first; block < blocks_.size(); block += threads) reader.read(block);
   });
 }
-
-BlockReader::BlockReader(const Pack& pack, IoMode mode)
-    : pack_(pack),
-      mode_(mode),
-      buffer_(mode == IoMode::read ? kMaxBlockBytes : 0, '\0'),
-      decoder_(std::make_unique<BlockDecoder>()) {}
-BlockReader::BlockReader(BlockReader&&) noexcept = default;
-BlockReader::~BlockReader() = default;
 
 std::span<const Symbol> BlockReader::read(size_t block) {
   const size_t index = pack_.word_sections_ + block;
@@ -101,8 +88,8 @@ std::span<const Symbol> BlockReader::read(size_t block) {
     pack_.container_.check(index, bytes);
   }
   const ByteReader reader(bytes, pack_.name());
-  const std::span<const Symbol> symbols = decoder_->decode(reader);
-  if (mode_ == IoMode::mmap && pack_.bytes() > kReleaseAboveBytes && ++*pack_.blocks_read_ % kBlocksPerRelease == 0)
+  const std::span<const Symbol> symbols = decoder_.decode(reader);
+  if (mode_ == IoMode::mmap && pack_.bytes() > kReleaseAboveBytes && ++pack_.blocks_read_ % kBlocksPerRelease == 0)
     pack_.mapping_.release();
 
   const auto symbol_end = static_cast<Symbol>(pack_.totals_.words + kFirstWord);

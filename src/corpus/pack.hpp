@@ -3,11 +3,10 @@
 
 #include <atomic>
 #include <functional>
-#include <memory>
 
 #include "core/vocabulary.hpp"
-#include "corpus/symbols.hpp"
-#include "files/mapped_file.hpp"
+#include "corpus/codecs.hpp"
+#include "files/file.hpp"
 
 namespace shardvec {
 
@@ -61,18 +60,14 @@ class Pack {
   std::string recipe_;
   size_t word_sections_ = 0;
   std::vector<BlockInfo> blocks_;
-  // By all readers. It is behind a pointer so that a pack can move.
-  std::unique_ptr<std::atomic<uint64_t>> blocks_read_ = std::make_unique<std::atomic<uint64_t>>();
+  mutable std::atomic<uint64_t> blocks_read_ = 0;  // by all readers
 };
 
-class BlockDecoder;
-
-// Allocates only when constructed.
+// Allocates only when constructed, and at a thread's first read.
 class BlockReader {
  public:
-  explicit BlockReader(const Pack& pack, IoMode mode = IoMode::mmap);
-  BlockReader(BlockReader&&) noexcept;
-  ~BlockReader();
+  explicit BlockReader(const Pack& pack, IoMode mode = IoMode::mmap)
+      : pack_(pack), mode_(mode), buffer_(mode == IoMode::read ? max_block_bytes() : 0, '\0') {}
 
   // Checked against its checksum and the vocabulary's size. Valid until the next read. A block ends with a sentence,
   // unless one sentence fills it. A large pack's pages are released now and then.
@@ -83,7 +78,7 @@ class BlockReader {
   const Pack& pack_;
   IoMode mode_;
   std::string buffer_;
-  std::unique_ptr<BlockDecoder> decoder_;
+  BlockDecoder decoder_;
 };
 
 }  // namespace shardvec

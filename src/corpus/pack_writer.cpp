@@ -4,11 +4,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "block_codec.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "corpus/pack.hpp"
-#include "word_codec.hpp"
 
 namespace shardvec {
 namespace {
@@ -71,165 +68,122 @@ Vocabulary joined(const WordSection& section) {
   return all;
 }
 
-struct EncodedBlock {
-  std::span<const Symbol> symbols;
-  std::string bytes = {};
-  uint64_t content_checksum = 0;
+// As the index stores it.
+struct BlockCounts {
+  uint32_t symbols;
   uint32_t sentences = 0;
   uint32_t documents = 0;
 };
 
+BlockCounts count_ends(std::span<const Symbol> block) {
+  BlockCounts counts = {static_cast<uint32_t>(block.size())};
+  for (const Symbol symbol : block) {
+    counts.sentences += symbol < kFirstWord ? 1 : 0;
+    counts.documents += symbol == kEndOfDocument ? 1 : 0;
+  }
+  return counts;
+}
+
 }  // namespace
 
-class PackWriter::State {
- public:
-  State(const File& file, std::string recipe, unsigned threads)
-      : container_(file, kPackKind), recipe_(std::move(recipe)), threads_(threads), encoders_(threads) {}
+void PackWriter::add_word(std::string_view word, uint64_t count) {
+  pending_words_.add(word, count);
+  if (pending_words_.letter_bytes() >= threads_ * kSectionsPerThread * kWordSectionBytes) write_words({}, true);
+}
 
-  void add_word(std::string_view word, uint64_t count) {
-    pending_words_.add(word, count);
-    if (pending_words_.letter_bytes() >= threads_ * kSectionsPerThread * kWordSectionBytes) write_words({}, true);
+// Writes the pending words and then these. Those that do not fill a section may be left pending.
+void PackWriter::write_words(std::vector<Vocabulary> parts, bool holds_back) {
+  if (block_symbols_ != 0) throw std::logic_error("PackWriter was given words after symbols");
+  parts.insert(parts.begin(), std::exchange(pending_words_, {}));
+  std::vector<WordSection> sections = cut_into_sections(parts);
+  if (holds_back || sections.back().empty()) {
+    pending_words_ = joined(sections.back());
+    sections.pop_back();
   }
-
-  // Writes the pending words and then these. Those that do not fill a section may be left pending.
-  void write_words(std::vector<Vocabulary> parts, bool holds_back) {
-    if (block_symbols_ != 0) throw std::logic_error("PackWriter was given words after symbols");
-    parts.insert(parts.begin(), std::exchange(pending_words_, {}));
-    std::vector<WordSection> sections = cut_into_sections(parts);
-    if (holds_back || sections.back().empty()) {
-      pending_words_ = joined(sections.back());
-      sections.pop_back();
-    }
-    std::vector<EncodedWords> encoded(sections.size());
-    parallel_for(encoded.size(), threads_,
-                 [&](size_t index) { encoded[index] = encode_words(joined(sections[index])); });
-    for (const WordSection& section : sections) count_words(section);
-    add_sections(encoded);
-    word_section_count_ += static_cast<uint32_t>(encoded.size());
-  }
-
-  void append(std::span<const std::span<const Symbol>> stretches) {
-    if (block_symbols_ == 0) {
-      write_words({}, false);
-      block_symbols_ = block_symbols_for(counted_tokens_);
-      capacity_ = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
-      room_ = std::make_unique_for_overwrite<Symbol[]>(capacity_);
-    }
-    for (std::span<const Symbol> rest : stretches) {
-      while (!rest.empty()) {
-        const size_t taken = std::min(rest.size(), capacity_ - pending_);
-        arriving_.emplace_back(rest.first(taken), std::exchange(pending_, pending_ + taken));
-        rest = rest.subspan(taken);
-        if (pending_ == capacity_) write_blocks(block_symbols_);
-      }
-    }
-    copy_arrivals();
-  }
-
-  void finish() {
-    append({});
-    const bool ended = pending_ == 0 || room_[pending_ - 1] == kEndOfDocument;
-    write_blocks(0);
-    if (!ended || totals_.tokens != counted_tokens_) throw std::logic_error("PackWriter's symbols and counts disagree");
-    std::string description;
-    put(description, totals_);
-    put(description, word_section_count_);
-    put_string(description, recipe_);
-    container_.finish(description + block_index_);
-  }
-
- private:
-  void count_words(const WordSection& section) {
+  std::vector<EncodedSection> encoded(sections.size());
+  parallel_for(encoded.size(), threads_, [&](size_t index) { encoded[index] = encode_words(joined(sections[index])); });
+  for (const WordSection& section : sections) {
     for (const auto [words, begin, end] : section) {
       require_order(last_word_, words->word(begin), words->count(begin));
       last_word_ = joined({{words, end - 1, end}});
       totals_.words += end - begin;
       counted_tokens_ = std::reduce(words->counts().begin() + begin, words->counts().begin() + end, counted_tokens_);
     }
-    if (totals_.words > kMaxWords) fail("the corpus has more than {} distinct words; raise ⟦min-count⟧", kMaxWords);
   }
+  if (totals_.words > kMaxWords) fail("the corpus has more than {} distinct words; raise ⟦min-count⟧", kMaxWords);
+  add_sections(encoded);
+  word_section_count_ += static_cast<uint32_t>(encoded.size());
+}
 
-  template <class Encoded>
-  void add_sections(const std::vector<Encoded>& sections) {
-    std::vector<std::string_view> bytes;
-    for (const Encoded& section : sections) {
-      bytes.push_back(section.bytes);
-      totals_.checksum = checksum(as_bytes(std::span(&section.content_checksum, 1)), totals_.checksum);
+void PackWriter::append_all(std::span<const std::span<const Symbol>> stretches) {
+  if (block_symbols_ == 0) {
+    write_words({}, false);
+    block_symbols_ = block_symbols_for(counted_tokens_);
+    capacity_ = block_symbols_ * threads_ * kSectionsPerThread + block_symbols_ / 2;
+    room_ = std::make_unique_for_overwrite<Symbol[]>(capacity_);
+  }
+  for (std::span<const Symbol> rest : stretches) {
+    while (!rest.empty()) {
+      const size_t taken = std::min(rest.size(), capacity_ - pending_);
+      arriving_.emplace_back(rest.first(taken), std::exchange(pending_, pending_ + taken));
+      rest = rest.subspan(taken);
+      if (pending_ == capacity_) write_blocks(block_symbols_);
     }
-    container_.add_sections(bytes, threads_);
   }
+  copy_arrivals();
+}
 
-  void copy_arrivals() {
-    parallel_for(arriving_.size(), threads_,
-                 [&](size_t at) { std::ranges::copy(arriving_[at].first, &room_[arriving_[at].second]); });
-    arriving_.clear();
+PackTotals PackWriter::finish() {
+  append_all({});
+  const bool ended = pending_ == 0 || room_[pending_ - 1] == kEndOfDocument;
+  write_blocks(0);
+  if (!ended || totals_.tokens != counted_tokens_) throw std::logic_error("PackWriter's symbols and counts disagree");
+  std::string description;
+  put(description, totals_);
+  put(description, word_section_count_);
+  put_string(description, recipe_);
+  container_.finish(description + block_index_);
+  return totals_;
+}
+
+void PackWriter::add_sections(std::span<const EncodedSection> sections) {
+  std::vector<std::string_view> bytes;
+  for (const EncodedSection& section : sections) {
+    bytes.push_back(section.bytes);
+    totals_.checksum = checksum(as_bytes(std::span(&section.content_checksum, 1)), totals_.checksum);
   }
+  container_.add_sections(bytes, threads_);
+}
 
-  // Leaves up to `held_back` symbols, since where a block ends is known only once a full block is in view.
-  void write_blocks(size_t held_back) {
-    std::vector<EncodedBlock> blocks;
-    copy_arrivals();
-    std::span<const Symbol> rest(room_.get(), pending_);
-    while (rest.size() > held_back) {
-      blocks.push_back({.symbols = first_block(rest, block_symbols_)});
-      rest = rest.subspan(blocks.back().symbols.size());
-    }
-    parallel_for(blocks.size(), threads_, [&](size_t index) { encode(blocks[index]); });
-    add_sections(blocks);
-    for (const EncodedBlock& block : blocks) {
-      const auto symbols = static_cast<uint32_t>(block.symbols.size());
-      for (const uint32_t field : {symbols, block.sentences, block.documents}) put(block_index_, field);
-      totals_.tokens += symbols - block.sentences;
-      totals_.sentences += block.sentences;
-      totals_.documents += block.documents;
-    }
-    std::memmove(room_.get(), rest.data(), rest.size_bytes());
-    pending_ = rest.size();
+void PackWriter::copy_arrivals() {
+  parallel_for(arriving_.size(), threads_,
+               [&](size_t at) { std::ranges::copy(arriving_[at].first, &room_[arriving_[at].second]); });
+  arriving_.clear();
+}
+
+// Leaves up to `held_back` symbols, since where a block ends is known only once a full block is in view.
+void PackWriter::write_blocks(size_t held_back) {
+  std::vector<std::span<const Symbol>> blocks;
+  copy_arrivals();
+  std::span<const Symbol> rest(room_.get(), pending_);
+  while (rest.size() > held_back) rest = rest.subspan(blocks.emplace_back(first_block(rest, block_symbols_)).size());
+  std::vector<EncodedSection> encoded(blocks.size());
+  std::vector<BlockCounts> counts(blocks.size());
+  parallel_for(blocks.size(), threads_, [&](size_t index) {
+    std::optional<BlockEncoder>& encoder = encoders_[thread_number()];
+    if (!encoder) encoder.emplace();
+    encoded[index] = {encoder->encode(blocks[index]), checksum(as_bytes(blocks[index]))};
+    counts[index] = count_ends(blocks[index]);
+  });
+  add_sections(encoded);
+  for (const BlockCounts& block : counts) {
+    put(block_index_, block);
+    totals_.tokens += block.symbols - block.sentences;
+    totals_.sentences += block.sentences;
+    totals_.documents += block.documents;
   }
-
-  void encode(EncodedBlock& block) {
-    std::unique_ptr<BlockEncoder>& encoder = encoders_[thread_number()];
-    if (!encoder) encoder = std::make_unique<BlockEncoder>();
-    block.bytes = encoder->encode(block.symbols);
-    block.content_checksum = checksum(as_bytes(block.symbols));
-    uint32_t sentences = 0;
-    uint32_t documents = 0;
-    for (const Symbol symbol : block.symbols) {
-      sentences += symbol < kFirstWord ? 1 : 0;
-      documents += symbol == kEndOfDocument ? 1 : 0;
-    }
-    block.sentences = sentences;
-    block.documents = documents;
-  }
-
-  ContainerWriter container_;
-  std::string recipe_;
-  unsigned threads_;
-  PackTotals totals_;
-
-  Vocabulary pending_words_;
-  uint32_t word_section_count_ = 0;
-  Vocabulary last_word_;
-  uint64_t counted_tokens_ = 0;
-
-  size_t block_symbols_ = 0;  // 0 while words are being added
-  std::unique_ptr<Symbol[]> room_;
-  size_t capacity_ = 0;
-  size_t pending_ = 0;
-  // Of the pending symbols, those not copied yet, and where they go.
-  std::vector<std::pair<std::span<const Symbol>, size_t>> arriving_;
-  std::vector<std::unique_ptr<BlockEncoder>> encoders_;
-  std::string block_index_;
-};
-
-PackWriter::PackWriter(const File& file, std::string recipe, unsigned threads)
-    : state_(std::make_unique<State>(file, std::move(recipe), threads)) {}
-PackWriter::~PackWriter() = default;
-
-void PackWriter::add_word(std::string_view word, uint64_t count) { state_->add_word(word, count); }
-void PackWriter::add_words(std::vector<Vocabulary> parts) { state_->write_words(std::move(parts), true); }
-void PackWriter::append(std::span<const Symbol> symbols) { state_->append({&symbols, 1}); }
-void PackWriter::append_all(std::span<const std::span<const Symbol>> stretches) { state_->append(stretches); }
-void PackWriter::finish() { state_->finish(); }
+  std::memmove(room_.get(), rest.data(), rest.size_bytes());
+  pending_ = rest.size();
+}
 
 }  // namespace shardvec

@@ -3,23 +3,19 @@
 
 #include <memory>
 
+#include "files/claim.hpp"
 #include "files/file.hpp"
 #include "files/guard.hpp"
 
 namespace shardvec {
 
-class Claim;
-
 // Bytes go to a temporary file of this writer's own, and those that killed writers left are cleared. A second writer
 // is refused where locks work; elsewhere the last to commit wins. Descriptors, pipes and devices are written directly.
+// Without a commit, the earlier file stays as it was.
 class AtomicFile {
  public:
   // One of shardvec's own files is replaced only by its own kind, which starts with that `magic`.
   explicit AtomicFile(const Path& path, std::string_view magic = {});
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  // Without a commit, the earlier file stays as it was.
-  ~AtomicFile();
 
   const File& file() const { return file_; }
   void write(std::string_view bytes) const { file_.write(bytes); }
@@ -37,11 +33,17 @@ class AtomicFile {
   bool is_in_place() const;
 
   OutputRole role_;
-  File file_;
   Path target_;
   std::unique_ptr<Claim> partial_;
+  File file_;  // last, so that it is closed before the claim removes it
 };
 
 void write_whole_file(const Path& path, std::string_view bytes);
+
+// An output's temporary files are "<name>.<tag>.partial": one for each writer, and a Claim of that writer's.
+bool is_partial_name(std::string_view name);
+
+// For the holder of the folder's lock. A stalled writer that wakes can then no longer commit.
+void clear_all_partials(const Path& target);
 
 }  // namespace shardvec

@@ -29,8 +29,6 @@ class Claim {
 
   // Creates the file, whose name should hold a new tag. `name` is for messages.
   Claim(const Path& path, const std::string& name, std::chrono::seconds heartbeat);
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
   // Removes the file, unless it was renamed away.
   ~Claim();
 

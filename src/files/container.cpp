@@ -1,6 +1,7 @@
 #include "files/container.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/bytes.hpp"
@@ -41,10 +42,9 @@ std::string read_start(const File& file) {
 // One wrong byte or an early end still counts, so that such a file is called damaged and never read as text.
 bool resembles(std::string_view start, const ContainerKind& kind) {
   if (start.size() < kMagicBytes) return !start.empty() && kind.magic.starts_with(start);
-  size_t differences = 0;
-  for (size_t at = 0; at < kMagicBytes; ++at) differences += start[at] != kind.magic[at] ? 1U : 0U;
-  // The kinds differ in three letters.
-  return differences <= 1;
+  // Counts the letters that differ, of which the kinds have three.
+  return std::inner_product(kind.magic.begin(), kind.magic.end(), start.begin(), 0, std::plus(), std::not_equal_to()) <=
+         1;
 }
 
 Header read_header(const File& file, const ContainerKind& kind) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "files/guard.hpp"
+#include "files/signal_safe_set.hpp"
 
 namespace shardvec {
 namespace {
@@ -40,6 +42,10 @@ size_t transfer_all(const File& file, std::string_view action, size_t size, Tran
   return done;
 }
 
+SignalSafeSet<MappedFile> mapped_files;
+
+void* address_of(std::string_view bytes) { return const_cast<char*>(bytes.data()); }
+
 }  // namespace
 
 File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
@@ -54,22 +60,21 @@ File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
+File File::opened(int descriptor, std::string_view name, std::string_view action) {
+  if (descriptor < 0) fail_system(name, action, errno);
+  return {descriptor, std::string(name)};
+}
+
 File File::open(const Path& path) {
-  const bool standard = path == "-";
-  std::string name = standard ? "standard input" : path.string();
-  const int descriptor =
-      standard ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail_system(name, "open it", errno);
-  File file(descriptor, std::move(name));
+  File file = path == "-" ? opened(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input", "open it")
+                          : open_to_identify(path);
   if (S_ISDIR(status_of(file).st_mode)) fail_system(file.name(), "read it", EISDIR);
   note_input(file);
   return file;
 }
 
 File File::open_or_create(const Path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail_system(path.string(), "write it", errno);
-  return {descriptor, path.string()};
+  return opened(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path.native(), "write it");
 }
 
 File File::temporary(const Path& folder) {
@@ -82,9 +87,9 @@ File File::temporary(const Path& folder) {
 }
 
 File File::duplicate(std::string name) const {
-  const int descriptor = ::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
-  if (descriptor < 0) fail_system(name_, "open it", errno);
-  return {descriptor, std::move(name)};
+  File copy = opened(::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0), name_, "open it");
+  copy.name_ = std::move(name);
+  return copy;
 }
 
 size_t File::read(std::span<char> buffer) const {
@@ -123,6 +128,42 @@ std::string read_whole_file(const Path& path) {
   std::string piece(size_t{1} << 16, '\0');
   while (const size_t got = file.read(piece)) bytes.append(piece, 0, got);
   return bytes;
+}
+
+MappedFile::MappedFile(File file) : file_(std::move(file)) {
+  if (!file_.is_regular()) fail("{}: this must be a regular file, not a pipe; save it to disk first", file_.name());
+  const uint64_t size = file_.size();
+  if (size == 0) return;
+  void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
+  if (address == MAP_FAILED) fail_system(file_.name(), "map it", errno);
+  bytes_ = {static_cast<const char*>(address), size};
+  mapped_files.add(this);
+}
+
+MappedFile::~MappedFile() {
+  if (bytes_.empty()) return;
+  mapped_files.remove(this);
+  ::munmap(address_of(bytes_), bytes_.size());
+}
+
+void MappedFile::read_ahead(uint64_t offset, uint64_t size) const {
+  ::posix_fadvise(file_.descriptor(), static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
+}
+
+void MappedFile::release() const { ::madvise(address_of(bytes_), bytes_.size(), MADV_DONTNEED); }
+
+void MappedFile::evict() const {
+  release();
+  ::posix_fadvise(file_.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
+}
+
+const char* mapped_file_name(const void* address) noexcept {
+  const char* name = nullptr;
+  mapped_files.for_each([&](const MappedFile* mapped) {
+    const auto offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(mapped->bytes().data());
+    if (offset < mapped->bytes().size()) name = mapped->file().name().c_str();
+  });
+  return name;
 }
 
 }  // namespace shardvec

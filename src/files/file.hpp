@@ -20,6 +20,8 @@ class File {
   File& operator=(File&& other) noexcept;
   ~File();
 
+  // The same for what a system call has just returned. Throws that it cannot do the `action`, if that failed.
+  static File opened(int descriptor, std::string_view name, std::string_view action);
   // "-" is standard input. A folder is refused.
   static File open(const Path& path);
   // For reading and writing. What it holds stays.
@@ -47,6 +49,31 @@ class File {
   std::string name_;
 };
 
+// For messages: the path, or "standard input" for "-".
+inline std::string input_name(const Path& path) { return path == "-" ? "standard input" : path.string(); }
 std::string read_whole_file(const Path& path);
+
+// A read-only mapping of a whole file, shared by all threads.
+class MappedFile {
+ public:
+  explicit MappedFile(File file);
+  ~MappedFile();
+
+  std::string_view bytes() const { return bytes_; }
+  const File& file() const { return file_; }
+
+  // Hints: start reading a range from disk; drop the file from this process's resident memory; drop it from the
+  // page cache.
+  void read_ahead(uint64_t offset, uint64_t size) const;
+  void release() const;
+  void evict() const;
+
+ private:
+  File file_;
+  std::string_view bytes_;
+};
+
+// The name of the mapped file that holds the address, or null. Safe in a signal handler.
+const char* mapped_file_name(const void* address) noexcept;
 
 }  // namespace shardvec

@@ -114,8 +114,7 @@ void FolderLock::require_held() const {
   if (is_held()) return;
   fail(
       "{}: another job took this folder over while this one was stalled, or it was removed; leave the work to that "
-      "job, "
-      "or run again",
+      "job, or run again",
       folder_.string());
 }
 

@@ -13,8 +13,6 @@ class FolderLock {
  public:
   // The folder must exist. Returns without the lock if another job has it. It says so if it waits.
   FolderLock(Path folder, const Hooks& hooks);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();
 
   // Asks the file system each time. Once false, it stays so.

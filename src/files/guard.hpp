@@ -2,9 +2,15 @@
 // first. File::open and AtomicFile report here, so no command has to. Threads may call anything at once.
 #pragma once
 
+#include <optional>
+
 #include "files/file.hpp"
 
 namespace shardvec {
+
+// The device and inode of a regular file, since only that has something to lose.
+using FileId = std::pair<uint64_t, uint64_t>;
+std::optional<FileId> file_id(int descriptor);
 
 // For a program that runs one command: any word that its user typed. From the first call on, no output may replace a
 // typed file that is read, and no file is read while an output is to replace it. A library's caller may well load a

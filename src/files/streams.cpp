@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <charconv>
 
 #include "core/error.hpp"
@@ -74,8 +73,7 @@ File open_stream_for_writing(const Path& output) {
   const int append = std::filesystem::is_regular_file(output, ignored) ? O_APPEND : 0;
   const int descriptor =
       given ? ::fcntl(*given, F_DUPFD_CLOEXEC, 0) : ::open(output.c_str(), O_WRONLY | O_CLOEXEC | append);
-  if (descriptor < 0) fail_system(name, "write it", errno);
-  return {descriptor, name};
+  return File::opened(descriptor, name, "write it");
 }
 
 bool is_blank_file(const File& file) {

@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "files/atomic_file.hpp"
-#include "files/partial_files.hpp"
 #include "job/needs.hpp"
 
 namespace shardvec {

@@ -1,11 +1,10 @@
-#include "text/markup.hpp"
+#include "text/input/encoding.hpp"
 
 #include <libxml/HTMLparser.h>
+#include <unicode/unistr.h>
 
-#include <array>
 #include <charconv>
 
-#include "text/input/encoding.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -19,7 +18,8 @@ char32_t entity_value(std::string_view name) {
     const auto parsed = std::from_chars(name.data() + (hex ? 2 : 1), name.data() + name.size(), value, hex ? 16 : 10);
     const bool valid = parsed.ptr == name.data() + name.size() && value <= 0x10ffff && (value >> 11) != (0xd800 >> 11);
     // As in browsers: pages use these control codes for Windows-1252's quotes and dashes.
-    if (valid && value >= 0x80 && value < 0xa0) return from_windows_1252(static_cast<char>(value));
+    if (const auto byte = static_cast<char>(value); valid && value >= 0x80 && value < 0xa0)
+      return icu::UnicodeString(&byte, 1, "windows-1252")[0];
     return valid ? std::max<char32_t>(value, ' ') : 0;
   }
   // Newer releases keep this table of HTML 4's entities, but offer no other way to it.
@@ -45,11 +45,10 @@ size_t tag_size(std::string_view text) {
 
 // Whether the tag may style a part of a word.
 bool is_inline(std::string_view tag) {
-  static constexpr auto kInline =
-      std::to_array<std::string_view>({"a", "abbr", "b", "big", "em", "font", "i", "mark", "nowiki", "s", "small",
-                                       "span", "strong", "sub", "sup", "tt", "u", "wbr"});
   tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
-  return std::ranges::find(kInline, ascii_lower(tag.substr(0, tag.find_first_of(" \t/>")))) != kInline.end();
+  return is_among(ascii_lower(tag.substr(0, tag.find_first_of(" \t/>"))),
+                  {"a", "abbr", "b", "big", "em", "font", "i", "mark", "nowiki", "s", "small", "span", "strong", "sub",
+                   "sup", "tt", "u", "wbr"});
 }
 
 }  // namespace
@@ -62,7 +61,7 @@ std::string without_entities(std::string_view text) {
     text.remove_prefix(at + 1);
     const size_t end = text.substr(0, kLongestName).find(';');
     const char32_t value = end == kNowhere ? 0 : entity_value(text.substr(0, end));
-    append_utf8(plain, value != 0 ? value : U'&');
+    icu::UnicodeString(static_cast<UChar32>(value != 0 ? value : U'&')).toUTF8String(plain);
     if (value != 0) text.remove_prefix(end + 1);
   }
   return plain.append(text);

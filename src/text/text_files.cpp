@@ -10,13 +10,16 @@
 namespace shardvec {
 namespace {
 
-std::shared_ptr<InputMeter> usual_meter(const Path& path) {
-  return std::make_shared<InputMeter>(path == "-" ? "standard input" : path.string(), InputMeter::kUsualRatio);
+StreamPointer open_unpacked(const Path& path) {
+  return decompress(open_stream(path, std::make_shared<InputMeter>(path, InputMeter::kUsualRatio)));
 }
 
-bool next_visible(Archive& archive) {
+// Hidden members and links are passed over. The others that it meets are added to `members`.
+bool next_wanted(Archive& archive, const FileChoice& wanted, std::vector<std::string>& members) {
   while (archive.next()) {
-    if (!archive.member_is_link() && !is_hidden(archive.member_path())) return true;
+    if (archive.member_is_link() || is_hidden(archive.member_path())) continue;
+    members.push_back(archive.member_path());
+    if (!wanted || wanted(members.back())) return true;
   }
   return false;
 }
@@ -30,42 +33,25 @@ bool next_visible(Archive& archive) {
 
 std::string choose_member(Archive archive, const FileChoice& preferred) {
   std::vector<std::string> members;
-  while (next_visible(archive)) members.push_back(archive.member_path());
+  while (next_wanted(archive, {}, members)) continue;
   if (members.size() == 1) return members[0];
   if (!preferred || std::ranges::count_if(members, preferred) != 1) fail_choice(archive.name(), members);
   return *std::ranges::find_if(members, preferred);
 }
 
 // The first wanted member, which at its end proves to have been the only one, or throws.
-class OnlyMember : public Stream {
- public:
-  OnlyMember(StreamPointer source, FileChoice wanted)
-      : Stream(source->name()), archive_(std::move(source)), wanted_(std::move(wanted)) {
-    if (!next_wanted()) fail_choice(name(), members_);
-    member_ = decompress(archive_.open_member());
-  }
-
- private:
-  bool next_wanted() {
-    while (next_visible(archive_)) {
-      members_.push_back(archive_.member_path());
-      if (!wanted_ || wanted_(members_.back())) return true;
-    }
-    return false;
-  }
-
-  size_t produce(std::span<char> buffer) override {
-    const size_t got = member_->read(buffer);
-    if (got < buffer.size() && !std::exchange(is_checked_, true) && next_wanted()) fail_choice(name(), members_);
+StreamPointer only_member(const StreamPointer& source, const FileChoice& wanted) {
+  const auto archive = std::make_shared<Archive>(source);
+  std::vector<std::string> members;
+  if (!next_wanted(*archive, wanted, members)) fail_choice(archive->name(), members);
+  const StreamPointer member = decompress(archive->open_member());
+  return std::make_shared<Stream>(archive->name(), [=, is_checked = false](std::span<char> buffer) mutable {
+    const size_t got = member->read(buffer);
+    if (got < buffer.size() && !std::exchange(is_checked, true) && next_wanted(*archive, wanted, members))
+      fail_choice(archive->name(), members);
     return got;
-  }
-
-  Archive archive_;
-  FileChoice wanted_;
-  std::vector<std::string> members_;
-  StreamPointer member_;
-  bool is_checked_ = false;
-};
+  });
+}
 
 std::string read_as_text(StreamPointer bytes, const std::optional<std::string>& encoding) {
   const StreamPointer stream = unify_line_ends(decode(std::move(bytes), encoding.value_or("")));
@@ -97,15 +83,12 @@ FileChoice ending_in(std::vector<std::string> endings) {
 }
 
 StreamPointer open_decompressed(const Path& path, const FileChoice& preferred) {
-  StreamPointer stream = decompress(open_stream(path, usual_meter(path)));
+  StreamPointer stream = open_unpacked(path);
   if (!is_archive(*stream)) return stream;
   // A pipe cannot be listed first.
-  if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(path, ignored)) {
-    return std::make_unique<OnlyMember>(std::move(stream), preferred);
-  }
+  if (std::error_code ignored; path == "-" || !is_regular_file(path, ignored)) return only_member(stream, preferred);
   const std::string chosen = choose_member(Archive(std::move(stream)), preferred);
-  return std::make_unique<OnlyMember>(decompress(open_stream(path, usual_meter(path))),
-                                      [chosen](std::string_view member) { return member == chosen; });
+  return only_member(open_unpacked(path), [chosen](std::string_view member) { return member == chosen; });
 }
 
 bool is_read_me(std::string_view path) {
@@ -133,11 +116,11 @@ std::vector<NamedText> read_text_files(const Path& path, const std::string& enco
         texts.push_back({file, file, read_text_file(file, encoding)});
     }
     if (error) fail_system(path.string(), "list it", error.value());
-  } else if (StreamPointer stream = decompress(open_stream(path, usual_meter(path))); !is_archive(*stream)) {
+  } else if (StreamPointer stream = open_unpacked(path); !is_archive(*stream)) {
     texts.push_back({stream->name(), path, read_as_text(std::move(stream), encoding)});
   } else {
-    for (Archive archive(std::move(stream)); next_visible(archive);) {
-      if (!wanted(archive.member_path())) continue;
+    std::vector<std::string> members;
+    for (Archive archive(std::move(stream)); next_wanted(archive, wanted, members);) {
       StreamPointer member = decompress(archive.open_member());
       texts.push_back({member->name(), archive.member_path(), read_as_text(std::move(member), encoding)});
     }

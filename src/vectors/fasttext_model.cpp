@@ -1,7 +1,5 @@
-#include "vectors/fasttext_model.hpp"
-
+// fastText's .bin files. See docs/formats.md.
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -11,6 +9,8 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "vectors/vector_layout.hpp"
+#include "vectors/vector_reader.hpp"
+#include "vectors/vector_writer.hpp"
 
 namespace shardvec {
 namespace {
@@ -40,8 +40,7 @@ static_assert(sizeof(FastTextArguments) == 56);
 
 class FastTextReader {
  public:
-  FastTextReader(std::string_view start, ByteSource& source, const VectorReadSettings& settings)
-      : source_(source), settings_(settings), buffer_(start) {}
+  FastTextReader(Stream& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
 
   Vectors read() {
     read_arguments();
@@ -73,15 +72,13 @@ class FastTextReader {
   }
 
   std::string_view take(size_t bytes) {
-    if (buffer_.size() - at_ < bytes) {
-      buffer_.erase(0, std::exchange(at_, 0));
-      const size_t kept = buffer_.size();
-      buffer_.resize(kept + std::max(bytes, kModelChunk));
-      buffer_.resize(kept + source_.read(std::span(buffer_).subspan(kept)));
-      require(buffer_.size() >= bytes, "it is cut short");
+    if (source_.peek(0).size() < bytes) {
+      require(source_.peek(bytes + kModelChunk).size() >= bytes, "it is cut short");
       if (settings_.progress) settings_.progress({"reading", "rows", rows_read_, all_rows_});
     }
-    return std::string_view(buffer_).substr(std::exchange(at_, at_ + bytes), bytes);
+    const std::string_view taken = source_.peek(0).substr(0, bytes);
+    source_.skip(bytes);
+    return taken;
   }
 
   template <class T>
@@ -184,10 +181,8 @@ class FastTextReader {
   // Low enough that no word's sum of rows is infinite.
   static constexpr double kLargestSquares = 1e50;
 
-  ByteSource& source_;
+  Stream& source_;
   const VectorReadSettings& settings_;
-  std::string buffer_;
-  size_t at_ = 0;
   FastTextArguments arguments_{};
   uint32_t all_words_ = 0;
   uint64_t rows_read_ = 0;
@@ -209,8 +204,8 @@ void put_dictionary(std::string& out, const Vocabulary& words) {
 
 }  // namespace
 
-Vectors read_fasttext(std::string_view start, ByteSource& source, const VectorReadSettings& settings) {
-  return FastTextReader(start, source, settings).read();
+Vectors read_fasttext(Stream& source, const VectorReadSettings& settings) {
+  return FastTextReader(source, settings).read();
 }
 
 void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Vectors& vectors, const Hooks& hooks) {

@@ -7,12 +7,9 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "fasttext_model.hpp"
-#include "spelling.hpp"
 #include "text/input/encoding.hpp"
 #include "text/strings.hpp"
-#include "vector_layout.hpp"
-#include "vector_rows.hpp"
+#include "vectors/vector_layout.hpp"
 
 namespace shardvec {
 namespace {
@@ -40,8 +37,8 @@ class VectorReader {
         settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
-    refill();
-    Vectors vectors = unread_.starts_with(kFastTextMagic) ? read_model() : read_rows();
+    if (source_->peek(4).starts_with(kFastTextMagic)) layout_.format = VectorFormat::fasttext;
+    Vectors vectors = layout_.format == VectorFormat::fasttext ? read_fasttext(*source_, settings_) : read_rows();
     Respelling respelt = respell_for_format(vectors.words, layout_.format);
     if (respelt.count > 0) vectors.words = std::move(respelt.words);
     notes = {.format = layout_.format, .repaired_words = respelt.count};
@@ -54,11 +51,6 @@ class VectorReader {
   }
 
  private:
-  Vectors read_model() {
-    layout_.format = VectorFormat::fasttext;
-    return read_fasttext(unread_, *source_, settings_);
-  }
-
   Vectors read_rows() {
     find_layout();
     wanted_ = std::min(settings_.limit, layout_.rows.value_or(UINT32_MAX));
@@ -156,12 +148,14 @@ class VectorReader {
     rows_ = std::move(larger);
   }
 
-  void add_raw_row(std::string_view word, size_t bytes) {
+  // The values are the `bytes` from `start` on, and end the row.
+  void add_raw_row(std::string_view word, size_t start, size_t bytes) {
     const std::span<float> values = row(words_.size());
+    copy_raw_values(unread_.substr(start, bytes), values);
     if (std::ranges::all_of(values, [](float value) { return std::isnan(value); })) std::ranges::fill(values, 0);
     if (!std::isfinite(dot(values, values))) fail_row(words_.size(), word, "holds NaN or infinity");
     words_.add(word);
-    unread_.remove_prefix(bytes);
+    unread_.remove_prefix(start + bytes);
   }
 
   void read_array_row() {
@@ -169,8 +163,7 @@ class VectorReader {
     while (unread_.size() < bytes) {
       if (!refill()) fail_row<Truncated>(words_.size(), "", "is cut short: the file is truncated");
     }
-    copy_raw_values(unread_.substr(0, bytes), row(words_.size()));
-    add_raw_row(listed_.word(words_.size()), bytes);
+    add_raw_row(listed_.word(words_.size()), 0, bytes);
   }
 
   void read_binary_row() {
@@ -187,8 +180,7 @@ class VectorReader {
     if (word.find('\n') != kNowhere) {
       fail_row(words_.size(), word, "does not begin with a word: the file is damaged, or its header is wrong");
     }
-    copy_raw_values(unread_.substr(word.size() + 1, value_bytes), row(words_.size()));
-    add_raw_row(word, word.size() + 1 + value_bytes);
+    add_raw_row(word, word.size() + 1, value_bytes);
     has_newlines_ = unread_.starts_with('\n');
   }
 
@@ -205,27 +197,19 @@ class VectorReader {
     reserve(first + lines.size());
 
     // Reported in order, so that the same row is named on any number of threads.
-    constexpr size_t kStep = 64;
     std::vector<std::string> words(lines.size());
-    std::vector<std::exception_ptr> failures(divide_up(lines.size(), kStep));
-    parallel_ranges(lines.size(), kStep, settings_.threads, [&](size_t begin, size_t end) {
+    std::vector<std::string> problems(lines.size());
+    parallel_ranges(lines.size(), 64, settings_.threads, [&](size_t line, size_t end) {
       try {
-        for (size_t i = begin; i < end; ++i) words[i] = read_text_row(first + i, lines[i]);
-      } catch (const Error&) {
-        failures[begin / kStep] = std::current_exception();
+        for (; line < end; ++line)
+          words[line] = parse_text_row(lines[line], layout_, first + line == 0, row(first + line));
+      } catch (const Error& error) {
+        problems[line] = error.what();
       }
     });
-    for (const std::exception_ptr& failure : failures) {
-      if (failure) std::rethrow_exception(failure);
-    }
-    for (const std::string& word : words) words_.add(listed_.empty() ? word : listed_.word(words_.size()));
-  }
-
-  std::string read_text_row(size_t index, std::string_view line) const {
-    try {
-      return parse_text_row(line, layout_, index == 0, row(index));
-    } catch (const Error& problem) {
-      fail_row(index, line, problem.what());
+    for (size_t line = 0; line < lines.size(); ++line) {
+      if (!problems[line].empty()) fail_row(first + line, lines[line], problems[line]);
+      words_.add(listed_.empty() ? words[line] : listed_.word(words_.size()));
     }
   }
 

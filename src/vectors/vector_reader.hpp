@@ -34,4 +34,8 @@ struct ReadNotes {
 // or blank comes as zeros, which mean that the word has no vector. An error names the row.
 Vectors read_vectors(StreamPointer source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
 
+inline constexpr std::string_view kFastTextMagic = "\xBA\x16\x4F\x2F";
+// Its part for fastText's .bin. The words are as the file has them, and may repeat.
+Vectors read_fasttext(Stream& source, const VectorReadSettings& settings);
+
 }  // namespace shardvec

@@ -1,5 +1,3 @@
-#include "vector_rows.hpp"
-
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -7,6 +5,7 @@
 #include "core/error.hpp"
 #include "text/input/encoding.hpp"
 #include "text/strings.hpp"
+#include "vectors/vector_layout.hpp"
 
 namespace shardvec {
 namespace {

@@ -10,9 +10,7 @@
 #include "core/text.hpp"
 #include "files/streams.hpp"
 #include "text/tables/row.hpp"
-#include "vectors/fasttext_model.hpp"
 #include "vectors/model_file.hpp"
-#include "vectors/spelling.hpp"
 
 namespace shardvec {
 namespace {
@@ -55,25 +53,14 @@ void append_values(std::string& out, std::span<const float> values, char separat
 }
 
 void append_row(std::string& out, VectorFormat format, std::string_view word, std::span<const float> values) {
-  switch (format) {
-    case VectorFormat::binary:
-      out.append(word).append(" ").append(as_bytes(values)).append("\n");
-      break;
-    case VectorFormat::text:
-    case VectorFormat::glove:
-      append_values(out.append(word).append(" "), values, ' ');
-      break;
-    case VectorFormat::npy:
-    case VectorFormat::fasttext:
-    case VectorFormat::svv:
-      out.append(as_bytes(values));
-      break;
-    case VectorFormat::csv:
-      append_values(out.append(csv_field(word)).append(","), values, ',');
-      break;
-    case VectorFormat::projector:
-      append_values(out, values, '\t');
-      break;
+  if (format == VectorFormat::projector) return append_values(out, values, '\t');
+  if (format == VectorFormat::csv) return append_values(out.append(csv_field(word)).append(","), values, ',');
+  if (format == VectorFormat::npy) {
+    out.append(as_bytes(values));
+  } else if (format == VectorFormat::binary) {
+    out.append(word).append(" ").append(as_bytes(values)).append("\n");
+  } else {
+    append_values(out.append(word).append(" "), values, ' ');
   }
 }
 

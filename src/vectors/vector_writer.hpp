@@ -37,4 +37,7 @@ class VectorWriter {
 void write_counts(AtomicFile& file, const Vocabulary& words);
 void write_classes(AtomicFile& file, const Vocabulary& words, std::span<const uint32_t> classes);
 
+// Each word's own row is chosen so that fastText's mean of it and its n-grams is the word's vector.
+void write_fasttext(const AtomicFile& file, const Vocabulary& words, const Vectors& vectors, const Hooks& hooks);
+
 }  // namespace shardvec

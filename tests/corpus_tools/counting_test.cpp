@@ -2,8 +2,7 @@
 #include <map>
 
 #include "core/random.hpp"
-#include "corpus_tools/counting/word_counter.hpp"
-#include "corpus_tools/pack_stages.hpp"
+#include "corpus_tools/symbol_output.hpp"
 #include "corpus_tools/tokenizer.hpp"
 #include "files/atomic_file.hpp"
 #include "support/testing.hpp"
@@ -78,10 +77,10 @@ TEST_CASE("files that were counted at once come back in order, through the same 
     texts[file] += spelling + ' ';
     if (word % 1000 == 999) counter->close_chunk(0);
   }
-  PackAccount account;
-  Notes notes;
-  write_counted(std::move(counter), "words", {}, File::open_or_create(folder / "pack"), settings, account, notes, {});
-  CHECK(account.spills > 1);
+  const File output = File::open_or_create(folder / "pack");
+  PackRun run = {output, "words", settings, {}};
+  write_counted(std::move(counter), {}, run);
+  CHECK(run.account.spills > 1);
   texts[2].back() = '\n';
   CHECK((test::pack_text(Pack(folder / "pack")) == texts[0] + texts[1] + texts[2]));
 }

@@ -2,7 +2,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "corpus_tools/records/documents.hpp"
+#include "corpus_tools/records/format.hpp"
 #include "text/input/archive.hpp"
 #include "text/input/encoding.hpp"
 
@@ -21,7 +21,7 @@ void read_records(StreamPointer stream, const ReadSettings& settings) {
     text.append(piece);
     opened.stream->skip(piece.size());
   }
-  const size_t cut = text.empty() ? 0 : opened.format->whole_records(text);
+  const size_t cut = text.empty() ? 0 : opened.format.whole_records(text);
   if (cut > text.size()) std::abort();
   Chunk chunk;
   chunk.format = std::move(opened.format);

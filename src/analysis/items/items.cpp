@@ -7,8 +7,8 @@
 
 #include "analysis/items/induction.hpp"
 #include "core/text.hpp"
+#include "text/spelling/normalize.hpp"
 #include "text/strings.hpp"
-#include "vectors/item_words.hpp"
 
 namespace shardvec {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "corpus_tools/rewrite/pair_table.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
+#include "text/spelling/normalize.hpp"
 #include "text/strings.hpp"
-#include "vectors/item_words.hpp"
 
 namespace shardvec {
 namespace {

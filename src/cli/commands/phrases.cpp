@@ -2,7 +2,7 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "job/corpus/phrasing.hpp"
+#include "job/corpus/packing.hpp"
 
 namespace shardvec::cli {
 namespace {

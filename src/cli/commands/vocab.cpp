@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json.hpp"
-#include "job/corpus/phrase_counts.hpp"
+#include "job/corpus/pack_contents.hpp"
 #include "text/text_files.hpp"
 
 namespace shardvec::cli {
@@ -29,10 +29,10 @@ class VocabCommand : public Command {
     }
     const ListCoverage found =
         check_word_list(pack, list_, lists_.encoding, min_count_.value_or(ListCoverage::kRareBelow), terminal());
-    const std::vector<PhraseCount> phrases = count_missing_phrases(pack, found, threads_, terminal());
+    const Json phrases = count_missing_phrases(pack, found, threads_, terminal());
     if (json_) {
       Json json = found.json();
-      json["phrases"] = json_of(phrases);
+      json["phrases"] = phrases;
       print_json(json);
     } else {
       for (const auto& entry : found.entries)

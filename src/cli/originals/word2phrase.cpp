@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/originals/original_flags.hpp"
-#include "job/corpus/phrasing.hpp"
+#include "job/corpus/packing.hpp"
 
 namespace shardvec::cli {
 namespace {

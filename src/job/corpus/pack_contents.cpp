@@ -1,10 +1,14 @@
 #include "job/corpus/pack_contents.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/items/occurrences.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/text.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/tables/lists.hpp"
 
@@ -105,6 +109,31 @@ ListCoverage check_word_list(const Pack& pack, const std::string& list, const st
               list, entry.word, left.empty() ? "drops it" : fmt::format("makes '{}' of it", left));
   }
   return coverage;
+}
+
+Json count_missing_phrases(const Pack& pack, const ListCoverage& coverage, unsigned threads, const Hooks& hooks) {
+  constexpr size_t kMostShown = 10;
+  std::vector<std::string> phrases;
+  for (const ListCoverage::Entry& entry : coverage.entries) {
+    if (entry.count == 0 && entry.token.find('_') != std::string::npos) phrases.push_back(entry.word);
+  }
+  Json counts = Json::array();
+  if (phrases.empty()) return counts;
+  const Occurrences found = find_occurrences(pack, phrases, Sought::counts, threads, hooks.progress);
+  std::vector<std::string> seen;
+  for (size_t i = 0; i < phrases.size(); ++i) {
+    const uint64_t count = found.of_item(i).count;
+    counts.push_back({{"phrase", phrases[i]}, {"count", count}});
+    if (count > 0) seen.push_back(fmt::format("'{}' {}", phrases[i], format_count(count)));
+  }
+  if (seen.empty()) return counts;
+  hooks.say(
+      Level::warning,
+      "phrases that are missing as tokens, but occur word by word: {} ({}{}); `embed --corpus` gives them vectors, "
+      "and `phrases --list` joins them for training",
+      format_count(seen.size()), fmt::join(std::span(seen).first(std::min(kMostShown, seen.size())), ", "),
+      seen.size() > kMostShown ? "; ⟦json⟧ lists them all" : "");
+  return counts;
 }
 
 }  // namespace shardvec

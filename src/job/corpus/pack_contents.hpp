@@ -43,4 +43,8 @@ struct ListCoverage {
 ListCoverage check_word_list(const Pack& pack, const std::string& list, const std::string& encoding,
                              uint64_t rare_below, const Hooks& hooks);
 
+// How often they occur word by word, for the entries that have several words and are missing as tokens. Says how to
+// give vectors to those that do.
+Json count_missing_phrases(const Pack& pack, const ListCoverage& coverage, unsigned threads, const Hooks& hooks);
+
 }  // namespace shardvec

@@ -29,8 +29,6 @@ class PackOutput {
   Hooks hooks_;
 };
 
-WrittenPack make_pack(const Path& output, const Hooks& hooks, const std::function<PackAccount(const File&)>& write);
-
 // The first sentences as they would be packed. Throws if there is none.
 std::vector<std::string> preview_files(std::span<const std::string> inputs, const PackSettings& settings,
                                        size_t sentences, const Hooks& hooks);
@@ -41,12 +39,26 @@ File open_corpus(std::span<const std::string> inputs, PackSettings settings, con
 
 // Without --temp-dir, temporary files go beside the output: /tmp is often small, or is memory.
 void default_temp_dir(PackSettings& settings, const Path& output);
-void tell_account(const PackAccount& account, const Hooks& hooks);
 // Warns if nearly all sentences have one token, since such a corpus teaches nothing.
 void warn_of_lone_tokens(std::string_view name, uint64_t tokens, uint64_t sentences, const Hooks& hooks);
 Json account_json(const WrittenPack& pack);
 // For guard_outputs: the inputs, and the files in their folders and globs. An earlier pack there may be replaced.
 std::vector<std::string> text_files(std::span<const Path> outputs, std::span<const std::string> inputs,
                                     const PackSettings& settings);
+
+struct PhraseRequest {
+  SHARDVEC_GROUP(PhraseSettings, phrases);
+  SHARDVEC_SETTING(std::string, list, "", "Join these phrases, one a line, and learn none",
+                   excludes("score").excludes("threshold").excludes("min-count"));
+  SHARDVEC_GROUP(ListEncoding, lists);
+  SHARDVEC_SETTING(std::string, save_list, "", "Write the phrases, best first, as ⟦list⟧ reads them");
+};
+
+// Of `resources`, both use only the threads, memory and temporary folder.
+WrittenPack pack_phrases(const std::string& corpus, const Path& output, PhraseRequest request, PackSettings resources,
+                         const Hooks& hooks);
+// As the original word2phrase: lines of tokens in, and lines of tokens out.
+void join_phrases_in_text(const std::string& input, const Path& output, const PhraseSettings& settings,
+                          PackSettings resources, const Hooks& hooks);
 
 }  // namespace shardvec

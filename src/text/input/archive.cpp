@@ -2,74 +2,114 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <clocale>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
 
-// libarchive converts names to the thread's locale, and loses those that the "C" locale cannot spell.
-class Utf8Locale {
- public:
-  Utf8Locale() {
-    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    previous_ = ::uselocale(utf8);
+bool is_tar(Stream& stream) {
+  using namespace std::string_view_literals;
+  constexpr size_t kMagicAt = 257;
+  const std::string_view head = stream.peek(512);
+  return head.size() >= 512 && (head.substr(kMagicAt, 6) == "ustar\0"sv || head.substr(kMagicAt, 8) == "ustar  \0"sv);
+}
+
+// Office documents are zip archives, of markup that must not be taken for text.
+bool is_office_document(Stream& stream) {
+  const std::string_view head = stream.peek(4096).substr(0, 4096);
+  constexpr size_t kFirstNameAt = 30;
+  if (!head.starts_with("PK\3\4") || head.size() < kFirstNameAt) return false;
+  return std::ranges::any_of(
+      std::array{"[Content_Types].xml", "_rels/", "docProps/", "xl/", "word/document", "word/_rels", "mimetype"},
+      [&](const char* first_name) { return head.substr(kFirstNameAt).starts_with(first_name); });
+}
+
+bool is_zip(Stream& stream) {
+  const std::string_view head = stream.peek(4);
+  return head.starts_with("PK\3\4") || head.starts_with("PK\5\6");
+}
+
+// Counts the links in a piece of a zip's directory, and leaves only what may start an entry that the next piece ends.
+uint64_t take_links(std::string& directory) {
+  constexpr size_t kSystemAt = 5;
+  constexpr size_t kModeAt = 40;
+  constexpr size_t kEntryBytes = 46;
+  constexpr char kUnix = 3;
+  uint64_t links = 0;
+  std::string_view rest = directory;
+  for (; rest.size() >= kEntryBytes; rest.remove_prefix(1)) {
+    if (!rest.starts_with("PK\1\2") || rest[kSystemAt] != kUnix) continue;
+    links += S_ISLNK(ByteReader(rest.substr(kModeAt), "zip").get<uint16_t>()) ? 1 : 0;
   }
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-  ~Utf8Locale() { ::uselocale(previous_); }
-
- private:
-  locale_t previous_;
-};
-
-class MemberStream : public Stream {
- public:
-  MemberStream(Archive& archive, std::shared_ptr<InputMeter> meter, bool unpacks)
-      : Stream(fmt::format("{}({})", archive.name(), archive.member_path()), std::move(meter), unpacks),
-        archive_(archive) {}
-
- private:
-  size_t produce(std::span<char> buffer) override { return archive_.read(buffer); }
-
-  Archive& archive_;
-};
+  directory.erase(0, directory.size() - rest.size());
+  return links;
+}
 
 }  // namespace
 
-Archive::Archive(StreamPointer source)
-    : source_(std::move(source)),
-      format_(is_zip(*source_) ? "zip" : "tar"),
-      handle_(archive_read_new(), archive_read_free) {
-  if (!handle_) throw std::bad_alloc();
-  prepare_seeking();
-  if (format_ == "zip") {
-    check((can_seek() ? archive_read_support_format_zip_seekable
-                      : archive_read_support_format_zip_streamable)(handle_.get()));
-  } else {
-    check(archive_read_support_format_tar(handle_.get()));
-    check(archive_read_set_options(handle_.get(), "tar:read_concatenated_archives"));
+bool is_archive(Stream& stream) { return is_zip(stream) ? !is_office_document(stream) : is_tar(stream); }
+
+std::optional<ZipEnd> ZipEnd::find(std::string_view tail, uint64_t size) {
+  constexpr size_t kMembersAt = 10;
+  constexpr size_t kRecordBytes = 22;
+  // The zip64 record and its locator, which lie between the directory and the end record.
+  constexpr size_t kZip64Bytes = 56;
+  constexpr size_t kLocatorBytes = 20;
+  constexpr uint32_t kLongestGap = 98;
+  constexpr size_t kSearchedByLibarchive = 16000;
+  const size_t record = tail.rfind("PK\5\6", tail.size() - kRecordBytes);
+  if (tail.size() < kRecordBytes || record == tail.npos) return std::nullopt;
+  const uint64_t position = size - tail.size() + record;
+  ByteReader fields(tail.substr(record + kMembersAt), "zip");
+  ZipEnd end = {.members = fields.get<uint16_t>(), .directory_bytes = fields.get<uint32_t>()};
+  const auto directory_start = fields.get<uint32_t>();
+  const uint64_t gap = position - directory_start - end.directory_bytes;
+  // A field that is too narrow is all ones, or in some writers wraps round.
+  end.is_joined =
+      directory_start != UINT32_MAX && end.directory_bytes != UINT32_MAX && static_cast<uint32_t>(gap) > kLongestGap;
+  end.is_exact = gap == 0;
+  if (record >= kLocatorBytes && tail.substr(record - kLocatorBytes).starts_with("PK\6\7")) {
+    const auto zip64_start = ByteReader(tail.substr(record - kLocatorBytes + 8), "zip").get<uint64_t>();
+    end.is_exact = zip64_start + kZip64Bytes + kLocatorBytes == position;
   }
-  open();
+  end.is_exact = end.is_exact && !end.is_joined && tail.size() - record <= kSearchedByLibarchive;
+  return end;
 }
 
 Archive::Archive(StreamPointer source, std::string_view codec, int (*enable)(archive*))
     : source_(std::move(source)), format_(codec), handle_(archive_read_new(), archive_read_free) {
   if (!handle_) throw std::bad_alloc();
-  if (enable(handle_.get()) != ARCHIVE_OK) {
+  if (enable == nullptr) {
+    format_ = is_zip(*source_) ? "zip" : "tar";
+    prepare_seeking();
+  }
+  if (format_ == "zip") {
+    check((can_seek() ? archive_read_support_format_zip_seekable
+                      : archive_read_support_format_zip_streamable)(handle_.get()));
+  } else if (format_ == "tar") {
+    check(archive_read_support_format_tar(handle_.get()));
+    check(archive_read_set_options(handle_.get(), "tar:read_concatenated_archives"));
+  } else if (enable(handle_.get()) == ARCHIVE_OK) {
+    check(archive_read_support_format_raw(handle_.get()));
+    check(archive_read_support_format_empty(handle_.get()));
+  } else {
     fail("{}: this libarchive cannot read {}; decompress the file into a pipe, and give - as the input", name(), codec);
   }
-  check(archive_read_support_format_raw(handle_.get()));
-  check(archive_read_support_format_empty(handle_.get()));
   open();
-  if (archive_filter_count(handle_.get()) < 2) fail_stream(name(), format_, "its header is incomplete");
+  if (enable != nullptr && archive_filter_count(handle_.get()) < 2)
+    fail_stream(name(), format_, "its header is incomplete");
 }
 
 void Archive::prepare_seeking() {
-  file_ = source_->seekable_file();
+  file_ = source_->seekable_file;
   if (file_ != nullptr) size_ = file_->size();
   if (format_ == "zip") {
     for (size_t wanted = Stream::kPieceBytes; size_ == 0 && wanted <= kLargestHeldZip; wanted *= 2) {
@@ -154,7 +194,9 @@ void Archive::check(int64_t status) const {
 }
 
 bool Archive::next() {
-  const Utf8Locale locale;
+  // libarchive converts names to the thread's locale, and loses those that the "C" locale cannot spell.
+  static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const std::shared_ptr<std::remove_pointer_t<locale_t>> locale_restored(::uselocale(utf8), ::uselocale);
   while (true) {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(handle_.get(), &entry);
@@ -195,8 +237,9 @@ void Archive::check_end() {
 void Archive::check_zip_end() {
   if (!can_seek()) {
     const uint64_t unread = position_ - static_cast<uint64_t>(archive_filter_bytes(handle_.get(), 0));
-    link_counter_.add(std::string_view(tail_).substr(tail_.size() - std::min<uint64_t>(unread, tail_.size())));
-    for (std::string_view piece; !(piece = take_piece()).empty();) link_counter_.add(piece);
+    std::string directory = tail_.substr(tail_.size() - std::min<uint64_t>(unread, tail_.size()));
+    links_ += take_links(directory);
+    for (std::string_view piece; !(piece = take_piece()).empty();) links_ += take_links(directory.append(piece));
     zip_end_ = ZipEnd::find(tail_, position_);
   }
   if (!zip_end_) fail_stream(name(), format_, "it has no end record");
@@ -239,7 +282,8 @@ size_t Archive::read(std::span<char> buffer) {
 }
 
 StreamPointer Archive::open_member() {
-  return std::make_unique<MemberStream>(*this, source_->meter(), member_unpacks_);
+  return std::make_shared<Stream>(fmt::format("{}({})", name(), member_path_), std::bind_front(&Archive::read, this),
+                                  source_->meter(), member_unpacks_);
 }
 
 }  // namespace shardvec

@@ -1,19 +1,33 @@
 // tar and zip archives, and the codecs that libarchive checks well.
 #pragma once
 
+#include <cstdint>
 #include <exception>
+#include <optional>
+#include <string>
 
 #include "text/input/stream.hpp"
-#include "text/input/zip_end.hpp"
 
 struct archive;
 
 namespace shardvec {
 
+// The record that ends a zip, for the checks that libarchive does not make.
+struct ZipEnd {
+  static constexpr size_t kLongestBytes = size_t{80} << 10;
+
+  // `tail` is the last bytes of a zip of that size.
+  static std::optional<ZipEnd> find(std::string_view tail, uint64_t size);
+
+  uint16_t members = 0;          // all ones, or wrapped round, if there are more
+  uint32_t directory_bytes = 0;  // likewise
+  bool is_joined = false;        // to an earlier zip, or to other bytes
+  bool is_exact = false;         // so that the directory can be found by seeking
+};
+
 // The dictionary of the highest preset.
 inline constexpr uint64_t kLzmaMemory = uint64_t{64} << 20;
 
-bool is_zip(Stream& stream);
 // A tar, or a zip that is not an office document.
 bool is_archive(Stream& stream);
 
@@ -23,9 +37,8 @@ class Archive {
   // It is read first if the zip is a file, or is smaller than this.
   static constexpr size_t kLargestHeldZip = size_t{8} << 20;
 
-  explicit Archive(StreamPointer source);
-  // One compressed stream as an archive of one member. `enable` is an archive_read_support_filter function.
-  Archive(StreamPointer source, std::string_view codec, int (*enable)(archive*));
+  // With a codec, one compressed stream is an archive of one member. `enable` is its archive_read_support_filter.
+  explicit Archive(StreamPointer source, std::string_view codec = {}, int (*enable)(archive*) = nullptr);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
 
@@ -44,7 +57,7 @@ class Archive {
   uint64_t memory() const;
   uint64_t member_memory() const;
   // At the end of a zip that was read front to back: the members that prove to have been links.
-  uint64_t unnoticed_links() const { return link_counter_.links(); }
+  uint64_t unnoticed_links() const { return links_; }
 
  private:
   void prepare_seeking();
@@ -68,7 +81,7 @@ class Archive {
   const File* file_ = nullptr;
   std::string piece_;
   std::optional<ZipEnd> zip_end_;
-  ZipLinkCounter link_counter_;
+  uint64_t links_ = 0;
   std::string member_path_;
   bool member_is_link_ = false;
   bool member_unpacks_ = false;

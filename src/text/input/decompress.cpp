@@ -15,97 +15,70 @@ namespace {
 
 constexpr int kMaxLayers = 4;
 
-class GzipStream : public Stream {
- public:
-  explicit GzipStream(StreamPointer source)
-      : Stream(source->name(), source->meter(), true), source_(std::move(source)) {
-    if (inflateInit2(&state_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
-  }
-  GzipStream(const GzipStream&) = delete;
-  GzipStream& operator=(const GzipStream&) = delete;
-  ~GzipStream() override { inflateEnd(&state_); }
-
- private:
-  size_t produce(std::span<char> buffer) override {
+Stream::Produce gzip_decoder(const StreamPointer& source) {
+  const std::shared_ptr<z_stream> state(new z_stream{}, [](z_stream* ended) {
+    inflateEnd(ended);
+    delete ended;
+  });
+  if (inflateInit2(state.get(), MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
+  return [source, state, between_members = false](std::span<char> buffer) mutable {
     const auto room = static_cast<uInt>(std::min<size_t>(buffer.size(), 1 << 30));
-    state_.next_out = reinterpret_cast<Bytef*>(buffer.data());
-    state_.avail_out = room;
-    while (state_.avail_out == room) {
-      const std::string_view input = source_->peek_some();
-      if (between_members_ && input.empty()) break;
-      if (between_members_ && input[0] == '\0') {  // padding, as tape and some uploads add
-        source_->skip(1);
+    state->next_out = reinterpret_cast<Bytef*>(buffer.data());
+    state->avail_out = room;
+    while (state->avail_out == room) {
+      const std::string_view input = source->peek_some();
+      if (between_members && input.empty()) break;
+      if (between_members && input[0] == '\0') {  // padding, as tape and some uploads add
+        source->skip(1);
         continue;
       }
-      state_.next_in = reinterpret_cast<const Bytef*>(input.data());
-      state_.avail_in = static_cast<uInt>(input.size());
-      const int status = inflate(&state_, Z_NO_FLUSH);
-      source_->skip(input.size() - state_.avail_in);
-      between_members_ = status == Z_STREAM_END;
-      if (between_members_) {
-        inflateReset(&state_);
+      state->next_in = reinterpret_cast<const Bytef*>(input.data());
+      state->avail_in = static_cast<uInt>(input.size());
+      const int status = inflate(state.get(), Z_NO_FLUSH);
+      source->skip(input.size() - state->avail_in);
+      between_members = status == Z_STREAM_END;
+      if (between_members) {
+        inflateReset(state.get());
       } else if (status != Z_OK) {
-        fail_stream(name(), "gzip", state_.msg != nullptr ? state_.msg : "it ends too soon");
+        fail_stream(source->name(), "gzip", state->msg != nullptr ? state->msg : "it ends too soon");
       }
     }
-    return room - state_.avail_out;
-  }
+    return room - state->avail_out;
+  };
+}
 
-  StreamPointer source_;
-  z_stream state_{};
-  bool between_members_ = false;
-};
-
-class ZstdStream : public Stream {
- public:
-  explicit ZstdStream(StreamPointer source)
-      : Stream(source->name(), source->meter(), true), source_(std::move(source)) {
-    if (!context_) throw std::bad_alloc();
-    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-  }
-
- private:
-  size_t produce(std::span<char> buffer) override {
+Stream::Produce zstd_decoder(const StreamPointer& source) {
+  const std::shared_ptr<ZSTD_DCtx> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  return [source, context, between_frames = false](std::span<char> buffer) mutable {
     ZSTD_outBuffer output = {buffer.data(), buffer.size(), 0};
     while (output.pos == 0) {
-      const std::string_view piece = source_->peek_some();
-      if (between_frames_ && piece.empty()) break;
+      const std::string_view piece = source->peek_some();
+      if (between_frames && piece.empty()) break;
       ZSTD_inBuffer input = {piece.data(), piece.size(), 0};
-      const size_t status = ZSTD_decompressStream(context_.get(), &output, &input);
+      const size_t status = ZSTD_decompressStream(context.get(), &output, &input);
       if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) {
-        fail("{}: there is no memory for its zstd window, of up to 2 GiB; give the job more", name());
+        fail("{}: there is no memory for its zstd window, of up to 2 GiB; give the job more", source->name());
       }
-      if (ZSTD_isError(status) != 0) fail_stream(name(), "zstd", ZSTD_getErrorName(status));
-      source_->skip(input.pos);
-      between_frames_ = status == 0;
-      if (!between_frames_ && piece.empty() && output.pos == 0) fail_stream(name(), "zstd", "it ends too soon");
+      if (ZSTD_isError(status) != 0) fail_stream(source->name(), "zstd", ZSTD_getErrorName(status));
+      source->skip(input.pos);
+      between_frames = status == 0;
+      if (!between_frames && piece.empty() && output.pos == 0) fail_stream(source->name(), "zstd", "it ends too soon");
     }
     return output.pos;
-  }
+  };
+}
 
-  StreamPointer source_;
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  bool between_frames_ = false;
-};
-
-class FilterStream : public Stream {
- public:
-  FilterStream(StreamPointer source, std::string_view codec, int (*enable)(archive*))
-      : Stream(source->name(), source->meter(), true),
-        archive_(std::move(source), codec, enable),
-        has_data_(archive_.next()) {}
-
- private:
-  size_t produce(std::span<char> buffer) override {
-    const size_t got = has_data_ ? archive_.read(buffer) : 0;
+Stream::Produce filter_decoder(const StreamPointer& source, std::string_view codec, int (*enable)(archive*)) {
+  const auto filter = std::make_shared<Archive>(source, codec, enable);
+  return [filter, has_data = filter->next()](std::span<char> buffer) mutable {
+    const size_t got = has_data ? filter->read(buffer) : 0;
     // Moving past the only member checks that the data ended where the file does.
-    if (got == 0 && has_data_) has_data_ = archive_.next();
+    if (got == 0 && has_data) has_data = filter->next();
     return got;
-  }
-
-  Archive archive_;
-  bool has_data_;
-};
+  };
+}
 
 bool is_zstd(std::string_view head) {
   const bool skippable_frame = head.size() >= 4 && (head[0] & 0xf0) == 0x50 && head.substr(1, 3) == "\x2a\x4d\x18";
@@ -139,6 +112,16 @@ uint64_t xz_dictionary(std::string_view head) {
   return uint64_t{2 + code % 2} << (11 + code / 2);
 }
 
+// Empty if the stream is not compressed.
+Stream::Produce decoder_for(const StreamPointer& stream) {
+  const std::string_view head = stream->peek(10);
+  if (head.starts_with("\x1f\x8b")) return gzip_decoder(stream);
+  if (is_zstd(head)) return zstd_decoder(stream);
+  if (is_bzip2(head)) return filter_decoder(stream, "bzip2", archive_read_support_filter_bzip2);
+  if (is_xz(head)) return filter_decoder(stream, "xz", archive_read_support_filter_xz);
+  return is_lz4(head) ? filter_decoder(stream, "lz4", archive_read_support_filter_lz4) : nullptr;
+}
+
 }  // namespace
 
 uint64_t decoder_memory(Stream& stream) {
@@ -151,20 +134,9 @@ uint64_t decoder_memory(Stream& stream) {
 
 StreamPointer decompress(StreamPointer stream) {
   for (int layer = 0; layer <= kMaxLayers; ++layer) {
-    const std::string_view head = stream->peek(10);
-    if (head.starts_with("\x1f\x8b")) {
-      stream = std::make_unique<GzipStream>(std::move(stream));
-    } else if (is_zstd(head)) {
-      stream = std::make_unique<ZstdStream>(std::move(stream));
-    } else if (is_bzip2(head)) {
-      stream = std::make_unique<FilterStream>(std::move(stream), "bzip2", archive_read_support_filter_bzip2);
-    } else if (is_xz(head)) {
-      stream = std::make_unique<FilterStream>(std::move(stream), "xz", archive_read_support_filter_xz);
-    } else if (is_lz4(head)) {
-      stream = std::make_unique<FilterStream>(std::move(stream), "lz4", archive_read_support_filter_lz4);
-    } else {
-      return stream;
-    }
+    Stream::Produce decoder = decoder_for(stream);
+    if (!decoder) return stream;
+    stream = std::make_shared<Stream>(stream->name(), std::move(decoder), stream->meter(), true);
   }
   fail("{}: it is compressed more than {} times over; decompress it first", stream->name(), kMaxLayers);
 }

@@ -14,7 +14,7 @@
 namespace shardvec {
 namespace {
 
-using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
+using Converter = std::shared_ptr<UConverter>;
 
 void write_zero(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* /*bytes*/, int32_t /*size*/,
                 UConverterCallbackReason reason, UErrorCode* status) {
@@ -33,61 +33,42 @@ Converter open_converter(const std::string& encoding) {
   return converter;
 }
 
-class DecodedStream : public Stream {
- public:
-  DecodedStream(StreamPointer source, Converter from)
-      : Stream(source->name()), source_(std::move(source)), from_(std::move(from)) {}
-
- private:
-  size_t produce(std::span<char> buffer) override {
+Stream::Produce converting(const StreamPointer& source, const Converter& from) {
+  const auto pivot = std::make_shared<std::array<UChar, 1024>>();
+  return [source, from, to = open_converter("UTF-8"), pivot, pivot_read = pivot->data(), pivot_write = pivot->data(),
+          finished = false](std::span<char> buffer) mutable {
     char* out = buffer.data();
-    while (out == buffer.data() && !finished_) {
-      const std::string_view piece = source_->peek_some();
+    while (out == buffer.data() && !finished) {
+      const std::string_view piece = source->peek_some();
       const char* in = piece.data();
       UErrorCode status = U_ZERO_ERROR;
-      ucnv_convertEx(to_.get(), from_.get(), &out, buffer.data() + buffer.size(), &in, piece.data() + piece.size(),
-                     pivot_.data(), &pivot_read_, &pivot_write_, pivot_.data() + pivot_.size(), 0,
+      ucnv_convertEx(to.get(), from.get(), &out, buffer.data() + buffer.size(), &in, piece.data() + piece.size(),
+                     pivot->data(), &pivot_read, &pivot_write, pivot->data() + pivot->size(), 0,
                      static_cast<UBool>(piece.empty()), &status);
-      source_->skip(static_cast<size_t>(in - piece.data()));
+      source->skip(static_cast<size_t>(in - piece.data()));
       if (status == U_BUFFER_OVERFLOW_ERROR) break;
-      if (U_FAILURE(status)) fail("{}: cannot be decoded ({}); check ⟦encoding⟧", name(), u_errorName(status));
-      finished_ = piece.empty();
+      if (U_FAILURE(status)) fail("{}: cannot be decoded ({}); check ⟦encoding⟧", source->name(), u_errorName(status));
+      finished = piece.empty();
     }
     return static_cast<size_t>(out - buffer.data());
+  };
+}
+
+size_t read_with_newlines(const StreamPointer& source, std::span<char> buffer) {
+  const std::string_view text(buffer.data(), source->read(buffer));
+  size_t kept = std::min(text.find('\r'), text.size());
+  for (size_t at = kept; at < text.size();) {  // text[at] is a CR
+    const size_t next = std::min(text.find('\r', at + 1), text.size());
+    const bool last = at + 1 == text.size();
+    const bool before_newline = last ? source->peek(1).starts_with('\n') : text[at + 1] == '\n';
+    if (last && before_newline) source->skip(1);
+    if (last || !before_newline) buffer[kept++] = '\n';
+    std::memmove(buffer.data() + kept, text.data() + at + 1, next - at - 1);
+    kept += next - at - 1;
+    at = next;
   }
-
-  StreamPointer source_;
-  Converter from_;
-  Converter to_ = open_converter("UTF-8");
-  std::array<UChar, 1024> pivot_{};
-  UChar* pivot_read_ = pivot_.data();
-  UChar* pivot_write_ = pivot_.data();
-  bool finished_ = false;
-};
-
-class LineEndStream : public Stream {
- public:
-  explicit LineEndStream(StreamPointer source) : Stream(source->name()), source_(std::move(source)) {}
-
- private:
-  size_t produce(std::span<char> buffer) override {
-    const std::string_view text(buffer.data(), source_->read(buffer));
-    size_t kept = std::min(text.find('\r'), text.size());
-    for (size_t at = kept; at < text.size();) {  // text[at] is a CR
-      const size_t next = std::min(text.find('\r', at + 1), text.size());
-      const bool last = at + 1 == text.size();
-      const bool before_newline = last ? source_->peek(1).starts_with('\n') : text[at + 1] == '\n';
-      if (last && before_newline) source_->skip(1);
-      if (last || !before_newline) buffer[kept++] = '\n';
-      std::memmove(buffer.data() + kept, text.data() + at + 1, next - at - 1);
-      kept += next - at - 1;
-      at = next;
-    }
-    return kept;
-  }
-
-  StreamPointer source_;
-};
+  return kept;
+}
 
 }  // namespace
 
@@ -106,16 +87,17 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
       marked != nullptr && is_among(marked, {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE"});
   if (is_marked) stream->skip(static_cast<size_t>(mark_bytes));
   if (!is_marked && encoding.empty()) return stream;
-  Converter converter = open_converter(is_marked ? marked : encoding);
+  const Converter converter = open_converter(is_marked ? marked : encoding);
   const UConverterType type = ucnv_getType(converter.get());
   if (type == UCNV_UTF16 || type == UCNV_UTF32) {
     fail("{0}: has no byte order mark; give ⟦encoding⟧ {1}le or {1}be", stream->name(), encoding);
   }
-  return type == UCNV_UTF8 ? std::move(stream)
-                           : std::make_unique<DecodedStream>(std::move(stream), std::move(converter));
+  return type == UCNV_UTF8 ? stream : std::make_shared<Stream>(stream->name(), converting(stream, converter));
 }
 
-StreamPointer unify_line_ends(StreamPointer stream) { return std::make_unique<LineEndStream>(std::move(stream)); }
+StreamPointer unify_line_ends(const StreamPointer& stream) {
+  return std::make_shared<Stream>(stream->name(), std::bind_front(read_with_newlines, stream));
+}
 
 std::string StrayBytes::cause(std::string_view encoding) {
   return fmt::format("a byte here is not {} text, or is zero", encoding.empty() ? "UTF-8" : encoding);
@@ -134,8 +116,6 @@ StrayBytes blank_stray_bytes(std::span<char> text) {
   return strays;
 }
 
-char32_t from_windows_1252(char byte) { return icu::UnicodeString(&byte, 1, "windows-1252")[0]; }
-
 std::string unescaped(std::string_view text) {
   std::string plain;
   if (text.find('\\') != kNowhere) icu::UnicodeString::fromUTF8(text).unescape().toUTF8String(plain);
@@ -147,13 +127,6 @@ size_t character_size(std::string_view text) {
   UChar32 code_point = 0;
   U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), size, text.size(), code_point);
   return code_point < 0 ? 0 : size;
-}
-
-void append_utf8(std::string& text, char32_t code_point) {
-  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
-  size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, code_point);
-  text.append(reinterpret_cast<const char*>(bytes.data()), size);
 }
 
 }  // namespace shardvec

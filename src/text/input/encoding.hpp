@@ -1,5 +1,8 @@
-// From bytes to UTF-8 with \n line ends.
+// From bytes to UTF-8 with \n line ends, and from escapes to the characters that they stand for.
 #pragma once
+
+#include <string>
+#include <string_view>
 
 #include "text/input/stream.hpp"
 
@@ -11,7 +14,7 @@ void check_encoding(const std::string& encoding);
 // threads can share that work: what does not decode is left for blank_stray_bytes to find.
 StreamPointer decode(StreamPointer stream, const std::string& encoding);
 // CRLF and CR become \n.
-StreamPointer unify_line_ends(StreamPointer stream);
+StreamPointer unify_line_ends(const StreamPointer& stream);
 
 struct StrayBytes {
   // For a message about the first of them, given what the user named.
@@ -24,9 +27,13 @@ StrayBytes blank_stray_bytes(std::span<char> text);
 
 // The bytes of the UTF-8 character that starts the text, or 0 if it is malformed.
 size_t character_size(std::string_view text);
-void append_utf8(std::string& text, char32_t code_point);
-char32_t from_windows_1252(char byte);
 // Reads the backslash escapes of Python and JSON.
 std::string unescaped(std::string_view text);
+
+// For the HTML that extractors and scrapers leave behind, not for whole pages.
+// Decodes numeric entities, and those of HTML 4.
+std::string without_entities(std::string_view text);
+// Drops the tags first, so that an escaped sign makes none. Line ends stay.
+std::string without_markup(std::string_view text);
 
 }  // namespace shardvec

@@ -2,57 +2,29 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
 
 namespace shardvec {
-namespace {
 
-class FileStream : public Stream {
- public:
-  FileStream(const Path& path, File file, std::shared_ptr<InputMeter> meter)
-      : Stream(file.name(), std::move(meter)), file_(std::move(file)), is_stdin_(path == "-") {
-    // A roomy pipe lets its writer work while we do. Anything else refuses, which is harmless.
-    ::fcntl(file_.descriptor(), F_SETPIPE_SZ, 1 << 20);
-  }
+void InputMeter::add_read(uint64_t bytes) {
+  read_ += bytes;
+  if (progress_ != nullptr) *progress_ += bytes;
+}
 
-  // Standard input may have been read in part.
-  const File* seekable_file() const override { return !is_stdin_ && file_.is_regular() ? &file_ : nullptr; }
-
- private:
-  size_t produce(std::span<char> buffer) override {
-    const size_t got = file_.read(buffer);
-    meter()->add_read(got);
-    return got;
-  }
-
-  File file_;
-  bool is_stdin_;
-};
-
-class MemoryStream : public Stream {
- public:
-  MemoryStream(const std::string& name, std::string_view bytes)
-      : Stream(name, std::make_shared<InputMeter>(name, 0)), rest_(bytes) {}
-
- private:
-  size_t produce(std::span<char> buffer) override {
-    const size_t got = rest_.copy(buffer.data(), buffer.size());
-    rest_.remove_prefix(got);
-    return got;
-  }
-
-  std::string_view rest_;
-};
-
-}  // namespace
+void InputMeter::check(uint64_t unpacked) const {
+  if (ratio_ == 0 || unpacked <= kFreeBytes || unpacked / ratio_ <= (size_ > 0 ? size_ : read_)) return;
+  fail(
+      "{}: it unpacks to over {} times its size, as a zip bomb does; if it is sound, unpack it first, or pack it with "
+      "⟦max-expansion⟧ 0",
+      name_, ratio_);
+}
 
 size_t Stream::fill(std::span<char> buffer) {
   size_t done = 0;
   while (done < buffer.size() && !ended_) {
-    const size_t got = produce(buffer.subspan(done));
+    const size_t got = produce_(buffer.subspan(done));
     if (unpacks_) meter_->add_unpacked(got);
     ended_ = got == 0;
     done += got;
@@ -77,11 +49,27 @@ std::string_view Stream::peek(size_t bytes) {
 }
 
 StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter) {
-  return std::make_unique<FileStream>(path, File::open(path), std::move(meter));
+  const auto file = std::make_shared<File>(File::open(path));
+  // A roomy pipe lets its writer work while we do. Anything else refuses, which is harmless.
+  ::fcntl(file->descriptor(), F_SETPIPE_SZ, 1 << 20);
+  const auto produce = [file, meter](std::span<char> buffer) {
+    const size_t got = file->read(buffer);
+    meter->add_read(got);
+    return got;
+  };
+  auto stream = std::make_shared<Stream>(file->name(), produce, std::move(meter));
+  // Standard input may have been read in part.
+  if (path != "-" && file->is_regular()) stream->seekable_file = file.get();
+  return stream;
 }
 
 StreamPointer memory_stream(const std::string& name, std::string_view bytes) {
-  return std::make_unique<MemoryStream>(name, bytes);
+  const auto produce = [bytes](std::span<char> buffer) mutable {
+    const size_t got = bytes.copy(buffer.data(), buffer.size());
+    bytes.remove_prefix(got);
+    return got;
+  };
+  return std::make_shared<Stream>(name, produce, std::make_shared<InputMeter>(name, 0));
 }
 
 void fail_stream(std::string_view name, std::string_view format, std::string_view detail) {

@@ -1,30 +1,60 @@
 // The layers between a file and its text are each a Stream over the one below. One thread uses a stack at a time.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
-#include "core/byte_source.hpp"
 #include "files/file.hpp"
-#include "text/input/meter.hpp"
 
 namespace shardvec {
 
-// A ByteSource whose next bytes can be seen before they are taken, since every format is told by its content.
-class Stream : public ByteSource {
+// Counts the bytes read from one input file and those that they unpack to, through every layer. Threads may share it.
+class InputMeter {
+ public:
+  // Small files may unpack to this much, whatever their ratio.
+  static constexpr uint64_t kFreeBytes = uint64_t{64} << 20;
+  static constexpr uint64_t kUsualRatio = 500;
+
+  // A `ratio` of 0 sets no limit. What is read is also added to `progress`, if given.
+  InputMeter(const Path& path, uint64_t ratio, std::atomic<uint64_t>* progress = nullptr)
+      : name_(input_name(path)), ratio_(ratio), progress_(progress) {}
+
+  void add_read(uint64_t bytes);
+  // For a file that is read out of order: the limit then follows its size, and not what has been read so far.
+  void set_size(uint64_t bytes) { size_ = bytes; }
+  // Both throw past the limit.
+  void add_unpacked(uint64_t bytes) { check(unpacked_ += bytes); }
+  void check(uint64_t unpacked) const;
+
+ private:
+  std::string name_;
+  uint64_t ratio_;
+  std::atomic<uint64_t>* progress_;
+  std::atomic<uint64_t> read_ = 0;
+  std::atomic<uint64_t> size_ = 0;
+  std::atomic<uint64_t> unpacked_ = 0;
+};
+
+// Bytes read once, in order. The next can be seen before they are taken, since every format is told by its content.
+class Stream {
  public:
   static constexpr size_t kPieceBytes = size_t{64} << 10;
+  // Writes some bytes to a buffer that is not empty. 0 means the end.
+  using Produce = std::function<size_t(std::span<char>)>;
 
   // The bytes of a stream that `unpacks` count against the meter's limit.
-  explicit Stream(std::string name, std::shared_ptr<InputMeter> meter = {}, bool unpacks = false)
-      : name_(std::move(name)), meter_(std::move(meter)), unpacks_(unpacks) {}
+  Stream(std::string name, Produce produce, std::shared_ptr<InputMeter> meter = {}, bool unpacks = false)
+      : name_(std::move(name)), produce_(std::move(produce)), meter_(std::move(meter)), unpacks_(unpacks) {}
 
-  size_t read(std::span<char> buffer) final;
-  const std::string& name() const final { return name_; }
+  // Fills the buffer unless the bytes end first, and returns how many were read.
+  size_t read(std::span<char> buffer);
+  const std::string& name() const { return name_; }
   // Null for text that has been decoded.
   const std::shared_ptr<InputMeter>& meter() const { return meter_; }
-  // The file, if the stream is all of one that can be read in any order.
-  virtual const File* seekable_file() const { return nullptr; }
 
   // At least that many bytes, unless the stream ends first. Valid until the next peek or read.
   std::string_view peek(size_t bytes);
@@ -33,14 +63,14 @@ class Stream : public ByteSource {
   // Takes bytes that have been peeked at.
   void skip(size_t bytes) { taken_ += bytes; }
 
- protected:
-  // Writes some bytes to a buffer that is not empty. 0 means the end.
-  virtual size_t produce(std::span<char> buffer) = 0;
+  // The file, if the stream is all of one that can be read in any order.
+  const File* seekable_file = nullptr;
 
  private:
   size_t fill(std::span<char> buffer);
 
   std::string name_;
+  Produce produce_;
   std::shared_ptr<InputMeter> meter_;
   bool unpacks_;
   std::string ahead_;
@@ -48,7 +78,7 @@ class Stream : public ByteSource {
   bool ended_ = false;
 };
 
-using StreamPointer = std::unique_ptr<Stream>;
+using StreamPointer = std::shared_ptr<Stream>;
 
 StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter);
 // Borrows the bytes.

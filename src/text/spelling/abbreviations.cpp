@@ -1,5 +1,4 @@
-#include "text/spelling/abbreviations.hpp"
-
+// The full stops that end no sentence.
 #include <unicode/locid.h>
 #include <unicode/resbund.h>
 #include <unicode/ures.h>

@@ -10,7 +10,6 @@
 
 #include "core/error.hpp"
 #include "core/vocabulary.hpp"
-#include "text/input/encoding.hpp"
 
 namespace shardvec {
 namespace {
@@ -28,25 +27,26 @@ void check(UErrorCode status) {
 
 icu::StringPiece piece_of(std::string_view text) { return {text.data(), static_cast<int32_t>(text.size())}; }
 
+// What write(sink, status) gives.
+std::string written_by(auto write) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string text;
+  icu::StringByteSink<std::string> sink(&text);
+  write(sink, status);
+  check(status);
+  return text;
+}
+
 // NFKC as a whole goes too far: it would make x squared "x2", glue a trademark sign to its word, and misspell Thai.
 bool is_shaped_letter(UChar32 letter) {
   constexpr UChar32 kFirstArmenian = 0x530;
   constexpr UChar32 kFirstLigature = 0xfb00;
   if (letter < 0x80 || u_isalnum(letter) == 0) return false;
-  switch (u_getIntPropertyValue(letter, UCHAR_DECOMPOSITION_TYPE)) {
-    case U_DT_INITIAL:
-    case U_DT_MEDIAL:
-    case U_DT_FINAL:
-    case U_DT_ISOLATED:
-    case U_DT_WIDE:
-    case U_DT_NARROW:
-    case U_DT_FONT:
-      return true;
-    case U_DT_COMPAT:
-      return letter < kFirstArmenian || letter >= kFirstLigature;
-    default:
-      return false;
-  }
+  constexpr std::array kShapes = {U_DT_INITIAL, U_DT_MEDIAL, U_DT_FINAL, U_DT_ISOLATED,
+                                  U_DT_WIDE,    U_DT_NARROW, U_DT_FONT};
+  const int32_t type = u_getIntPropertyValue(letter, UCHAR_DECOMPOSITION_TYPE);
+  if (type == U_DT_COMPAT) return letter < kFirstArmenian || letter >= kFirstLigature;
+  return std::ranges::count(kShapes, type) > 0;
 }
 
 std::string unshaped(std::string_view text) {
@@ -80,23 +80,16 @@ bool is_unspaced(UChar32 letter) {
 }  // namespace
 
 std::string composed(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
-  check(status);
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  nfc->normalizeUTF8(0, piece_of(text), sink, nullptr, status);
-  check(status);
-  return result;
+  return written_by([&](icu::ByteSink& sink, UErrorCode& status) {
+    const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
+    if (nfc != nullptr) nfc->normalizeUTF8(0, piece_of(text), sink, nullptr, status);
+  });
 }
 
 std::string upper_case(std::string_view word) {
-  UErrorCode status = U_ZERO_ERROR;
-  std::string upper;
-  icu::StringByteSink<std::string> sink(&upper);
-  icu::CaseMap::utf8ToUpper("", 0, piece_of(word), sink, nullptr, status);
-  check(status);
-  return upper;
+  return written_by([&](icu::ByteSink& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToUpper("", 0, piece_of(word), sink, nullptr, status);
+  });
 }
 
 bool is_capital(char32_t code_point) { return u_isupper(static_cast<UChar32>(code_point)) != 0; }
@@ -157,11 +150,9 @@ std::string standard_form(std::string_view original, uint32_t rules) {
 }
 
 std::string lower_case(std::string_view word, const TokenizerSettings& settings) {
-  UErrorCode status = U_ZERO_ERROR;
-  std::string lower;
-  icu::StringByteSink<std::string> sink(&lower);
-  icu::CaseMap::utf8ToLower(has_dotless_i(settings) ? "tr" : "", 0, piece_of(word), sink, nullptr, status);
-  check(status);
+  std::string lower = written_by([&](icu::ByteSink& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToLower(has_dotless_i(settings) ? "tr" : "", 0, piece_of(word), sink, nullptr, status);
+  });
   // Outside Turkish, a dotted capital I keeps its dot as a mark, on a letter that has one already.
   for (size_t at = 0; settings.rules >= 2 && (at = lower.find("i\u0307", at)) != lower.npos;) lower.erase(at + 1, 2);
   // A few letters have a composed form only in lower case.
@@ -173,23 +164,17 @@ std::string respell(std::string_view word, const TokenizerSettings& settings) {
   return settings.keep_case ? form : lower_case(form, settings);
 }
 
-struct Segmenter::State {
-  std::unique_ptr<icu::BreakIterator> breaks;
-  icu::LocalUTextPointer text;
-};
-
-Segmenter::Segmenter() : state_(std::make_unique<State>()) {}
-Segmenter::~Segmenter() = default;
-
-std::vector<std::string_view> Segmenter::split(std::string_view run) {
+std::vector<std::string_view> split_unspaced(std::string_view run) {
+  thread_local std::unique_ptr<icu::BreakIterator> breaks;
+  thread_local icu::LocalUTextPointer text;
   UErrorCode status = U_ZERO_ERROR;
-  if (!state_->breaks) state_->breaks.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
-  state_->text.adoptInstead(utext_openUTF8(state_->text.orphan(), run.data(), std::ssize(run), &status));
+  if (!breaks) breaks.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
+  text.adoptInstead(utext_openUTF8(text.orphan(), run.data(), std::ssize(run), &status));
   check(status);
-  state_->breaks->setText(state_->text.getAlias(), status);
+  breaks->setText(text.getAlias(), status);
   check(status);
   std::vector<std::string_view> words;
-  for (int32_t start = 0, end = 0; (end = state_->breaks->next()) != icu::BreakIterator::DONE; start = end) {
+  for (int32_t start = 0, end = 0; (end = breaks->next()) != icu::BreakIterator::DONE; start = end) {
     words.push_back(run.substr(static_cast<size_t>(start), static_cast<size_t>(end - start)));
   }
   return words;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,16 +47,7 @@ inline bool has_dotless_i(const TokenizerSettings& settings) {
 // The standard form, in lower case unless case is kept.
 std::string respell(std::string_view word, const TokenizerSettings& settings);
 
-// Finds words in Chinese, Japanese, Thai, Lao, Khmer and Burmese by ICU's dictionaries. Belongs to one thread.
-class Segmenter {
- public:
-  Segmenter();
-  ~Segmenter();
-  std::vector<std::string_view> split(std::string_view run);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+// Finds words in Chinese, Japanese, Thai, Lao, Khmer and Burmese by ICU's dictionaries.
+std::vector<std::string_view> split_unspaced(std::string_view run);
 
 }  // namespace shardvec

@@ -1,7 +1,6 @@
 #include "text/spelling/word_splitter.hpp"
 
 #include <array>
-
 #include <list>
 
 #include "core/bytes.hpp"
@@ -161,7 +160,7 @@ void WordSplitter::split_words(std::string_view text) {
       add_word<Alphabet>(word, has_letter);
     } else if (kind == CharClass::unspaced) {
       take_unspaced<Alphabet>(text, at);
-      for (const std::string_view part : segmenter_.split(text.substr(start, at - start))) add(part);
+      for (const std::string_view part : split_unspaced(text.substr(start, at - start))) add(part);
       result_.has_word = true;
     } else if (kind == CharClass::terminal || (asks_with_semicolon_ && text[start] == ';')) {
       add(kEnd);

@@ -2,10 +2,35 @@
 // So a text may be cut at any space and shared among threads without changing a token.
 #pragma once
 
-#include "text/spelling/abbreviations.hpp"
+#include <set>
+
+#include "text/spelling/settings.hpp"
 #include "text/spelling/unicode.hpp"
 
 namespace shardvec {
+
+// The full stops that end no sentence: by built-in rules, by a language's, and by the user's list.
+class Abbreviations {
+ public:
+  // The settings must have been prepared.
+  explicit Abbreviations(const TokenizerSettings& settings);
+
+  // Whether a full stop after this word is more likely part of it than the end of a sentence.
+  bool has(std::string_view word) const;
+
+ private:
+  bool is_english_;
+  bool has_dotted_ordinals_;
+  // Without their last full stop. One that is in lower case stands for every case.
+  std::set<std::string, std::less<>> listed_;
+};
+
+// "de" for "DE", "de-AT" or "deu". Throws a UsageError if it is no language's code.
+std::string language_code(const std::string& typed);
+// From ICU's exceptions to sentence breaks, which few languages have.
+std::vector<std::string> abbreviations_of_language(const std::string& code);
+// The words of an entry that its full stops follow: "z" and "B" for "z. B.". A lone word needs none.
+std::vector<std::string> abbreviated_words(std::string_view entry);
 
 // Ends travel among the tokens, spelt with characters that no word can hold.
 inline constexpr char kSentenceMark = '\r';
@@ -64,7 +89,6 @@ class WordSplitter {
   bool has_dotless_i_;
   bool asks_with_semicolon_;
   std::vector<std::string> elisions_;
-  Segmenter segmenter_;
   SplitPiece result_;
   std::vector<Remembered> remembered_;
 };

@@ -1,7 +1,6 @@
 #include "text/tables/layout.hpp"
 
 #include <map>
-#include <span>
 
 #include "core/error.hpp"
 #include "text/strings.hpp"
@@ -281,6 +280,13 @@ std::optional<size_t> TableLayout::find_column(std::string_view heading, std::st
       found = column;
     }
     if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> TableLayout::find_first(std::span<const std::string> headings, std::string_view name) const {
+  for (const std::string& heading : headings) {
+    if (const std::optional<size_t> column = find_column(heading, name)) return column;
   }
   return std::nullopt;
 }

@@ -27,6 +27,8 @@ enum class ColumnKind { blank, number, word, phrase };
 struct TableLayout {
   // Whatever the case and punctuation. Refuses a heading that two columns have; `name` is the file's.
   std::optional<size_t> find_column(std::string_view heading, std::string_view name) const;
+  // The first of these headings that it has.
+  std::optional<size_t> find_first(std::span<const std::string> headings, std::string_view name) const;
   std::vector<size_t> columns_between(ColumnKind first, ColumnKind last) const;
   std::vector<size_t> all_columns() const { return columns_between(ColumnKind::blank, ColumnKind::phrase); }
   std::vector<size_t> columns_of_text() const { return columns_between(ColumnKind::word, ColumnKind::phrase); }

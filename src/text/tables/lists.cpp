@@ -77,7 +77,7 @@ std::vector<std::string> read_items(const std::string& path, const RowChoice& ch
   const std::string text = read_text_file(path, encoding);
   const bool is_sheet =
       ending_in({".csv", ".tsv"})(path) || !choice.where.empty() || (!choice.column.empty() && !choice.may_lack_column);
-  Sheet table(path == "-" ? "standard input" : path, text,
+  Sheet table(input_name(path), text,
               {.named = choice.column.empty() ? Cells() : Cells{choice.column},
                .usual = item_headings(),
                .is_table = is_sheet || text.find('\t') != kNowhere},

@@ -52,7 +52,7 @@ Sheet::Sheet(std::string name, std::string_view text, TableSought sought, Hooks 
   if (layout_.title_rows > 0) {
     hooks_.say(Level::warning, "{}: lines at the top taken for titles: {}", name_, layout_.title_rows);
   }
-  tell_skipped(Level::info, "lines left out as comments or repeated headers", skipped_);
+  tell_skipped(hooks_, Level::info, name_, "lines left out as comments or repeated headers", skipped_);
   drop_summary_row();
 }
 
@@ -113,16 +113,10 @@ void Sheet::drop_summary_row() {
   rows_.pop_back();
 }
 
-void Sheet::tell_skipped(Level level, std::string_view what, std::span<const size_t> lines) const {
+void tell_skipped(const Hooks& hooks, Level level, std::string_view name, std::string_view what,
+                  std::span<const size_t> lines) {
   if (!lines.empty())
-    hooks_.say(level, "{}: {}: {}, first at line {}", name_, what, format_count(lines.size()), lines[0]);
-}
-
-std::optional<size_t> Sheet::find_column(std::span<const std::string> headings) const {
-  for (const std::string& heading : headings) {
-    if (const std::optional<size_t> column = layout_.find_column(heading, name_)) return column;
-  }
-  return std::nullopt;
+    hooks.say(level, "{}: {}: {}, first at line {}", name, what, format_count(lines.size()), lines[0]);
 }
 
 size_t Sheet::column(const std::string& heading, std::string_view option) const {
@@ -186,8 +180,8 @@ void Sheet::choose_rows(std::span<const std::string> typed) {
       (verdict == Conditions::Verdict::blank ? blank : unmet).push_back(row.line);
     return verdict != Conditions::Verdict::met;
   });
-  tell_skipped(Level::info, "rows left out by ⟦where⟧", unmet);
-  tell_skipped(Level::warning, "rows left out because ⟦where⟧ finds no value to compare", blank);
+  tell_skipped(hooks_, Level::info, name_, "rows left out by ⟦where⟧", unmet);
+  tell_skipped(hooks_, Level::warning, name_, "rows left out because ⟦where⟧ finds no value to compare", blank);
   if (!rows_.empty()) return;
   fail("{}: no row meets ⟦where⟧; values must match exactly, and the first row's {} is '{}'", name_,
        conditions.fields()[0], excerpt(example));

@@ -25,8 +25,9 @@ class Sheet {
   const std::vector<Row>& rows() const { return rows_; }
   size_t width() const { return layout_.kinds.size(); }
 
-  // The first of these headings that it has.
-  std::optional<size_t> find_column(std::span<const std::string> headings) const;
+  std::optional<size_t> find_column(std::span<const std::string> headings) const {
+    return layout_.find_first(headings, name_);
+  }
   // By its heading, or its number from 1. Refuses a missing one, and names the `option` that asked for it.
   size_t column(const std::string& heading, std::string_view option) const;
   Cells cells_in(size_t column) const;
@@ -39,7 +40,6 @@ class Sheet {
   // The line of a quoted cell that is not closed, or 0.
   size_t read_rows(std::string_view text, bool is_table);
   void drop_summary_row();
-  void tell_skipped(Level level, std::string_view what, std::span<const size_t> lines) const;
 
   std::string name_;
   Hooks hooks_;
@@ -50,5 +50,8 @@ class Sheet {
 
 // Whether --column 2, say, means the second column and not a heading such as 1990.
 bool is_column_number(std::string_view typed);
+// How many lines of the file are `what`, and which is the first, if there are any.
+void tell_skipped(const Hooks& hooks, Level level, std::string_view name, std::string_view what,
+                  std::span<const size_t> lines);
 
 }  // namespace shardvec

@@ -52,10 +52,4 @@ PairSet read_similarities(const std::string& path, const std::string& score_colu
 // Two words for each pair, one pair after another. Refuses a line that is no pair.
 std::vector<std::string> read_pair_words(const std::string& path, const std::string& encoding, const Hooks& hooks);
 
-// What those readers share: the headings word1, term1 and the like, the files of an archive, and a warning.
-Cells numbered_headings(int number);
-bool may_hold_words(std::string_view member);
-void warn_of_malformed(std::string_view name, std::span<const size_t> lines, std::string_view expected,
-                       const Hooks& hooks);
-
 }  // namespace shardvec

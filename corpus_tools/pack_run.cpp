@@ -1,4 +1,4 @@
-#include "corpus_tools/resources.hpp"
+#include "corpus_tools/pack_run.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -37,6 +37,17 @@ Resources::Resources(const PackSettings& settings) : temp_dir(temp_dir_of(settin
   scratch_bytes = std::min(spare / 8, 128 * kMiB);
   table_bytes = spare / 4 * 3;
   decoder_bytes = spare - scratch_bytes - table_bytes;
+}
+
+PackAccount PackRun::finish() {
+  account.notes = notes.list();
+  account.seconds = stopwatch.seconds();
+  return account;
+}
+
+std::string name_inputs(std::span<const std::string> inputs) {
+  const std::string first = inputs.empty() ? "no input" : input_name(inputs[0]);
+  return inputs.size() > 1 ? fmt::format("{} and {} more", first, inputs.size() - 1) : first;
 }
 
 }  // namespace shardvec
