@@ -1,5 +1,8 @@
 #include "text/tables/layout.hpp"
 
+#include <fmt/ranges.h>
+
+#include <functional>
 #include <map>
 
 #include "core/error.hpp"

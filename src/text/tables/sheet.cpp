@@ -1,5 +1,7 @@
 #include "text/tables/sheet.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 #include "core/error.hpp"
