@@ -7,7 +7,7 @@
 #include "corpus/pack_writer.hpp"
 #include "corpus_tools/pack_text.hpp"
 #include "job/corpus/pack_contents.hpp"
-#include "kernels/peak.hpp"
+#include "kernels/instruction_set.hpp"
 
 namespace shardvec {
 
@@ -69,7 +69,7 @@ ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double second
     tokens += pack.blocks()[block].tokens;
   }
   const double rate = static_cast<double>(tokens) / reading.seconds();
-  return {io, cold, open_seconds, rate, quantile(latencies, 0.5), quantile(latencies, 0.95)};
+  return {open_seconds, rate, quantile(latencies, 0.5), quantile(latencies, 0.95)};
 }
 
 File sample_text(const Pack& pack, uint64_t tokens) {

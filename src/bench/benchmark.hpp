@@ -9,16 +9,14 @@ namespace shardvec {
 void write_zipf_pack(const File& file, uint64_t tokens, uint32_t words, unsigned threads);
 
 struct ReaderSpeed {
-  IoMode io;
-  // The file was dropped from this node's page cache first. A file server's own cache may still hold it.
-  bool cold;
   double open_seconds;
   double tokens_per_second;
   double p50_seconds;  // for one block
   double p95_seconds;
 };
 
-// One thread reads blocks in shuffled order and with read-ahead, as a worker does.
+// One thread reads blocks in shuffled order and with read-ahead, as a worker does. If `cold`, the file is first
+// dropped from this node's page cache; a file server's own cache may still hold it.
 ReaderSpeed measure_reader(const File& file, IoMode io, bool cold, double seconds);
 
 // With nothing but multiply-adds to do.

@@ -122,7 +122,7 @@ void log_text(Level level, std::string_view text) {
   logger().log(to_spdlog(level), spell_settings(text, Spelling::flag));
 }
 
-ProgressCallback show_progress() { return ProgressDisplay(); }
+Hooks terminal() { return {ProgressDisplay(), log_text}; }
 
 void print(std::string_view text) {
   clear_bar();
@@ -136,7 +136,5 @@ void flush_output() {
   clear_bar();
   if (std::fflush(stdout) != 0) fail_system("standard output", "write it", errno);
 }
-
-bool input_is_terminal() { return ::isatty(STDIN_FILENO) != 0; }
 
 }  // namespace shardvec::cli

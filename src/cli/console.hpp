@@ -1,10 +1,6 @@
 // The terminal: results on standard output, logs and progress on standard error.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <string_view>
-
 #include "core/hooks.hpp"
 #include "core/json_fwd.hpp"
 
@@ -18,17 +14,12 @@ void log(Level level, fmt::format_string<Arguments...> format, Arguments&&... ar
   log_text(level, fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-// A bar with rate and time left on a terminal; elsewhere a log line every so often.
-ProgressCallback show_progress();
-
-// Progress and notices go to the terminal.
-inline Hooks terminal() { return {show_progress(), log_text}; }
+// Notices are logged. Progress is a bar with rate and time left on a terminal, and elsewhere a line every so often.
+Hooks terminal();
 
 // Buffered, and checked. A command that prompts flushes before it reads; main flushes at the end.
 void print(std::string_view text);
 void print_json(const Json& value);
 void flush_output();
-
-bool input_is_terminal();
 
 }  // namespace shardvec::cli

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/signals.hpp"
 #include "core/error.hpp"
@@ -29,28 +28,29 @@ const CommandInfo& find_command(const std::string& name) {
 }
 
 ExitStatus run_command(const CommandInfo& info, std::vector<std::string> arguments) {
-  DeclaredCommand declared(info);
+  const std::unique_ptr<Command> command = info.make();
   try {
-    declared.parse(declared.command->translate(std::move(arguments)));
-    if (!declared.help) declared.options.check_given();
+    command->parse(command->translate(std::move(arguments)));
+    if (!command->help) command->declared.check_given();
   } catch (const UsageError& error) {
     fail<UsageError>("{}\nSee `shardvec {} --help`.", error.what(), info.name);
   }
-  if (declared.help) {
-    if (program_transport().is_leader()) print(command_help(info, declared.options));
+  if (command->help) {
+    if (program_transport().is_leader()) print(command_help(info, command->declared));
     return kDone;
   }
-  if (declared.quiet) set_log_level(Level::warning);
-  if (declared.verbose) set_log_level(Level::detail);
+  if (command->quiet) set_log_level(Level::warning);
+  if (command->verbose) set_log_level(Level::detail);
   if (!program_transport().is_leader()) set_log_level(Level::error);
   const JobLimits& limits = job_limits();
-  for (const Option& option : declared.options.all()) {
+  for (const Option& option : command->declared.all()) {
     // fastText spells it without the s.
     if (option.name.starts_with("thread") && !option.was_given && limits.cpus < limits.most_cpus)
       log(Level::info, "OMP_NUM_THREADS allows {} of the job's {} CPUs; {} overrules it", limits.cpus, limits.most_cpus,
           option.label());
   }
-  return declared.command->run(declared.options);
+  command->run();
+  return command->status;
 }
 
 ExitStatus dispatch(const std::string& program, std::vector<std::string> arguments) {

@@ -1,12 +1,13 @@
-#include "cli/reference.hpp"
-
+// Documents made from the commands' own declarations, so that they cannot fall behind.
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
 #include "cli/help.hpp"
+#include "core/error.hpp"
 #include "core/version.hpp"
+#include "files/atomic_file.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -68,10 +69,10 @@ std::string man_opening(std::string_view name, std::string_view summary, std::st
 }
 
 std::string completion_case(const CommandInfo& info) {
-  const DeclaredCommand declared(info);
+  const std::unique_ptr<Command> command = info.make();
   std::string flags;
   std::string values;
-  for (const Option& option : declared.options.all()) {
+  for (const Option& option : command->declared.all()) {
     if (option.is_positional) continue;
     const std::string flag = (info.group == Group::compatibility ? "-" : "--") + option.name;
     flags += flags.empty() ? flag : ' ' + flag;
@@ -81,8 +82,6 @@ std::string completion_case(const CommandInfo& info) {
   return fmt::format("    {})\n      [[ $current == -* ]] && words='{}'\n{}      ;;\n", info.name, flags, values);
 }
 
-}  // namespace
-
 std::string markdown_reference() {
   const std::vector<CommandInfo> listed = listed_commands();
   std::string out = fmt::format(
@@ -90,11 +89,11 @@ std::string markdown_reference() {
       "| Command | Job |\n|---|---|\n",
       kConventions, kSwitchingOff);
   for (const CommandInfo& info : listed) out += fmt::format("| [{0}](#{0}) | {1} |\n", info.name, info.summary);
-  out += "\nEvery command takes these:\n" + markdown_options(DeclaredCommand(listed.front()).options, true);
+  out += "\nEvery command takes these:\n" + markdown_options(listed.front().make()->declared, true);
   for (const CommandInfo& info : listed) {
-    const DeclaredCommand declared(info);
-    out += fmt::format("\n## {}\n\n`{}`\n\n{}\n{}\n```sh\n{}\n```\n", info.name, usage_line(info, declared.options),
-                       markdown(info.description), markdown_options(declared.options, false), info.example);
+    const std::unique_ptr<Command> command = info.make();
+    out += fmt::format("\n## {}\n\n`{}`\n\n{}\n{}\n```sh\n{}\n```\n", info.name, usage_line(info, command->declared),
+                       markdown(info.description), markdown_options(command->declared, false), info.example);
   }
   return out;
 }
@@ -114,12 +113,12 @@ std::string program_man_page() {
 }
 
 std::string command_man_page(const CommandInfo& info) {
-  const DeclaredCommand declared(info);
-  std::string out = man_opening(fmt::format("shardvec-{}", info.name), info.summary, usage_line(info, declared.options),
-                                info.description);
+  const std::unique_ptr<Command> command = info.make();
+  std::string out = man_opening(fmt::format("shardvec-{}", info.name), info.summary,
+                                usage_line(info, command->declared), info.description);
   out += fmt::format(".SH OPTIONS\n{}\n", roff(kSwitchingOff));
   std::string_view section = "Options";
-  for (const Option& option : declared.options.all()) {
+  for (const Option& option : command->declared.all()) {
     if (option.section != section) out += fmt::format(".SS {}\n", roff(option.section));
     section = option.section;
     out += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(option_label(option)), roff(option_text(option)));
@@ -147,4 +146,32 @@ complete -o default -F _shardvec shardvec shardvec-mpi
                      cases, names);
 }
 
+struct ReferenceCommand : Command {
+  SHARDVEC_SETTING(std::string, markdown, "", "Write the command reference");
+  SHARDVEC_SETTING(std::string, man, "", "Write the man pages", takes("DIR"));
+  SHARDVEC_SETTING(std::string, completion, "", "Write the bash completion");
+
+  void run() override {
+    if (markdown.empty() && man.empty() && completion.empty())
+      fail<UsageError>("nothing to write; give --markdown, --man or --completion");
+    if (!markdown.empty()) write_whole_file(markdown, markdown_reference());
+    if (!man.empty()) {
+      std::filesystem::create_directories(man);
+      write_whole_file(Path(man) / "shardvec.1", program_man_page());
+      for (const CommandInfo& info : listed_commands())
+        write_whole_file(Path(man) / fmt::format("shardvec-{}.1", info.name), command_man_page(info));
+    }
+    if (!completion.empty()) write_whole_file(completion, bash_completion());
+  }
+};
+
+const bool reference_registered = register_command<ReferenceCommand>({
+    .name = "reference",
+    .group = Group::hidden,
+    .summary = "Generate the reference documents",
+    .description = "The build runs this to make the command reference, the man pages and the shell completion.",
+    .example = "shardvec reference --markdown docs/commands.md",
+});
+
+}  // namespace
 }  // namespace shardvec::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -66,5 +67,9 @@ class Transport {
 
 // For a process that trains alone.
 Transport& single_rank();
+
+// Ranks as threads of one process: calls work(transport) on each, and rank 0 is the calling thread. When one throws,
+// the others' waits end, and the first exception is thrown from here.
+void run_ranks_as_threads(unsigned ranks, const std::function<void(Transport&)>& work);
 
 }  // namespace shardvec

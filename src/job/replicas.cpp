@@ -1,6 +1,6 @@
 #include "job/replicas.hpp"
 
-#include "exchange/thread_transport.hpp"
+#include "exchange/transport.hpp"
 #include "job/needs.hpp"
 
 namespace shardvec {

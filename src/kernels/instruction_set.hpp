@@ -1,6 +1,7 @@
 // Which compiled variant of the kernels runs. By default it is the best that the processor supports.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +23,9 @@ class HeldInstructionSet {
   HeldInstructionSet& operator=(const HeldInstructionSet&) = delete;
   ~HeldInstructionSet();
 };
+
+// A core's arithmetic limit, to measure the kernels against.
+// Runs multiply-adds in registers, with nothing to wait for, and returns how many operations that was.
+double run_multiply_adds(uint64_t rounds);
 
 }  // namespace shardvec

@@ -1,4 +1,4 @@
-#include "kernels/peak.hpp"
+#include "kernels/instruction_set.hpp"
 
 #include "targets.hpp"
 

@@ -15,7 +15,6 @@ namespace {
 using Texts = std::vector<std::string>;
 using GivenSettings = std::map<std::string, Texts>;
 using Runs = std::vector<WordVectors>;
-using Unlocked = py::call_guard<py::gil_scoped_release>;
 using Floats = py::array_t<float, py::array::forcecast>;
 template <class T>
 using Packed = py::array_t<T, py::array::c_style | py::array::forcecast>;
@@ -134,6 +133,12 @@ void translate_error(std::exception_ptr thrown) {  // NOLINT(performance-unneces
   }
 }
 
+// A function or a method that releases the GIL.
+template <class Scope, class Call>
+void define_long(Scope& scope, const char* name, Call call) {
+  scope.def(name, call, py::call_guard<py::gil_scoped_release>());
+}
+
 auto tuple_of(const PackSummary& made) {
   return std::tuple(made.documents, made.sentences, made.tokens, made.vocabulary, made.notes);
 }
@@ -141,31 +146,23 @@ auto tuple_of(const PackSummary& made) {
 void bind_packing(py::module_& module) {
   const py::class_<Documents> documents(module, "Documents");
   module.def("take_documents", take_documents);
-  py::class_<Packer>(module, "Packer")
-      .def(py::init([](const std::string& output, const GivenSettings& given, Watch& watch) {
-             return Packer(output, {.settings = settings_from(given), .monitor = watch.monitor()});
-           }),
-           py::keep_alive<1, 4>())
-      .def(
-          "add",
-          [](Packer& packer, const Documents& batch) {
-            batch.texts.empty() ? packer.add_sentences(batch.sentences) : packer.add_texts(batch.texts);
-          },
-          Unlocked())
-      .def(
-          "finish", [](Packer& packer) { return tuple_of(packer.finish()); }, Unlocked())
-      .def("close", [](Packer& packer) { const Packer ended = std::move(packer); });
-  module.def(
-      "pack",
-      [](const Texts& inputs, const std::string& output, const GivenSettings& given, Watch& watch) {
-        return tuple_of(pack(inputs, output, {.settings = settings_from(given), .monitor = watch.monitor()}));
-      },
-      Unlocked());
-  module.def(
-      "word_counts", [](const std::string& corpus, std::uint64_t least) { return word_counts(corpus, least); },
-      Unlocked());
-  module.def(
-      "describe", [](const std::string& path, bool verify) { return describe(path, verify); }, Unlocked());
+  py::class_<Packer> packers(module, "Packer");
+  packers.def(py::init([](const std::string& output, const GivenSettings& given, Watch& watch) {
+                return Packer(output, {.settings = settings_from(given), .monitor = watch.monitor()});
+              }),
+              py::keep_alive<1, 4>());
+  define_long(packers, "add", [](Packer& packer, const Documents& batch) {
+    batch.texts.empty() ? packer.add_sentences(batch.sentences) : packer.add_texts(batch.texts);
+  });
+  define_long(packers, "finish", [](Packer& packer) { return tuple_of(packer.finish()); });
+  packers.def("close", [](Packer& packer) { const Packer ended = std::move(packer); });
+  define_long(module, "pack",
+              [](const Texts& inputs, const std::string& output, const GivenSettings& given, Watch& watch) {
+                return tuple_of(pack(inputs, output, {.settings = settings_from(given), .monitor = watch.monitor()}));
+              });
+  define_long(module, "word_counts",
+              [](const std::string& corpus, std::uint64_t least) { return word_counts(corpus, least); });
+  define_long(module, "describe", [](const std::string& path, bool verify) { return describe(path, verify); });
 }
 
 void bind_vectors(py::module_& module) {
@@ -180,7 +177,8 @@ void bind_vectors(py::module_& module) {
            })
       .def("compose",
            [](const Ngrams& ngrams, std::string_view word) { return array_of<float>(ngrams.compose(word)); });
-  py::class_<WordVectors>(module, "Model")
+  py::class_<WordVectors> models(module, "Model");
+  models
       .def(py::init([](const Texts& words, Floats rows, const std::vector<std::uint64_t>& counts, Floats context,
                        const std::optional<Ngrams>& ngrams, const std::string& report, Floats tree, Floats positions,
                        const std::string& attachment) {
@@ -202,44 +200,34 @@ void bind_vectors(py::module_& module) {
            [](const py::object& self) { return array_of(self.cast<const WordVectors&>().positions(), self); })
       .def("attachment", [](const WordVectors& vectors) { return py::bytes(vectors.attachment()); })
       .def("ngrams", &WordVectors::ngrams)
-      .def("report", &WordVectors::report)
-      .def(
-          "save",
-          [](const WordVectors& vectors, const std::string& path, const std::string& format, Watch& watch) {
-            vectors.save_as(path, format, watch.monitor());
-          },
-          Unlocked());
-  module.def(
-      "load",
-      [](const std::string& path, std::uint32_t limit, bool keep_zeros, Watch& watch) {
-        return WordVectors::read(path, watch.monitor(), limit, keep_zeros);
-      },
-      Unlocked());
-  module.def(
-      "train",
-      [](const std::string& corpus, const GivenSettings& given, bool keep_context,
-         const std::vector<std::pair<std::string, std::uint64_t>>& words, const std::vector<double>& kept_shares,
-         const std::optional<WordVectors>& start, Watch& watch) {
-        return train(corpus, {.settings = settings_from(given),
-                              .monitor = watch.monitor(),
-                              .keep_context = keep_context,
-                              .words = words,
-                              .start = start,
-                              .keep_tree = !words.empty(),
-                              .kept_shares = kept_shares});
-      },
-      Unlocked());
+      .def("report", &WordVectors::report);
+  define_long(models, "save",
+              [](const WordVectors& vectors, const std::string& path, const std::string& format, Watch& watch) {
+                vectors.save_as(path, format, watch.monitor());
+              });
+  define_long(module, "load", [](const std::string& path, std::uint32_t limit, bool keep_zeros, Watch& watch) {
+    return WordVectors::read(path, watch.monitor(), limit, keep_zeros);
+  });
+  define_long(module, "train",
+              [](const std::string& corpus, const GivenSettings& given, bool keep_context,
+                 const std::vector<std::pair<std::string, std::uint64_t>>& words,
+                 const std::vector<double>& kept_shares, const std::optional<WordVectors>& start, Watch& watch) {
+                return train(corpus, {.settings = settings_from(given),
+                                      .monitor = watch.monitor(),
+                                      .keep_context = keep_context,
+                                      .words = words,
+                                      .start = start,
+                                      .keep_tree = !words.empty(),
+                                      .kept_shares = kept_shares});
+              });
   module.def("tree_paths", [](const std::vector<std::pair<std::string, std::uint64_t>>& words) {
     py::list paths;
     for (const auto& [nodes, turns] : tree_paths(words)) paths.append(py::make_tuple(nodes, turns));
     return paths;
   });
-  module.def(
-      "estimate",
-      [](const std::string& corpus, const GivenSettings& given, Watch& watch) {
-        return estimate(corpus, {.settings = settings_from(given), .monitor = watch.monitor()});
-      },
-      Unlocked());
+  define_long(module, "estimate", [](const std::string& corpus, const GivenSettings& given, Watch& watch) {
+    return estimate(corpus, {.settings = settings_from(given), .monitor = watch.monitor()});
+  });
 }
 
 void bind_analyses(py::module_& module) {
@@ -248,48 +236,53 @@ void bind_analyses(py::module_& module) {
       .def_readonly("text", &Forms::text)
       .def_readonly("json", &Forms::json)
       .def_readonly("html", &Forms::html);
-  const auto analysis = [&](const char* name, auto call) { module.def(name, call, Unlocked()); };
-  analysis("score", [](const WordVectors& vectors, const GivenSettings& given, Watch& watch) {
+  define_long(module, "score", [](const WordVectors& vectors, const GivenSettings& given, Watch& watch) {
     return score(vectors, settings_from(given), watch.monitor()).forms;
   });
-  analysis("align", [](const WordVectors& base, const WordVectors& other, const GivenSettings& given, Watch& watch) {
-    const Alignment found = align(base, other, settings_from(given), watch.monitor());
-    return std::pair(found.vectors, found.forms);
-  });
-  analysis("average", [](const Runs& runs, Watch& watch) { return average(runs, watch.monitor()); });
-  analysis("stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
+  define_long(module, "align",
+              [](const WordVectors& base, const WordVectors& other, const GivenSettings& given, Watch& watch) {
+                const Alignment found = align(base, other, settings_from(given), watch.monitor());
+                return std::pair(found.vectors, found.forms);
+              });
+  define_long(module, "average", [](const Runs& runs, Watch& watch) { return average(runs, watch.monitor()); });
+  define_long(module, "stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
     return stability(runs, settings_from(given), watch.monitor()).forms;
   });
-  analysis("read_runs", [](const std::string& path, Watch& watch) { return read_runs(path, watch.monitor()); });
-  analysis("embed", [](const Runs& runs, const Texts& items, const GivenSettings& given, Watch& watch) {
+  define_long(module, "read_runs",
+              [](const std::string& path, Watch& watch) { return read_runs(path, watch.monitor()); });
+  define_long(module, "embed", [](const Runs& runs, const Texts& items, const GivenSettings& given, Watch& watch) {
     Embedding found = embed(runs, items, settings_from(given), watch.monitor());
     std::vector<std::vector<float>> rows;
     for (EmbeddedItem& item : found.items) rows.push_back(std::move(item.vector));
     return std::pair(found.forms, rows);
   });
-  analysis("predict", [](const Runs& runs, const Texts& items, const decltype(RatedItems::targets)& targets,
-                         const Texts& new_items, const GivenSettings& given, Watch& watch) {
-    return predict(runs, {items, targets}, new_items, settings_from(given), watch.monitor()).forms;
-  });
-  analysis("associate",
-           [](const Runs& runs, const Sets& targets, const Sets& attributes, const GivenSettings& given, Watch& watch) {
-             const auto named = [](const Sets& sets) {
-               std::vector<NamedItems> all;
-               for (const auto& [name, items] : sets) all.push_back({name, items});
-               return all;
-             };
-             return associate(runs, named(targets), named(attributes), settings_from(given), watch.monitor()).forms;
-           });
-  analysis("axis", [](const Runs& runs, const std::vector<std::pair<std::string, std::string>>& poles,
-                      const Texts& items, const GivenSettings& given,
-                      Watch& watch) { return axis(runs, poles, items, settings_from(given), watch.monitor()).forms; });
-  analysis("drift", [](const std::vector<std::pair<std::string, Runs>>& periods, const Texts& words,
-                       const GivenSettings& given, Watch& watch) {
-    std::vector<PeriodRuns> all;
-    for (const auto& [name, runs] : periods) all.push_back({name, runs});
-    return drift(all, words, settings_from(given), watch.monitor()).forms;
-  });
-  analysis("methods", [](const Texts& records, Watch& watch) {
+  define_long(module, "predict",
+              [](const Runs& runs, const Texts& items, const decltype(RatedItems::targets)& targets,
+                 const Texts& new_items, const GivenSettings& given, Watch& watch) {
+                return predict(runs, {items, targets}, new_items, settings_from(given), watch.monitor()).forms;
+              });
+  define_long(
+      module, "associate",
+      [](const Runs& runs, const Sets& targets, const Sets& attributes, const GivenSettings& given, Watch& watch) {
+        const auto named = [](const Sets& sets) {
+          std::vector<NamedItems> all;
+          for (const auto& [name, items] : sets) all.push_back({name, items});
+          return all;
+        };
+        return associate(runs, named(targets), named(attributes), settings_from(given), watch.monitor()).forms;
+      });
+  define_long(module, "axis",
+              [](const Runs& runs, const std::vector<std::pair<std::string, std::string>>& poles, const Texts& items,
+                 const GivenSettings& given,
+                 Watch& watch) { return axis(runs, poles, items, settings_from(given), watch.monitor()).forms; });
+  define_long(module, "drift",
+              [](const std::vector<std::pair<std::string, Runs>>& periods, const Texts& words,
+                 const GivenSettings& given, Watch& watch) {
+                std::vector<PeriodRuns> all;
+                for (const auto& [name, runs] : periods) all.push_back({name, runs});
+                return drift(all, words, settings_from(given), watch.monitor()).forms;
+              });
+  define_long(module, "methods", [](const Texts& records, Watch& watch) {
     const MethodsText found = methods(records, watch.monitor());
     return std::pair(found.paragraph, found.bibtex);
   });

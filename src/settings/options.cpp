@@ -35,11 +35,6 @@ Option& Options::positional(std::string placeholder, Option::Target variable, st
   return option;
 }
 
-Option& Options::threads(uint32_t& variable) {
-  variable = job_limits().cpus;
-  return setting("threads", variable, "Threads to use").counts_threads();
-}
-
 const Option* Options::find(std::string_view name) const {
   const auto found = std::ranges::find(options_, name, &Option::name);
   return found == options_.end() ? nullptr : &*found;

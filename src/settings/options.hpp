@@ -91,8 +91,6 @@ class Options {
 
   // A std::string, or last of all a std::vector<std::string>.
   Option& positional(std::string placeholder, Option::Target variable, std::string help);
-  // --threads, by default the CPUs that the job may use.
-  Option& threads(uint32_t& variable);
 
   // By flag or by key. An unknown name is a UsageError that suggests the nearest; `as_typed` is for that message.
   Option& at(std::string_view name, std::string_view as_typed = {});

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <sstream>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "job/train_settings.hpp"
+#include "text/strings.hpp"
 
 namespace shardvec {
 namespace {
@@ -63,9 +62,8 @@ GridAxis make_axis(Options& train, const std::string& setting, bool is_varied) {
 
   if (values.empty()) fail<UsageError>("--vary {0} has no values; write them as {0}=A,B,C", option.name);
   GridAxis axis{option.name, {}, true};
-  std::istringstream list(values);
-  for (std::string text; std::getline(list, text, ',');) {
-    const GridChoice choice = make_choice(train, name, text);
+  for (std::string_view list = values; !list.empty();) {
+    const GridChoice choice = make_choice(train, name, std::string(take_until(list, ',')));
     if (std::ranges::count(axis.choices, choice.text, &GridChoice::text) > 0) {
       fail<UsageError>("--vary {} lists {} twice; use --seeds to repeat a run", option.name, choice.text);
     }
@@ -93,8 +91,9 @@ std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<c
 void check_point(const GridPoint& point) {
   TrainTrial train;
   for (const std::string& argument : point.train_arguments) {
-    const size_t equals = std::min(argument.find('='), argument.size());
-    train.options.at(argument.substr(2, equals - 2)).store(argument.substr(std::min(equals + 1, argument.size())));
+    std::string_view value = argument;
+    const std::string_view flag = take_until(value, '=');
+    train.options.at(flag.substr(2)).store(std::string(value));
   }
   try {
     train.options.check_given();
@@ -109,7 +108,7 @@ std::string escape(std::string_view text) {
   std::string out;
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
-    const bool is_plain = std::isalnum(byte) != 0 || letter == '.' || letter == '-' || letter == '_';
+    const bool is_plain = is_letter(letter) || is_digit(letter) || letter == '.' || letter == '-' || letter == '_';
     out += is_plain ? std::string(1, letter) : fmt::format("+{:02X}", byte);
   }
   return out;

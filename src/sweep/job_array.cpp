@@ -123,12 +123,8 @@ std::string submit_script(const Path& script, const Arguments& options, const st
 
 }  // namespace
 
-Json json_of(const JobArray& array) {
-  return {{"script", array.script.string()}, {"tasks", array.runs}, {"job", array.job ? Json(*array.job) : Json()}};
-}
-
-JobArray make_job_array(const Path& folder, const Arguments& command, std::vector<std::string> runs,
-                        const ArraySettings& settings, const std::atomic<bool>& stop) {
+Json make_job_array(const Path& folder, const Arguments& command, const Arguments& runs, const ArraySettings& settings,
+                    const std::atomic<bool>& stop) {
   const Arguments options = long_options(settings.sbatch);
   const Path logs = std::filesystem::absolute(folder) / "logs";
   const std::string option_lines = directives(logs, options);
@@ -141,13 +137,13 @@ JobArray make_job_array(const Path& folder, const Arguments& command, std::vecto
   for (const std::string& name : runs) run_lines += fmt::format("  {}\n", quote(name));
   std::string words;
   for (const std::string& word : command) words += "\\\n  " + quote(word) + ' ';
-  JobArray array = {folder / "sweep.sbatch", std::move(runs), std::nullopt};
-  write_whole_file(array.script, fmt::format(kScript, fmt::arg("last", tasks - 1), fmt::arg("tasks", tasks),
-                                             fmt::arg("options", option_lines), fmt::arg("runs", run_lines),
-                                             fmt::arg("folder", quote(std::filesystem::current_path().string())),
-                                             fmt::arg("command", words)));
-  if (!settings.no_submit) array.job = submit_script(array.script, options, stop);
-  return array;
+  const Path script = folder / "sweep.sbatch";
+  write_whole_file(script, fmt::format(kScript, fmt::arg("last", tasks - 1), fmt::arg("tasks", tasks),
+                                       fmt::arg("options", option_lines), fmt::arg("runs", run_lines),
+                                       fmt::arg("folder", quote(std::filesystem::current_path().string())),
+                                       fmt::arg("command", words)));
+  const Json job = settings.no_submit ? Json() : Json(submit_script(script, options, stop));
+  return {{"script", script.string()}, {"tasks", runs}, {"job", job}};
 }
 
 }  // namespace shardvec

@@ -1,8 +1,6 @@
 // A sweep as a Slurm job array, in which each task runs `sweep --only` for its share of the runs.
 #pragma once
 
-#include <optional>
-
 #include "settings/options.hpp"
 #include "sweep/child.hpp"
 
@@ -16,16 +14,9 @@ struct ArraySettings {
   SHARDVEC_SETTING(bool, no_submit, false, "With --slurm, only write DIR/sweep.sbatch");
 };
 
-struct JobArray {
-  Path script;
-  std::vector<std::string> runs;
-  std::optional<std::string> job;  // if it was submitted
-};
-
-Json json_of(const JobArray& array);
-
 // Writes <folder>/sweep.sbatch, and submits it unless told not to. `command` runs the whole sweep.
-JobArray make_job_array(const Path& folder, const Arguments& command, std::vector<std::string> runs,
-                        const ArraySettings& settings, const std::atomic<bool>& stop);
+// Returns the "script", its "tasks", and the "job" if it was submitted.
+Json make_job_array(const Path& folder, const Arguments& command, const Arguments& runs, const ArraySettings& settings,
+                    const std::atomic<bool>& stop);
 
 }  // namespace shardvec

@@ -17,9 +17,9 @@ struct SweepJob {
   std::string corpus;
   std::string corpus_checksum;
   Path folder;
-  Arguments threads;  // for train and eval; empty leaves the choice to them
-  Arguments eval_arguments;
-  std::string eval_checksum;
+  Arguments threads = {};  // for train and eval; empty leaves the choice to them
+  Arguments eval_arguments = {};
+  std::string eval_checksum = {};
 };
 
 // Borrows both its arguments.

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "corpus/pack.hpp"
+#include "text/tables/row.hpp"
 
 namespace shardvec {
 namespace {
@@ -44,12 +45,7 @@ std::vector<GridPoint> chosen_grid(const SweepSettings& settings) {
 
 SweepJob shared_by_runs(const std::string& corpus, const SweepSettings& settings, const Hooks& hooks) {
   const Benchmarks readable(settings.benchmarks, hooks);
-  SweepJob job;
-  job.program = settings.program;
-  job.hooks = hooks;
-  job.corpus = corpus;
-  job.corpus_checksum = checksum_text(Pack(corpus).totals().checksum);
-  job.folder = settings.folder;
+  SweepJob job{own_program(), hooks, corpus, checksum_text(Pack(corpus).totals().checksum), settings.folder};
   if (settings.threads) job.threads = {fmt::format("--threads={}", *settings.threads)};
   if (settings.benchmarks.paths().empty()) return job;
   job.eval_arguments = as_arguments(settings.benchmarks);
@@ -58,6 +54,15 @@ SweepJob shared_by_runs(const std::string& corpus, const SweepSettings& settings
   for (const std::string& path : settings.benchmarks.paths()) sum = checksum(read_whole_file(path), sum);
   job.eval_checksum = checksum_text(sum);
   return job;
+}
+
+// By the set's path.
+Json scores_of(const Json& run) {
+  Json scores = Json::object();
+  for (const auto& [kind, measure] : {std::pair("analogies", "accuracy"), std::pair("pairs", "spearman")}) {
+    for (const Json& set : run.value(kind, Json::array())) scores[set.at("file").get<std::string>()] = set.at(measure);
+  }
+  return scores;
 }
 
 }  // namespace
@@ -80,7 +85,7 @@ RunOutcome Sweep::run(const std::atomic<bool>& stop) const {
   return worst;
 }
 
-JobArray Sweep::submit(const ArraySettings& array, const std::atomic<bool>& stop) const {
+Json Sweep::submit(const ArraySettings& array, const std::atomic<bool>& stop) const {
   SweepSettings whole = settings_;
   whole.only.clear();
   Arguments command = as_arguments(whole);
@@ -89,13 +94,51 @@ JobArray Sweep::submit(const ArraySettings& array, const std::atomic<bool>& stop
 
   std::vector<std::string> names;
   for (const SweepRun& each : unfinished_) names.push_back(each.name());
-  return make_job_array(job_.folder, command, std::move(names), array, stop);
+  Json job = make_job_array(job_.folder, command, names, array, stop);
+  if (!array.no_submit)
+    job_.hooks.say(Level::info, "submitted {} runs as job {}; the same command with --collect shows the table",
+                   names.size(), plain_text(job["job"]));
+  return job;
 }
 
 Json Sweep::results() const {
   Json results = Json::array();
   for (const SweepRun& each : runs_) results.push_back(each.result());
   return results;
+}
+
+ResultTable tabulate_runs(const Json& results, bool for_csv) {
+  Json sets = Json::object();
+  for (const Json& run : results) sets.update(scores_of(run));
+
+  std::vector<std::string> headings;
+  for (const auto& setting : results.front().at("settings").items()) headings.push_back(setting.key());
+  headings.emplace_back("state");
+  for (const auto& set : sets.items()) {
+    headings.push_back(for_csv ? csv_field(set.key()) : Path(set.key()).filename().string());
+  }
+  headings.insert(headings.end(), {"loss", "train_seconds"});
+  if (for_csv) headings.insert(headings.end(), {"words_per_second", "vectors"});
+
+  ResultTable table(headings);
+  for (const Json& run : results) {
+    std::vector<ResultTable::Cell> row;
+    for (const Json& value : run.at("settings")) row.emplace_back(plain_text(value));
+    row.emplace_back(run.at("state"));
+    const auto add_number = [&](const Json& from, const std::string& key) {
+      row.emplace_back(number_or_nan(from.value(key, Json())));
+    };
+    const Json scores = scores_of(run);
+    for (const auto& set : sets.items()) add_number(scores, set.key());
+    add_number(run, "loss");
+    add_number(run, "train_seconds");
+    if (for_csv) {
+      add_number(run, "words_per_second");
+      row.emplace_back(run.value("vectors", ""));
+    }
+    table.add(std::move(row));
+  }
+  return table;
 }
 
 }  // namespace shardvec

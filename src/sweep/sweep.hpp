@@ -1,9 +1,8 @@
 // A grid of training runs on one pack, done here or as a Slurm job array. Each run is a process of its own.
 #pragma once
 
-#include <optional>
-
 #include "analysis/eval/benchmarks.hpp"
+#include "report/result_table.hpp"
 #include "sweep/job_array.hpp"
 #include "sweep/run.hpp"
 
@@ -22,9 +21,6 @@ struct SweepSettings {
   SHARDVEC_GROUP(BenchmarkSettings, benchmarks);
   SHARDVEC_SECTION("Results");
   SHARDVEC_SETTING(Arguments, only, {}, "Do or show just the run of this name", takes("RUN"));
-
-  // The shardvec program. A caller that is another program must say where it is.
-  std::string program = own_program();
 };
 
 class Sweep {
@@ -38,7 +34,8 @@ class Sweep {
   bool is_finished() const { return unfinished_.empty(); }
   // One after another. Once `stop` is set, the current run saves and no other starts.
   RunOutcome run(const std::atomic<bool>& stop) const;
-  JobArray submit(const ArraySettings& array, const std::atomic<bool>& stop) const;
+  // Returns what make_job_array does.
+  Json submit(const ArraySettings& array, const std::atomic<bool>& stop) const;
   // An array of SweepRun::result(), as they stand now.
   Json results() const;
 
@@ -49,5 +46,9 @@ class Sweep {
   std::vector<SweepRun> runs_;
   std::vector<SweepRun> unfinished_;
 };
+
+// Of Sweep::results().
+// A column of scores is headed by its set's path in CSV, and by only the file's name on a terminal.
+ResultTable tabulate_runs(const Json& results, bool for_csv);
 
 }  // namespace shardvec

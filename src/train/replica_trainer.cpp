@@ -7,7 +7,6 @@
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "exchange/replica_merge.hpp"
-#include "train/hot_row_choice.hpp"
 #include "train/trainer.hpp"
 
 namespace shardvec {

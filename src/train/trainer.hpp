@@ -30,14 +30,25 @@ class Trainer {
   virtual uint32_t hot_rows() const { return 0; }
 };
 
+// How much the deterministic trainer's workers may train apart, between two merges.
+struct RoundShape {
+  size_t workers;
+  size_t words;  // for each
+  // The busiest rows are contested in every round, so each worker holds its copies of them for several.
+  size_t held_rows = 0;
+  size_t held_rounds = 1;
+};
+
+// Follows from the corpus and the model's settings alone, since it changes the result.
+RoundShape shape_of_rounds(const Task& task);
+
 // Each borrows its arguments.
-std::unique_ptr<Trainer> make_lock_free_trainer(const Task& task, const Model& model, const RunSettings& run);
 std::unique_ptr<Trainer> make_deterministic_trainer(const Task& task, const Model& model, const RunSettings& run);
 // Every rank calls this, and then `run`, with equal models and states. They are equal again when `run` returns.
 std::unique_ptr<Trainer> make_replica_trainer(const Task& task, const Model& model, const RunSettings& run,
                                               Transport& transport);
 
-// Whichever of the three the settings and the ranks call for.
+// One of those, or else the lock-free trainer, as the settings and the ranks call for.
 std::unique_ptr<Trainer> make_trainer(const Task& task, const Model& model, const RunSettings& run,
                                       Transport& transport);
 

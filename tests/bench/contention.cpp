@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "core/error.hpp"
-#include "train/hot_row_choice.hpp"
+#include "train/hot_rows.hpp"
 #include "train/planner.hpp"
 
 namespace shardvec {

@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "core/error.hpp"
-#include "train/hot_row_choice.hpp"
 #include "train/worker.hpp"
 #include "vectors/vector_writer.hpp"
 

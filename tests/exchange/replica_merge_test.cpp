@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exchange/thread_transport.hpp"
+#include "exchange/transport.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

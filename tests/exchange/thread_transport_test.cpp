@@ -1,4 +1,4 @@
-#include "exchange/thread_transport.hpp"
+#include "exchange/transport.hpp"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "exchange/thread_transport.hpp"
+#include "exchange/transport.hpp"
 #include "model/checkpoint.hpp"
 #include "support/testing.hpp"
 #include "train/trainer.hpp"

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "support/testing.hpp"
-#include "train/hot_row_choice.hpp"
 
 namespace shardvec::test {
 namespace {

@@ -1,8 +1,7 @@
 #include <cstring>
 
-#include "exchange/thread_transport.hpp"
+#include "exchange/transport.hpp"
 #include "support/testing.hpp"
-#include "train/round_shape.hpp"
 #include "train/trainer.hpp"
 
 namespace shardvec::test {
