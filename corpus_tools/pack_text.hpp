@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "core/progress.hpp"
+#include "core/hooks.hpp"
 #include "core/text.hpp"
 #include "corpus/pack.hpp"
 #include "corpus_tools/pack_settings.hpp"

@@ -10,7 +10,6 @@
 #include "analysis/predict.hpp"
 #include "analysis/stability/stability.hpp"
 #include "api/boundary.hpp"
-#include "api/unused_settings.hpp"
 #include "job/vectors/methods.hpp"
 #include "job/vectors/run_files.hpp"
 #include "shardvec/findings.hpp"

@@ -33,6 +33,18 @@ Group with_settings(const Settings& settings, Group group = {}) {
   return group;
 }
 
+// For settings that read files, when they are given to a call that reads none.
+template <class Group>
+void refuse_unused(Group group, const Settings& settings, std::string_view why) {
+  Options options;
+  options.bind(group);
+  for (const Option& option : options.all()) {
+    const auto given = settings.find(option.key());
+    if (given != settings.end() && given->second.texts() != SettingValue(false).texts())
+      fail<UsageError>("{} {}", option.key(), why);
+  }
+}
+
 // Cancelling throws from the next report of progress.
 Hooks hooks_for(Monitor monitor);
 

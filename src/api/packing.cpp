@@ -1,7 +1,6 @@
 #include "shardvec/packing.hpp"
 
 #include "api/boundary.hpp"
-#include "api/unused_settings.hpp"
 #include "core/json.hpp"
 #include "corpus_tools/document_packer.hpp"
 #include "job/vectors/describe_file.hpp"

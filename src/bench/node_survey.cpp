@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
-#include "bench/benchmark.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "corpus/pack_writer.hpp"
+#include "corpus_tools/pack_text.hpp"
+#include "job/corpus/pack_contents.hpp"
 #include "job/needs.hpp"
 #include "job/report.hpp"
+#include "job/trial.hpp"
 #include "kernels/instruction_set.hpp"
 
 namespace shardvec {
@@ -14,11 +19,98 @@ namespace {
 
 constexpr size_t kRounds = 3;
 
-// In the current folder, so that the reader is timed on a disk that the user works on.
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+// With nothing but multiply-adds to do.
+double peak_gflops(unsigned threads) {
+  constexpr uint64_t kRoundsEach = 30'000'000;
+  const Stopwatch stopwatch;
+  double operations = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : operations)
+  operations += run_multiply_adds(kRoundsEach);
+  return operations / stopwatch.seconds() / 1e9;
+}
+
+// Sentences of 20 words drawn by Zipf's law, which keep to one of 16 topics. It is in the current folder, so that the
+// reader is timed on a disk that the user works on.
 File generated_pack(unsigned threads) {
+  constexpr double kTokens = 30e6;
+  constexpr uint32_t kWords = 200'000;
+  constexpr size_t kSentenceWords = 20;
+  double harmonic = 0;
+  for (uint32_t rank = 1; rank <= kWords; ++rank) harmonic += 1.0 / rank;
   const File file = File::temporary(".");
-  write_zipf_pack(file, 30'000'000, 200'000, threads);
+  PackWriter writer(file, R"({"tokenizer":"whitespace"})", threads);
+  std::vector<Symbol> symbols;
+  for (uint32_t id = 0; id < kWords; ++id) {
+    const auto count = std::max<uint64_t>(1, static_cast<uint64_t>(kTokens / harmonic / (id + 1)));
+    writer.add_word(fmt::format("w{:010}", id), count);
+    symbols.insert(symbols.end(), count, kFirstWord + id);
+  }
+  Random(1).shuffle(std::span(symbols));
+  parallel_ranges(symbols.size(), 100 * kSentenceWords, threads, [&](size_t begin, size_t end) {
+    std::ranges::stable_sort(std::span(symbols).subspan(begin, end - begin), {}, [](Symbol word) { return word % 16; });
+  });
+  for (size_t at = 0; at < symbols.size(); at += kSentenceWords) {
+    writer.append(std::span(symbols).subspan(at, std::min(kSentenceWords, symbols.size() - at)));
+    writer.append({&kEndOfDocument, 1});
+  }
+  writer.finish();
   return file.duplicate("a generated corpus");
+}
+
+// One thread reads blocks in shuffled order and with read-ahead, as a worker does. If `cold`, the file is first
+// dropped from this node's page cache; a file server's own cache may still hold it.
+Json measure_reader(const File& file, IoMode io, bool cold, double seconds) {
+  if (cold) MappedFile(file.duplicate(file.name())).evict();
+  const Stopwatch opening;
+  const Pack pack(file.duplicate(file.name()));
+  const double open_seconds = opening.seconds();
+  const ModelSettings settings = {.epochs = kMaxEpochs};
+  const Schedule schedule(settings, pack.blocks().size());
+  // A second pass would not be cold.
+  const uint64_t positions = cold ? pack.blocks().size() : schedule.positions();
+  BlockReader reader(pack, io);
+  std::vector<double> latencies;
+  uint64_t tokens = 0;
+  const Stopwatch reading;
+  for (uint64_t position = 0; position < positions && (position == 0 || reading.seconds() < seconds); ++position) {
+    const Stopwatch one_block;
+    const uint64_t block = schedule.block_at(position);
+    reader.read_ahead(schedule.block_at(position + kReadAheadTurns));
+    reader.read(block);
+    latencies.push_back(one_block.seconds());
+    tokens += pack.blocks()[block].tokens;
+  }
+  return {{"io", io == IoMode::mmap ? "mmap" : "read"},
+          {"cache", cold ? "cold" : "warm"},
+          {"open_seconds", open_seconds},
+          {"tokens_per_second", static_cast<double>(tokens) / reading.seconds()},
+          {"block_p50_seconds", quantile(latencies, 0.5)},
+          {"block_p95_seconds", quantile(latencies, 0.95)}};
+}
+
+// The first sentences of a pack as a temporary text file, in the current folder.
+File sample_text(const Pack& pack, uint64_t tokens) {
+  File file = File::temporary(".");
+  const auto blocks = static_cast<size_t>(static_cast<double>(tokens) / pack.tokens_in_block()) + 1;
+  unpack(
+      pack, false, [&](std::string_view text) { file.write(text); }, blocks);
+  return file;
+}
+
+// Tokens a second.
+double time_packing(const File& text, unsigned threads) {
+  const PackSettings settings = {.read = {.format = InputFormat::lines},
+                                 .tokenizer = {.kind = TokenizerKind::whitespace},
+                                 .threads = threads,
+                                 .temp_dir = "."};
+  const Stopwatch stopwatch;
+  const std::array inputs = {fmt::format("/proc/self/fd/{}", text.descriptor())};
+  return static_cast<double>(pack_text(inputs, File::temporary("."), settings, {}).tokens) / stopwatch.seconds();
 }
 
 struct Trial {
@@ -90,26 +182,18 @@ uint64_t measure_trainers(const TrainingJob& job, std::vector<Trial>& trials, do
 }
 
 // The next three each add their rows to the JSON, and a table to the text.
-// Returns tokens a second, by mode and cache.
-Json survey_readers(const File& file, double seconds, Survey& survey) {
-  Json speeds;
+void survey_readers(const File& file, double seconds, Survey& survey) {
   survey.text += "\nreader  cache  open ms  M tokens/s  block p50 ms  block p95 ms\n";
-  for (const auto& [io, name] : {std::pair(IoMode::mmap, "mmap"), std::pair(IoMode::read, "read")}) {
-    for (const auto& [cold, cache] : {std::pair(true, "cold"), std::pair(false, "warm")}) {
-      const ReaderSpeed speed = measure_reader(file, io, cold, seconds);
-      speeds[name][cache] = speed.tokens_per_second;
-      survey.json["reader"].push_back({{"io", name},
-                                       {"cache", cache},
-                                       {"open_seconds", speed.open_seconds},
-                                       {"tokens_per_second", speed.tokens_per_second},
-                                       {"block_p50_seconds", speed.p50_seconds},
-                                       {"block_p95_seconds", speed.p95_seconds}});
+  for (const IoMode io : {IoMode::mmap, IoMode::read}) {
+    for (const bool cold : {true, false}) {
+      const Json& row = survey.json["reader"].emplace_back(measure_reader(file, io, cold, seconds));
+      const auto number = [&](const char* key) { return row[key].get<double>(); };
       survey.text +=
-          fmt::format("{:<6}  {:<5}  {:7.2f}  {:10.1f}  {:12.3f}  {:12.3f}\n", name, cache, 1e3 * speed.open_seconds,
-                      speed.tokens_per_second / 1e6, 1e3 * speed.p50_seconds, 1e3 * speed.p95_seconds);
+          fmt::format("{:<6}  {:<5}  {:7.2f}  {:10.1f}  {:12.3f}  {:12.3f}\n", plain_text(row["io"]),
+                      plain_text(row["cache"]), 1e3 * number("open_seconds"), number("tokens_per_second") / 1e6,
+                      1e3 * number("block_p50_seconds"), 1e3 * number("block_p95_seconds"));
     }
   }
-  return speeds;
 }
 
 // Returns the peak GFLOP/s, by the number of threads.
@@ -197,24 +281,25 @@ Survey survey_node(const std::string& corpus, const SurveySettings& settings, co
     survey.json[key] = Json::array();
 
   std::vector<Trial> trials = trials_for(job);
-  const Json readers = survey_readers(file, settings.duration / 80, survey);
+  survey_readers(file, settings.duration / 80, survey);
   const uint64_t loss_tokens = measure_trainers(job, trials, 0.8 * settings.duration, hooks.progress);
   const File text = sample_text(pack, static_cast<uint64_t>(std::min(5e5 * settings.duration, 1e8)));
   report_trainers(trials, survey_packing(text, trials, survey), survey);
 
-  const auto lead = [&](const char* io, const char* cache) {
-    return readers[io][cache].get<double>() / trials.front().speed.words_per_second;
+  // How many times faster a thread reads than it trains, in the order of survey_readers.
+  enum Reader : size_t { kCold, kWarm, kColdRead };
+  const auto lead = [&](Reader reader) {
+    return survey.json["reader"][size_t{reader}]["tokens_per_second"].get<double>() /
+           trials.front().speed.words_per_second;
   };
   std::string flags = trainer_flags(survey.json, model.deterministic);
-  if (lead("mmap", "cold") < 10 && lead("read", "cold") > kClearGain * lead("mmap", "cold")) flags += " --io read";
-  survey.json.update(
-      {{"loss_tokens", loss_tokens}, {"reader_to_worker", lead("mmap", "warm")}, {"recommended_flags", flags}});
+  if (lead(kCold) < 10 && lead(kColdRead) > kClearGain * lead(kCold)) flags += " --io read";
+  survey.json.update({{"loss_tokens", loss_tokens}, {"reader_to_worker", lead(kWarm)}, {"recommended_flags", flags}});
   survey.text += fmt::format(
       "\nEach loss is of a new model trained on the same {} tokens.\nEach thread reads for itself, at "
       "{:.0f} times the speed it trains, and {:.0f} times from disk.\n{}\nRecommended: {}\n",
-      format_count(loss_tokens), lead("mmap", "warm"), lead("mmap", "cold"),
-      lead("mmap", "cold") >= 5 ? "The threads are fed."
-                                : "The disk may hold them back: copy the pack to local scratch.",
+      format_count(loss_tokens), lead(kWarm), lead(kCold),
+      lead(kCold) >= 5 ? "The threads are fed." : "The disk may hold them back: copy the pack to local scratch.",
       flags);
   return survey;
 }

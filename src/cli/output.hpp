@@ -18,27 +18,24 @@ struct OutputStyle {
   }
 };
 
-class ResultOutput {
- public:
-  // With its help, that option writes the result's table of every item.
-  void declare(Options& options, const char* table_option = nullptr, const char* table_help = nullptr) {
-    if (table_help != nullptr) options.setting(table_option, table_path_, table_help);
-    options.setting("html", page_path_, "Write a self-contained page with charts");
-    options.bind(style_);
-  }
+struct ResultOutput {
+  // For the table of every item. A command that has one declares its option.
+  std::string table_path;
+  SHARDVEC_SETTING(std::string, page_path, "", "Write a self-contained page with charts", named("html"));
+  SHARDVEC_GROUP(OutputStyle, style);
 
   // Call it before long work. `other_output` is one that the command writes itself.
   void open(const std::string& other_output = {}) {
     size_t printed = 0;
-    for (const std::string& path : {page_path_, table_path_, other_output}) {
+    for (const std::string& path : {page_path, table_path, other_output}) {
       if (!path.empty() && is_standard_output(path)) ++printed;
     }
     may_print_ = printed == 0;
-    if (printed + (style_.json || style_.csv ? 1 : 0) > 1) {
+    if (printed + (style.json || style.csv ? 1 : 0) > 1) {
       fail<UsageError>("only one result can go to standard output; name a file for the other");
     }
-    if (!page_path_.empty()) page_.emplace(page_path_);
-    if (!table_path_.empty()) table_.emplace(table_path_);
+    if (!page_path.empty()) page_.emplace(page_path);
+    if (!table_path.empty()) table_.emplace(table_path);
   }
 
   bool wants_page() const { return page_.has_value(); }
@@ -48,13 +45,10 @@ class ResultOutput {
     if (table_) table_->write(result.item_table.csv());
     if (page_) page_->commit();
     if (table_) table_->commit();
-    if (may_print_) style_.show(result);
+    if (may_print_) style.show(result);
   }
 
  private:
-  OutputStyle style_;
-  std::string page_path_;
-  std::string table_path_;
   std::optional<AtomicFile> page_;
   std::optional<AtomicFile> table_;
   bool may_print_ = true;

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "cli/help.hpp"
-#include "cli/signals.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"

@@ -1,6 +1,7 @@
-// From a command line to an exit status.
+// From a command line to an exit status, and what signals do on the way.
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "cli/command.hpp"
@@ -14,5 +15,12 @@ ExitStatus run_program(int argc, char** argv, Transport& transport, const std::f
 
 // The one that run_program was given.
 Transport& program_transport();
+
+// A fatal signal removes partial outputs and locks, a file that shrinks under its mapping is named, and a closed pipe
+// or a file size limit becomes a write error.
+void install_signal_handlers();
+
+// From now on SIGUSR1, SIGTERM and SIGINT only set the flag. A second SIGINT is fatal.
+const std::atomic<bool>& catch_stop_signals();
 
 }  // namespace shardvec::cli

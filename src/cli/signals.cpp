@@ -1,10 +1,8 @@
-#include "cli/signals.hpp"
-
 #include <unistd.h>
 
 #include <csignal>
 
-#include "cli/command.hpp"
+#include "cli/program.hpp"
 #include "files/claim.hpp"
 #include "files/file.hpp"
 

@@ -2,40 +2,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
 #include <system_error>
 
 namespace shardvec {
-namespace {
-
-std::string_view remedy_for(int error_number) {
-  switch (error_number) {
-    case ENOENT:
-    case ENOTDIR:
-      return "; check the path, and that its folder exists";
-    case EACCES:
-    case EPERM:
-    case EROFS:
-      return "; check its permissions, or choose another place";
-    case ENOSPC:
-    case EDQUOT:
-      return "; free some space, or choose another disk";
-    case EFBIG:
-      return "; raise `ulimit -f`, or choose another disk";
-    case EISDIR:
-      return "; name a file";
-    case ENAMETOOLONG:
-      return "; choose a shorter name";
-    case ENOMEM:
-      return "; give the job more memory";
-    case EMFILE:
-      return "; raise `ulimit -n`";
-    default:
-      return "";
-  }
-}
-
-}  // namespace
-
 std::string spell_settings(std::string_view message, Spelling spelling, std::vector<std::string>* keys) {
   constexpr std::string_view kOpening = "⟦";
   constexpr std::string_view kClosing = "⟧";
@@ -58,9 +28,21 @@ std::string spell_settings(std::string_view message, Spelling spelling, std::vec
 }
 
 void fail_system(std::string_view name, std::string_view action, int error_number) {
+  static const std::vector<std::pair<std::set<int>, std::string_view>> remedies = {
+      {{ENOENT, ENOTDIR}, "check the path, and that its folder exists"},
+      {{EACCES, EPERM, EROFS}, "check its permissions, or choose another place"},
+      {{ENOSPC, EDQUOT}, "free some space, or choose another disk"},
+      {{EFBIG}, "raise `ulimit -f`, or choose another disk"},
+      {{EISDIR}, "name a file"},
+      {{ENAMETOOLONG}, "choose a shorter name"},
+      {{ENOMEM}, "give the job more memory"},
+      {{EMFILE}, "raise `ulimit -n`"}};
   if (error_number == EPIPE) throw ClosedPipe(fmt::format("{}: the reader closed the pipe", name), EPIPE);
-  const std::string cause = std::generic_category().message(error_number);
-  throw FileError(fmt::format("{}: cannot {}: {}{}", name, action, cause, remedy_for(error_number)), error_number);
+  std::string message = fmt::format("{}: cannot {}: {}", name, action, std::generic_category().message(error_number));
+  for (const auto& [causes, remedy] : remedies) {
+    if (causes.contains(error_number)) message.append("; ").append(remedy);
+  }
+  throw FileError(message, error_number);
 }
 
 }  // namespace shardvec

@@ -1,10 +1,8 @@
-#include "core/phases.hpp"
-
 #include <vector>
 
+#include "core/hooks.hpp"
 #include "core/matrix.hpp"
 #include "core/parallel.hpp"
-#include "core/progress.hpp"
 
 namespace shardvec {
 namespace {

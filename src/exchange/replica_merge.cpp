@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/parallel.hpp"
-#include "kernels/merge.hpp"
+#include "kernels/row_sweeps.hpp"
 
 namespace shardvec {
 namespace {

@@ -1,9 +1,10 @@
 // Keeps replicas of the model together while they train. A rank is whatever owns one: a process, or a group of threads.
 //
 // Row r belongs to rank r mod ranks, which holds its agreed value. In an exchange, each rank offers the due rows that
-// it touched to their owners, and the owners merge them (kernels/merge.hpp). They reply to each rank with the way from
-// its offer, or else from the old agreed value, to the new one. The rank adds that to its replica, on top of whatever
-// it has trained meanwhile. What the rounding of either message leaves over stays in the replica, and is offered again.
+// it touched to their owners, and the owners merge them (kernels/row_sweeps.hpp). They reply to each rank with the way
+// from its offer, or else from the old agreed value, to the new one. The rank adds that to its replica, on top of
+// whatever it has trained meanwhile. What the rounding of either message leaves over stays in the replica, and is
+// offered again.
 //
 // Replicas drift apart at the pace a row is trained, so the most frequent rows are due at every exchange, and each
 // further doubling of rank half as often.
@@ -12,7 +13,7 @@
 #include <atomic>
 
 #include "exchange/transport.hpp"
-#include "kernels/wire.hpp"
+#include "kernels/row_sweeps.hpp"
 #include "model/model.hpp"
 
 namespace shardvec {

@@ -65,10 +65,11 @@ bool bind_this_thread(std::span<const unsigned> cpus) {
   return hwloc_set_cpubind(this_machine(), bitmap_of(cpus).get(), HWLOC_CPUBIND_THREAD) == 0;
 }
 
-std::vector<unsigned> ids_of(const Topology& topology) {
-  std::vector<unsigned> ids;
-  for (const Cpu& cpu : topology.cpus) ids.push_back(cpu.id);
-  return ids;
+// Its ids, cores or nodes, in rising order.
+std::vector<unsigned> distinct(const Topology& topology, unsigned Cpu::*member) {
+  std::set<unsigned> found;
+  for (const Cpu& cpu : topology.cpus) found.insert(cpu.*member);
+  return {found.begin(), found.end()};
 }
 
 void bind_team(unsigned threads, std::span<const unsigned> cpus) {
@@ -109,17 +110,8 @@ Topology Topology::synthetic(const std::string& description, std::span<const uns
   return describe(load_hardware(description.c_str()).get(), bitmap_of(allowed).get());
 }
 
-size_t Topology::core_count() const {
-  std::set<unsigned> cores;
-  for (const Cpu& cpu : cpus) cores.insert(cpu.core);
-  return cores.size();
-}
-
-std::vector<unsigned> Topology::nodes() const {
-  std::set<unsigned> found;
-  for (const Cpu& cpu : cpus) found.insert(cpu.node);
-  return {found.begin(), found.end()};
-}
+size_t Topology::core_count() const { return distinct(*this, &Cpu::core).size(); }
+std::vector<unsigned> Topology::nodes() const { return distinct(*this, &Cpu::node); }
 
 Topology Topology::part(unsigned rank, unsigned ranks) const {
   const std::vector<unsigned> share = plan_share(*this, rank, ranks);
@@ -174,7 +166,7 @@ BoundThreads::BoundThreads(const Topology& topology, unsigned threads, Pinning p
   const std::vector<unsigned> plan =
       plan_pinning(topology, threads, overrules ? Pinning::on : pinning, openmp_binds && !overrules);
   if (plan.empty()) return;
-  all_cpus_ = ids_of(topology);
+  all_cpus_ = distinct(topology, &Cpu::id);
   threads_ = threads;
 #pragma omp parallel num_threads(threads_)
   bind_this_thread(std::span(plan).subspan(thread_number(), 1));
@@ -183,8 +175,8 @@ BoundThreads::BoundThreads(const Topology& topology, unsigned threads, Pinning p
 BoundThreads::~BoundThreads() { bind_team(threads_, all_cpus_); }
 
 BoundThreads::BoundThreads(const Topology& part, const Topology& whole, unsigned threads, Pinning pinning)
-    : all_cpus_(ids_of(whole)), threads_(pinning == Pinning::off ? 0 : threads) {
-  bind_team(threads_, ids_of(part));
+    : all_cpus_(distinct(whole, &Cpu::id)), threads_(pinning == Pinning::off ? 0 : threads) {
+  bind_team(threads_, distinct(part, &Cpu::id));
 }
 
 bool place_pages(const PageBuffer& buffer, const Topology& topology) {
@@ -205,7 +197,7 @@ std::string placement_fault(const Topology& topology) {
   // On a thread of its own, whose binding need not be undone.
   std::thread([&] {
     if (!place_pages(page, topology)) refused("memory");
-    if (!bind_this_thread(ids_of(topology))) refused("threads");
+    if (!bind_this_thread(distinct(topology, &Cpu::id))) refused("threads");
   }).join();
   return fault;
 }

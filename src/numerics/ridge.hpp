@@ -1,7 +1,7 @@
 // Ridge regression with a free intercept, whose penalty is chosen by leaving out one row at a time.
 #pragma once
 
-#include "core/progress.hpp"
+#include "core/hooks.hpp"
 #include "numerics/algebra.hpp"
 
 namespace shardvec {

@@ -1,5 +1,3 @@
-#include "sweep/grid.hpp"
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -8,6 +6,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "job/train_settings.hpp"
+#include "sweep/run.hpp"
 #include "text/strings.hpp"
 
 namespace shardvec {
@@ -127,13 +126,6 @@ void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>
   }
 }
 
-GridAxis seed_axis(uint32_t seeds) {
-  GridAxis axis{"seed", {}, true};
-  for (uint32_t seed = 1; seed <= seeds; ++seed)
-    axis.choices.push_back({std::to_string(seed), fmt::format("--seed={}", seed)});
-  return axis;
-}
-
 }  // namespace
 
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
@@ -143,10 +135,13 @@ std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<
   for (const GridAxis& axis : axes) {
     for (const GridPoint& start : std::exchange(grid, {})) branch(start, axis, grid);
   }
+  GridAxis seed_axis{"seed", {}, true};
+  for (uint32_t seed = 1; seed <= seeds; ++seed)
+    seed_axis.choices.push_back({std::to_string(seed), fmt::format("--seed={}", seed)});
   const bool has_seed = std::ranges::count(axes, "seed", &GridAxis::name) > 0;
   for (const GridPoint& start : std::exchange(grid, {})) {
     check_point(start);
-    has_seed ? grid.push_back(start) : branch(start, seed_axis(seeds), grid);
+    has_seed ? grid.push_back(start) : branch(start, seed_axis, grid);
   }
   for (GridPoint& point : grid) std::ranges::sort(point.train_arguments);
   return grid;

@@ -1,5 +1,3 @@
-#include "sweep/job_array.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -7,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "files/atomic_file.hpp"
+#include "sweep/sweep.hpp"
 
 namespace shardvec {
 namespace {

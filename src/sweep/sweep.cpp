@@ -67,44 +67,41 @@ Json scores_of(const Json& run) {
 
 }  // namespace
 
-Sweep::Sweep(const std::string& corpus, SweepSettings settings, const Hooks& hooks)
-    : settings_(std::move(settings)), grid_(chosen_grid(settings_)), job_(shared_by_runs(corpus, settings_, hooks)) {
-  for (const GridPoint& point : grid_) {
-    if (!runs_.emplace_back(job_, point).is_finished()) unfinished_.push_back(runs_.back());
+Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mode, const ArraySettings& array,
+                const Hooks& hooks, const std::function<const std::atomic<bool>&()>& stop_flag) {
+  const std::vector<GridPoint> grid = chosen_grid(settings);
+  const SweepJob job = shared_by_runs(corpus, settings, hooks);
+  std::vector<SweepRun> runs;
+  std::vector<SweepRun> unfinished;
+  for (const GridPoint& point : grid) {
+    if (!runs.emplace_back(job, point).is_finished()) unfinished.push_back(runs.back());
   }
-  hooks.say(Level::info, "{} of {} runs in {} are finished", runs_.size() - unfinished_.size(), runs_.size(),
-            settings_.folder);
-}
+  hooks.say(Level::info, "{} of {} runs in {} are finished", runs.size() - unfinished.size(), runs.size(),
+            settings.folder);
 
-RunOutcome Sweep::run(const std::atomic<bool>& stop) const {
-  RunOutcome worst = RunOutcome::done;
-  for (size_t index = 0; index < unfinished_.size() && worst != RunOutcome::stopped; ++index) {
-    job_.hooks.say(Level::info, "run {} of {}: {}", index + 1, unfinished_.size(), unfinished_[index].name());
-    worst = std::max(worst, stop ? RunOutcome::stopped : unfinished_[index].finish(stop));
+  Sweep sweep;
+  if (mode == SweepMode::slurm && !unfinished.empty()) {
+    settings.only.clear();
+    Arguments command = as_arguments(settings);
+    command.insert(command.begin(), {job.program, "sweep"});
+    command.push_back(corpus);
+    Arguments names;
+    for (const SweepRun& each : unfinished) names.push_back(each.name());
+    sweep.json = make_job_array(job.folder, command, names, array, stop_flag());
+    if (!array.no_submit)
+      hooks.say(Level::info, "submitted {} runs as job {}; the same command with --collect shows the table",
+                names.size(), plain_text(sweep.json["job"]));
+    return sweep;
   }
-  return worst;
-}
-
-Json Sweep::submit(const ArraySettings& array, const std::atomic<bool>& stop) const {
-  SweepSettings whole = settings_;
-  whole.only.clear();
-  Arguments command = as_arguments(whole);
-  command.insert(command.begin(), {job_.program, "sweep"});
-  command.push_back(job_.corpus);
-
-  std::vector<std::string> names;
-  for (const SweepRun& each : unfinished_) names.push_back(each.name());
-  Json job = make_job_array(job_.folder, command, names, array, stop);
-  if (!array.no_submit)
-    job_.hooks.say(Level::info, "submitted {} runs as job {}; the same command with --collect shows the table",
-                   names.size(), plain_text(job["job"]));
-  return job;
-}
-
-Json Sweep::results() const {
-  Json results = Json::array();
-  for (const SweepRun& each : runs_) results.push_back(each.result());
-  return results;
+  if (mode != SweepMode::collect) {
+    const std::atomic<bool>& stop = stop_flag();
+    for (size_t index = 0; index < unfinished.size() && sweep.outcome != RunOutcome::stopped; ++index) {
+      hooks.say(Level::info, "run {} of {}: {}", index + 1, unfinished.size(), unfinished[index].name());
+      sweep.outcome = std::max(sweep.outcome, stop ? RunOutcome::stopped : unfinished[index].finish(stop));
+    }
+  }
+  for (const SweepRun& each : runs) sweep.json.push_back(each.result());
+  return sweep;
 }
 
 ResultTable tabulate_runs(const Json& results, bool for_csv) {

@@ -3,7 +3,6 @@
 
 #include "analysis/eval/benchmarks.hpp"
 #include "report/result_table.hpp"
-#include "sweep/job_array.hpp"
 #include "sweep/run.hpp"
 
 namespace shardvec {
@@ -23,31 +22,33 @@ struct SweepSettings {
   SHARDVEC_SETTING(Arguments, only, {}, "Do or show just the run of this name", takes("RUN"));
 };
 
-class Sweep {
- public:
-  // Checks every run's settings, the evaluation sets, and whatever the folder holds. It writes nothing.
-  Sweep(const std::string& corpus, SweepSettings settings, const Hooks& hooks);
-  Sweep(const Sweep&) = delete;
-  Sweep& operator=(const Sweep&) = delete;
-
-  // As it was found.
-  bool is_finished() const { return unfinished_.empty(); }
-  // One after another. Once `stop` is set, the current run saves and no other starts.
-  RunOutcome run(const std::atomic<bool>& stop) const;
-  // Returns what make_job_array does.
-  Json submit(const ArraySettings& array, const std::atomic<bool>& stop) const;
-  // An array of SweepRun::result(), as they stand now.
-  Json results() const;
-
- private:
-  SweepSettings settings_;
-  std::vector<GridPoint> grid_;
-  SweepJob job_;
-  std::vector<SweepRun> runs_;
-  std::vector<SweepRun> unfinished_;
+struct ArraySettings {
+  SHARDVEC_SETTING(Arguments, sbatch, {}, "An option of sbatch for the array, such as partition=short",
+                   takes("NAME[=VALUE]"));
+  SHARDVEC_SETTING(std::optional<uint32_t>, max_tasks, {}, "Share the runs among at most N tasks",
+                   range(1, 4000001).default_is("the site's limit, or 1001 with --no-submit"));
+  SHARDVEC_SETTING(bool, no_submit, false, "With --slurm, only write DIR/sweep.sbatch");
 };
 
-// Of Sweep::results().
+// A sweep as a Slurm job array, in which each task runs `sweep --only` for its share of the runs.
+// Writes <folder>/sweep.sbatch, and submits it unless told not to. `command` runs the whole sweep.
+// Returns the "script", its "tasks", and the "job" if it was submitted.
+Json make_job_array(const Path& folder, const Arguments& command, const Arguments& runs, const ArraySettings& settings,
+                    const std::atomic<bool>& stop);
+
+enum class SweepMode { here, slurm, collect };
+
+struct Sweep {
+  RunOutcome outcome = RunOutcome::done;
+  // What make_job_array returned, if it was called, and otherwise an array of SweepRun::result().
+  Json json = {};
+};
+
+// Checks every run's settings, the evaluation sets, and whatever the folder holds. Only then does it ask for the stop
+// flag, and do the unfinished runs. Once that is set, the current run saves and no other starts.
+Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mode, const ArraySettings& array,
+                const Hooks& hooks, const std::function<const std::atomic<bool>&()>& stop_flag);
+
 // A column of scores is headed by its set's path in CSV, and by only the file's name on a terminal.
 ResultTable tabulate_runs(const Json& results, bool for_csv);
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/compose.hpp"
+#include "kernels/row_sweeps.hpp"
 
 namespace shardvec {
 namespace {

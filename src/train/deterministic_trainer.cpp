@@ -10,8 +10,7 @@
 #include <bit>
 
 #include "core/parallel.hpp"
-#include "core/phases.hpp"
-#include "kernels/merge.hpp"
+#include "kernels/row_sweeps.hpp"
 #include "train/private_rows.hpp"
 #include "train/trainer.hpp"
 

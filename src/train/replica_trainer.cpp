@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/hooks.hpp"
 #include "core/parallel.hpp"
-#include "core/progress.hpp"
 #include "exchange/replica_merge.hpp"
 #include "train/trainer.hpp"
 

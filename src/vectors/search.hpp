@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "core/hooks.hpp"
 #include "core/matrix.hpp"
-#include "core/progress.hpp"
 
 namespace shardvec {
 

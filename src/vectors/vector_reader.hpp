@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/progress.hpp"
+#include "core/hooks.hpp"
 #include "text/input/stream.hpp"
 #include "vectors/vector_format.hpp"
 #include "vectors/vectors.hpp"

@@ -1,4 +1,4 @@
-#include "core/phases.hpp"
+#include "core/parallel.hpp"
 
 #include <algorithm>
 

@@ -8,8 +8,7 @@
 #include "core/matrix.hpp"
 #include "core/random.hpp"
 #include "kernels/instruction_set.hpp"
-#include "kernels/merge.hpp"
-#include "kernels/wire.hpp"
+#include "kernels/row_sweeps.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {

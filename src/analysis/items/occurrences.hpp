@@ -2,7 +2,7 @@
 // threads nor, for one item, on which others are sought.
 #pragma once
 
-#include "core/progress.hpp"
+#include "core/hooks.hpp"
 #include "corpus/pack.hpp"
 
 namespace shardvec {

@@ -31,11 +31,11 @@ Arguments repeat_flag(const Arguments& arguments, std::string_view flag, size_t 
 template <class Settings>
 struct RunsCommand : Command {
   // With its help, that option writes the result's table of every item.
-  const char* table_option = nullptr;
-  const char* table_help = nullptr;
+  const char* table_option;
+  const char* table_help;
   SHARDVEC_POSITIONAL(Arguments, paths, "VECTORS", "Vector files, one for each run, or a folder of runs", required());
-  ResultOutput output;
-  SHARDVEC_DECLARE(output.declare(options, table_option, table_help));
+  SHARDVEC_DECLARE(if (table_help != nullptr) options.setting(table_option, output.table_path, table_help));
+  SHARDVEC_GROUP(ResultOutput, output);
   SHARDVEC_GROUP(Settings, settings);
 
   explicit RunsCommand(const char* option = nullptr, const char* text = nullptr)
@@ -121,8 +121,7 @@ struct EmbedCommand : Command {
   SHARDVEC_GROUP(VectorTarget, target);
   EmbedSettings settings;
   SHARDVEC_DECLARE(options.bind_except(settings, {"spread"}));
-  ResultOutput output;
-  SHARDVEC_DECLARE(output.declare(options));
+  SHARDVEC_GROUP(ResultOutput, output);
 
   void run() override {
     output.open(target.path);
@@ -149,8 +148,8 @@ struct DriftCommand : Command {
   SHARDVEC_SETTING(Arguments, period, {}, "A period's name and its runs or their folder, earliest period first",
                    takes("NAME=VECTORS...").required());
   SHARDVEC_GROUP(DriftSettings, settings);
-  ResultOutput output;
-  SHARDVEC_DECLARE(output.declare(options, "per-word", "Write every tested word's change as CSV"));
+  SHARDVEC_DECLARE(options.setting("per-word", output.table_path, "Write every tested word's change as CSV"));
+  SHARDVEC_GROUP(ResultOutput, output);
 
   Arguments translate(Arguments arguments) const override {
     return repeat_flag(arguments, "--period", arguments.size() + 1);

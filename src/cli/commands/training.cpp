@@ -2,7 +2,6 @@
 #include "bench/node_survey.hpp"
 #include "cli/output.hpp"
 #include "cli/program.hpp"
-#include "cli/signals.hpp"
 #include "job/needs.hpp"
 #include "job/train_files.hpp"
 #include "sweep/sweep.hpp"
@@ -52,14 +51,11 @@ struct SweepCommand : Command {
   void run() override {
     if (!slurm && !collect && (array.no_submit || array.max_tasks || !array.sbatch.empty()))
       fail<UsageError>("--sbatch, --max-tasks and --no-submit describe a job array; add --slurm");
-    const Sweep sweep(corpus, settings, {.notify = log_text});
-    if (slurm && !collect && !sweep.is_finished()) {
-      const Json job = sweep.submit(array, catch_stop_signals());
-      return print(style.json ? json_text(job) : plain_text(job[array.no_submit ? "script" : "job"]) + '\n');
-    }
-    const RunOutcome outcome = collect ? RunOutcome::done : sweep.run(catch_stop_signals());
+    const SweepMode mode = collect ? SweepMode::collect : slurm ? SweepMode::slurm : SweepMode::here;
+    const auto [outcome, results] = run_sweep(corpus, settings, mode, array, {.notify = log_text}, catch_stop_signals);
+    if (results.contains("script"))
+      return print(style.json ? json_text(results) : plain_text(results[array.no_submit ? "script" : "job"]) + '\n');
     if (outcome == RunOutcome::stopped) log(Level::warning, "stopped early; the same command resumes the sweep");
-    const Json results = sweep.results();
     const ResultTable table = tabulate_runs(results, style.csv);
     print(style.json ? json_text({{"runs", results}}) : style.csv ? table.csv() : table.text());
     if (outcome != RunOutcome::done) status = outcome == RunOutcome::stopped ? kStoppedEarly : kFailed;

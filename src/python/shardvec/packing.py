@@ -95,19 +95,18 @@ def pack_documents(
                 job.finish(adding)
                 adding = job.start(packer.add, batch)
             job.finish(adding)
-            *totals, notes = job.finish(job.start(packer.finish))
+            summary = job.finish(job.start(packer.finish))
         finally:
             job.start(packer.close)
     if missing:
-        notes.append(f"missing documents skipped: {missing}")
-    return finished(output, totals, notes)
+        summary[-1].append(f"missing documents skipped: {missing}")
+    return finished(output, summary)
 
 
-def finished(output: PathLike, totals: list[int], notes: list[str]) -> Corpus:
-    for note in notes:
+def finished(output: PathLike, summary: tuple[int, int, int, int, list[str]]) -> Corpus:
+    for note in summary[-1]:
         warn(note)
-    documents, sentences, tokens, vocabulary = totals
-    return Corpus(Path(output).absolute(), documents, sentences, tokens, vocabulary, notes)
+    return Corpus(Path(output).absolute(), *summary)
 
 
 @takes_settings
@@ -119,10 +118,8 @@ def pack(source: Any, output: PathLike, **settings: Any) -> Corpus:
     """
     paths, tables = paths_in(source), table_files(source)
     if paths and not tables:
-        *totals, notes = run(
-            _core.pack, [*map(os.fsencode, paths)], os.fsencode(output), settings_for("pack", settings)
-        )
-        return finished(output, totals, notes)
+        summary = run(_core.pack, [*map(os.fsencode, paths)], os.fsencode(output), settings_for("pack", settings))
+        return finished(output, summary)
     if any(os.path.exists(output) and path.samefile(output) for path in tables):
         raise ValueError(f"{os.fspath(output)}: it is an input too; name another output")
     return pack_documents(documents_in(source, settings.pop("text_field", None)), output, settings)
