@@ -85,6 +85,13 @@ class Reading {
     return size_ >= sought_->fewest_columns && (is_regular(5) || layout.dialect.separator == ' ');
   }
 
+  // A quick look that spares most prose the next question.
+  bool has_leading_numbers() const {
+    return 2 * static_cast<size_t>(
+                   std::ranges::count_if(rows_, [](const SampledRow& row) { return !is_letter(row.text.front()); })) >
+           sampled_;
+  }
+
   // Whether the lines begin 1, 2, 3 and so on, before a word.
   bool counts_rows() const {
     size_t steps = 0;
@@ -264,9 +271,10 @@ TableLayout find_layout(std::string_view text, const TableSought& sought) {
   }
   if (best && (best->is_headed() || !lone.is_headed() || !best->layout.columns_of_numbers().empty()))
     return best->layout;
+  if (lone.is_headed() || !lone.has_leading_numbers()) return lone.layout;
   const TableSought headless = {.fewest_rows = sought.fewest_rows, .may_have_header = false};
   const Reading numbered(text, {' ', false, true}, headless);
-  return !lone.is_headed() && numbered.counts_rows() ? numbered.layout : lone.layout;
+  return numbered.counts_rows() ? numbered.layout : lone.layout;
 }
 
 std::optional<size_t> TableLayout::find_column(std::string_view heading, std::string_view name) const {

@@ -81,14 +81,16 @@ Cells TableRow::cells() const {
 bool TableRow::is_comment() const {
   const std::string_view line = trim(text_);
   if (line.starts_with("```")) return true;
-  if (line.find_first_of("#;%") != 0 && !line.starts_with("//")) return false;
+  if (line.substr(0, 1).find_first_of("#;%") != 0 && !line.starts_with("//")) return false;
   const size_t end = line.find_first_not_of("#;%/-=*");
   return end == kNowhere || line[end] == ' ';
 }
 
 std::optional<double> cell_number(std::string_view cell) {
   constexpr size_t kLongest = 100;
-  if (cell.size() > kLongest) return std::nullopt;
+  if (cell.size() > kLongest ||
+      std::ranges::all_of(cell.substr(0, 4), [](char byte) { return is_letter(byte) || byte == ' '; }))
+    return std::nullopt;
   // Wide digits, and the minus sign of typesetters.
   std::string plain;
   if (!std::ranges::all_of(cell, is_ascii)) {
@@ -105,7 +107,8 @@ std::optional<double> cell_number(std::string_view cell) {
 }
 
 bool is_missing_value(std::string_view cell) {
-  return is_among(ascii_lower(cell), {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "-", ".", "?"});
+  return cell.size() <= 4 &&
+         is_among(ascii_lower(cell), {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "-", ".", "?"});
 }
 
 bool is_summary_label(std::string_view cell) {
