@@ -25,6 +25,6 @@ else
 fi
 
 show "$shardvec" pack "$folder/text.txt" -o "$folder/corpus.svp"
-show "$shardvec" train "$folder/corpus.svp" -o "$folder/vectors.bin" "${settings[@]}"
-show "$shardvec" similar "$folder/vectors.bin" "${words[@]}"
-printf '\nTry words of your own:\n  %s similar %s\n' "$shardvec" "$folder/vectors.bin"
+show "$shardvec" train "$folder/corpus.svp" -o "$folder/model.svv" "${settings[@]}"
+show "$shardvec" similar "$folder/model.svv" "${words[@]}"
+printf '\nTry words of your own:\n  %s similar %s\n' "$shardvec" "$folder/model.svv"

@@ -34,6 +34,15 @@ struct Scores {
 // The settings `analogies` and `pairs` name the sets.
 Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor = {});
 
+// As the commands `cosine` and `similar`, so a model with resamples gives intervals.
+Forms cosines(const WordVectors& vectors, const std::vector<std::pair<std::string, std::string>>& pairs,
+              const Monitor& monitor = {});
+Forms similar(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings = {},
+              const Monitor& monitor = {});
+
+// Agreement between disjoint parts of the corpus, and scores, against their size.
+Forms curve(const std::filesystem::path& corpus, const Settings& settings = {}, const Monitor& monitor = {});
+
 struct Alignment {
   WordVectors vectors;  // all of `other`, rotated
   double mean_cosine;

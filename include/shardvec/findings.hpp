@@ -6,11 +6,12 @@
 
 namespace shardvec::api {
 
-// A mean over runs. What is undefined, such as the spread of one run or the place of an unknown item, is NaN.
+// A mean over runs, or the whole corpus's figure for a model with resamples. What is undefined, such as the spread of
+// one run or the place of an unknown item, is NaN.
 struct Estimate {
   double mean;
   double sd;
-  double low;  // of the 95% interval
+  double low;  // of resamples' 95% interval, or of bootstrap runs' rough band
   double high;
   std::vector<double> runs;
 };
@@ -91,11 +92,11 @@ struct ChangedWord {
   std::string word;
   Estimate change;
   double noise;
-  double p;
+  double z;
 };
 
 struct Changes {
-  std::vector<ChangedWord> words;  // every tested word, the most changed first
+  std::vector<ChangedWord> words;  // every ranked word, the most changed first
   Forms forms;
 };
 

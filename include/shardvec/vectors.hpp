@@ -53,6 +53,8 @@ class Ngrams {
   std::shared_ptr<Subwords> subwords_;
 };
 
+class WordVectors;
+
 // What a model has beside its words and their rows. All may be left empty.
 struct ModelExtras {
   std::span<const std::uint64_t> counts = {};
@@ -62,6 +64,8 @@ struct ModelExtras {
   MatrixView tree = {};
   MatrixView positions = {};
   std::string attachment = {};
+  // Its resamples are kept, if the words and rows are still its own.
+  const WordVectors* resampled = nullptr;
 };
 
 // Cheap to copy, and safe to query from many threads. Words are looked up exactly as given. Views stay valid while any
@@ -99,6 +103,10 @@ class WordVectors {
   // Any bytes of the caller's, which a model file keeps.
   const std::string& attachment() const;
 
+  // How many models of random halves it has, and one of them, from 0: aligned, at length 1, and without the words
+  // that its half lacks.
+  std::size_t resamples() const;
+  WordVectors resample(std::size_t index) const;
   // Of a model with subwords.
   std::optional<Ngrams> ngrams() const;
   // A word's row, or else the mean of its n-grams; contains() tells which. Empty if it has neither.

@@ -37,6 +37,7 @@ void rotate_onto(const Matrix& base, Vectors& other, const SharedRows& shared, s
   for (Matrix* rows : {&other.matrix, &other.context, &other.tree, other.subwords ? &other.subwords->rows : nullptr}) {
     if (rows != nullptr && rows->rows() > 0) multiply_rows(*rows, rotation, threads);
   }
+  change_resamples(other.resamples, base.dim(), threads, [&](Matrix& rows) { multiply_rows(rows, rotation, threads); });
   // They weigh each dimension apart, which no rotation keeps.
   other.positions = {};
 }
@@ -126,6 +127,9 @@ AlignedVectors average_runs(const Runs& runs, unsigned threads, const Hooks& hoo
     if (hooks.progress) hooks.progress({"averaging", "runs", index, runs.series.count});
     WordSpace run = runs.series.open(index);
     each_run.push_back({{"file", run.name()}, {"words", run.words().size()}});
+    if (run.provenance().resamples > 0)
+      hooks.say(Level::warning, "{}: an average has no resamples; for both, train with ⟦ensemble⟧ and ⟦resamples⟧",
+                run.name());
     had_ngrams |= run.subwords() != nullptr;
     largest = std::max(largest, run.words().size());
     if (index == 0) {

@@ -16,37 +16,45 @@ namespace shardvec {
 namespace {
 
 struct TestFigures {
-  void add(const GroupDifference& found) {
-    leaning.add(found.difference);
-    effect_size.add(found.effect_size);
-    p.add(found.p);
-    p_two_sided.add(found.p_two_sided);
+  void add(const GroupDifference& plain, const GroupDifference& adjusted, double largest_effect) {
+    leaning.add(plain.difference);
+    adjusted_leaning.add(adjusted.difference);
+    effect_size.add(plain.effect_size);
+    // The bounds must hold for every run, and runs may differ in their words.
+    effect_size.highest = std::max(effect_size.highest, largest_effect);
+    effect_size.lowest = -effect_size.highest;
   }
-
   void put(Json& row, const Spread& spread) const {
     spread.put(row, "leaning", leaning);
+    spread.put(row, "adjusted_leaning", adjusted_leaning);
     spread.put(row, "effect_size", effect_size);
-    spread.put(row, "p", p);
-    spread.put(row, "p_two_sided", p_two_sided);
+    Spread().put(row, "p", {{test.p}});
+    Spread().put(row, "p_two_sided", {{test.p_two_sided}});
   }
 
   Figure leaning = Figure::within(-4, 4);  // of an item, or one set's mean less the other's
-  Figure effect_size = Figure::within(0, 0);
-  Figure p = Figure::within(0, 1);
-  Figure p_two_sided = Figure::within(0, 1);
+  Figure adjusted_leaning = Figure::within(-8, 8);
+  Figure effect_size = {{}, 0, 0, true};
+  PermutationTest test = {std::nan(""), std::nan("")};
 };
+
+constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+constexpr GroupDifference kNoDifference = {kNone, kNone};
 
 struct Association {
   struct Set {
     std::string name;
     std::vector<size_t> rows;  // among all the sets' items, without repeats
   };
-
   std::vector<Set> targets;
   std::vector<Set> attributes;
   TestFigures overall;             // of two sets of targets
   std::vector<TestFigures> items;  // of each target
-  bool is_exact = false;           // of the overall test, or else of the items'
+  Figure adjusted_effect_size = {.is_standardized = true};
+  Figure frequency_correlation = Figure::within(-1, 1);
+  // By target and attribute, in each run on the whole corpus.
+  std::vector<std::vector<Figure>> cosines;
+  bool is_exact = true;  // of the overall test, or else of the items'
 };
 
 // Appends their items to `items`.
@@ -81,58 +89,114 @@ void drop_repeats(std::span<Association::Set> rivals, std::span<const ItemEviden
   }
 }
 
-// The rows of two sets' items that have vectors, the first set's first.
-struct RivalRows {
-  RivalRows(std::span<const Association::Set> sets, const ItemVectors& items, const std::string& run) {
+// The values that the items of one set or two have, the first set's first.
+struct Rivals {
+  Rivals(std::span<const Association::Set> sets, const std::function<double(size_t row)>& value_of) {
     for (const Association::Set& set : sets) {
-      first = rows.size();
+      first = values.size();
       for (const size_t row : set.rows) {
-        if (items.evidence[row].has_vector()) rows.push_back(row);
+        if (const double value = value_of(row); !std::isnan(value)) values.push_back(value);
       }
-      if (rows.size() == first) fail("{}: none of its items has a vector in {}; write one item a line", set.name, run);
     }
   }
+  bool has_both() const { return first > 0 && first < values.size(); }
+  GroupDifference compare() const { return has_both() ? compare_groups(values, first) : kNoDifference; }
+  double largest_effect() const { return has_both() ? largest_effect_size(values.size(), first) : 0; }
 
-  std::vector<size_t> rows;
+  std::vector<double> values;
   size_t first = 0;
 };
 
-void add_difference(TestFigures& figures, std::span<const double> values, size_t first,
-                    const AssociateSettings& settings, const std::function<void()>& now_and_then) {
-  figures.add(compare_groups(values, first, settings.permutations, settings.seed, now_and_then));
-  // The bounds must hold for every run, and runs may differ in their words.
-  figures.effect_size.highest = std::max(figures.effect_size.highest, largest_effect_size(values.size(), first));
-  figures.effect_size.lowest = -figures.effect_size.highest;
+// The mean leaning of the words near each rank, without the test's own items.
+class UsualLeanings {
+ public:
+  UsualLeanings(const Association& association, const WordSpace& run, const ItemVectors& items)
+      : rows_(run.matrix()), direction_(rows_.dim()) {
+    float sign = 1;
+    for (const Association::Set& set : association.attributes) {
+      const auto known = std::ranges::count_if(set.rows, [&](size_t row) { return items.evidence[row].has_vector(); });
+      for (const size_t row : set.rows)
+        add_scaled(direction_, items.matrix.row(row).data(), sign / static_cast<float>(known));
+      sign = -1;
+    }
+    for (const ItemEvidence& item : items.evidence) own_.insert(rank_of(item));
+  }
+
+  // What is no word of the vectors is rarer than them all.
+  size_t rank_of(const ItemEvidence& item) const {
+    return item.known_words == 0 || item.is_composed ? rows_.rows() : item.rarest_row;
+  }
+
+  double at(size_t rank) const {
+    constexpr size_t kLeastReach = 25;
+    constexpr size_t kMostPeers = 1000;
+    // As far on each side, or a trend would bias the mean.
+    const size_t reach = kLeastReach + std::min(rank / 5, rows_.rows() - rank);
+    Figure peers;
+    for (size_t row = rank - std::min(rank, reach); row < std::min(rank + reach, rows_.rows());
+         row += divide_up(2 * reach, kMostPeers)) {
+      if (!own_.contains(row) && has_vector(rows_.row(row))) peers.add(dot(rows_.row(row), direction_));
+    }
+    return peers.mean();
+  }
+
+ private:
+  const Matrix& rows_;
+  std::vector<float> direction_;
+  std::set<size_t> own_;
+};
+
+void associate_in_run(Association& result, const WordSpace& run, const ItemVectors& items, unsigned threads) {
+  const auto has = [&](size_t row) { return items.evidence[row].has_vector(); };
+  for (const auto* sets : {&result.targets, &result.attributes}) {
+    for (const Association::Set& set : *sets) {
+      if (!run.resample() && std::ranges::none_of(set.rows, has))
+        fail("{}: none of its items has a vector in {}; write one item a line", set.name, run.name());
+    }
+  }
+  const UsualLeanings usual(result, run, items);
+  parallel_for(result.items.size(), threads, [&](size_t target) {
+    const Rivals cosines(result.attributes, [&](size_t row) {
+      const double value = has(target) && has(row) ? dot(items.matrix.row(target), items.matrix.row(row)) : kNone;
+      if (!run.resample()) result.cosines[target][row - result.items.size()].add(value);
+      return value;
+    });
+    const GroupDifference found = cosines.compare();
+    result.items[target].add(found, {found.difference - usual.at(usual.rank_of(items.evidence[target])), kNone},
+                             cosines.largest_effect());
+  });
+  const auto leaning_of = [&](size_t row) { return result.items[row].leaning.values.back(); };
+  const Rivals leanings(result.targets, leaning_of);
+  const Rivals adjusted(result.targets, [&](size_t row) { return result.items[row].adjusted_leaning.values.back(); });
+  const Rivals frequencies(result.targets, [&](size_t row) {
+    return std::isnan(leaning_of(row)) ? kNone : -static_cast<double>(usual.rank_of(items.evidence[row]));
+  });
+  result.overall.add(leanings.compare(), adjusted.compare(), leanings.largest_effect());
+  result.adjusted_effect_size.add(adjusted.compare().effect_size);
+  result.frequency_correlation.add(spearman(leanings.values, frequencies.values));
 }
 
-void associate_in_run(Association& result, const ItemVectors& items, const std::string& run,
-                      const AssociateSettings& settings, const Hooks& hooks) {
-  const RivalRows targets(result.targets, items, run);
-  const RivalRows attributes(result.attributes, items, run);
-  std::vector<double> leanings(targets.rows.size());
+// Once, on the whole corpus's cosines, or on their means over the runs.
+void test_association(Association& result, const AssociateSettings& settings, const Hooks& hooks) {
   std::mutex mutex;
   size_t furthest = 0;
-  const auto report = [&](size_t item) {
-    const std::lock_guard lock(mutex);
-    furthest = std::max(furthest, item);
-    if (hooks.progress) hooks.progress({"testing", "items", furthest, leanings.size()});
+  std::vector<double> leanings(result.items.size());
+  const auto test = [&](const Rivals& rivals, size_t item) {
+    if (!rivals.has_both()) return PermutationTest{kNone, kNone};
+    return test_groups(rivals.values, rivals.first, settings.permutations, settings.seed, [&] {
+      const std::lock_guard lock(mutex);
+      furthest = std::max(furthest, item);
+      result.is_exact = tries_every_division(rivals.values.size(), rivals.first, settings.permutations);
+      if (hooks.progress) hooks.progress({"testing", "items", furthest, leanings.size()});
+    });
   };
-  parallel_for(leanings.size(), settings.vectors.runs.threads, [&](size_t i) {
-    std::vector<double> cosines;
-    for (const size_t row : attributes.rows)
-      cosines.push_back(dot(items.matrix.row(targets.rows[i]), items.matrix.row(row)));
-    TestFigures& figures = result.items[targets.rows[i]];
-    add_difference(figures, cosines, attributes.first, settings, [&] { report(i); });
-    leanings[i] = figures.leaning.values.back();
+  parallel_for(leanings.size(), settings.vectors.runs.threads, [&](size_t target) {
+    const Rivals cosines(result.attributes,
+                         [&](size_t row) { return result.cosines[target][row - leanings.size()].mean(); });
+    leanings[target] = cosines.compare().difference;
+    result.items[target].test = test(cosines, target);
   });
-  for (size_t row = 0; row < result.items.size(); ++row) {
-    if (!items.evidence[row].has_vector())
-      result.items[row].add({std::nan(""), std::nan(""), std::nan(""), std::nan("")});
-  }
-  if (result.targets.size() == 2)
-    add_difference(result.overall, leanings, targets.first, settings, [&] { report(leanings.size()); });
-  const RivalRows& divided = result.targets.size() == 2 ? targets : attributes;
-  result.is_exact = tries_every_division(divided.rows.size(), divided.first, settings.permutations);
+  result.overall.test = test({result.targets, [&](size_t row) { return leanings[row]; }}, leanings.size());
 }
 
 Method association_method(const Association& association, const Spread& spread, const AssociateSettings& settings) {
@@ -145,14 +209,19 @@ Method association_method(const Association& association, const Spread& spread, 
                   "permutations of the {}.",
                   association.is_exact ? "all" : format_count(settings.permutations) + " random",
                   is_whole ? "targets" : "attributes"));
-  if (spread.runs > 1) method.add(fmt::format("Both were averaged over {}.", spread.runs_in_words()));
-  return method;
+  if (spread.runs > 1 && !spread.has_intervals())
+    method.add("Each p-value was computed once, on the runs' mean cosines.");
+  if (spread.has_intervals())
+    method.add(
+        "An effect size's variance included half the squared difference between the whole corpus and the mean of its "
+        "halves.");
+  return method.add(
+      "Adjusted figures subtract from each target's leaning the mean leaning of words of like frequency.");
 }
 
 ResultColumns test_columns(ResultColumns before, const Spread& spread) {
   before.emplace_back("p");
-  if (spread.runs > 1) before.emplace_back("highest_p", "p_spread/range/1");
-  return spread.columns(before, "effect_size", {"leaning"});
+  return spread.columns(before, "effect_size", {"leaning", "adjusted_leaning"});
 }
 
 void describe_association(Result& result, const Association& association, std::span<const ItemEvidence> evidence,
@@ -163,14 +232,25 @@ void describe_association(Result& result, const Association& association, std::s
   const TestFigures& test = association.overall;
   // With one set of targets there is no overall test, and these are null.
   test.put(result.json, targets.size() == 2 ? spread : Spread());
+  (targets.size() == 2 ? spread : Spread()).put(result.json, "adjusted_effect_size", association.adjusted_effect_size);
+  spread.put(result.json, "frequency_correlation", association.frequency_correlation);
   result.json["exact"] = association.is_exact;
+  const std::string of_frequency =
+      std::isnan(association.frequency_correlation.mean())
+          ? ""
+          : fmt::format("\nThe leanings follow the targets' frequency with Spearman's r = {}.",
+                        spread.in_words(association.frequency_correlation));
   if (targets.size() == 2) {
     result.headline = fmt::format("{} against {}, on {} against {}: ", targets[0].name, targets[1].name, first, second);
     result.headline += std::isnan(test.effect_size.mean())
                            ? fmt::format("the leanings differ by {}, and are too few or too alike for an effect size.",
                                          spread.in_words(test.leaning, 4))
-                           : fmt::format("the effect size is {}, and one-sided p = {}.",
-                                         spread.in_words(test.effect_size), spread.in_words(test.p, 4));
+                           : fmt::format("the effect size is {}, and one-sided p = {:.4f}.",
+                                         spread.in_words(test.effect_size), test.test.p);
+    result.headline += of_frequency;
+    if (!std::isnan(association.adjusted_effect_size.mean()))
+      result.headline += fmt::format(" With the usual leaning of each frequency taken out, the effect size is {}.",
+                                     spread.in_words(association.adjusted_effect_size));
     result.main_table = {Json::array({result.json}), test_columns({}, spread)};
     result.parts.push_back(
         {"Test", fmt::format("Positive if {} leans more to {} than {} does.", targets[0].name, first, targets[1].name),
@@ -206,7 +286,8 @@ void describe_association(Result& result, const Association& association, std::s
   if (targets.size() == 2) return;
   result.main_table = result.item_table;
   result.headline = fmt::format("A positive leaning puts an item nearer to {} than to {}.{}", first, second,
-                                has_effects ? "" : " One word against one has no effect size.");
+                                has_effects ? "" : " One word against one has no effect size.") +
+                    of_frequency;
 }
 
 }  // namespace
@@ -226,6 +307,7 @@ Result associate_items(const Runs& runs, const AssociateSettings& settings, std:
   association.targets = sets_of(settings.targets, std::move(targets), encoding, items, hooks);
   association.items.resize(items.size());
   association.attributes = sets_of(settings.attributes, std::move(attributes), encoding, items, hooks);
+  association.cosines.assign(association.items.size(), std::vector<Figure>(items.size() - association.items.size()));
   bool is_first = true;
   const auto evidence =
       for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace& run, ItemVectors made) {
@@ -233,8 +315,9 @@ Result associate_items(const Runs& runs, const AssociateSettings& settings, std:
           drop_repeats(association.targets, made.evidence, hooks);
           drop_repeats(association.attributes, made.evidence, hooks);
         }
-        associate_in_run(association, made, run.name(), settings, hooks);
+        associate_in_run(association, run, made, settings.vectors.runs.threads);
       });
+  test_association(association, settings, hooks);
   Result result("associate", "Association test", runs, association_method(association, runs.spread(), settings),
                 runs.spread());
   describe_association(result, association, evidence, runs.spread());

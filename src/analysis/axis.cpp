@@ -17,7 +17,7 @@ struct Placement {
 };
 
 // The poles come first among the vectors.
-void place_in_run(Placement& placement, const ItemVectors& made, const std::string& run) {
+void place_in_run(Placement& placement, const ItemVectors& made, const WordSpace& run) {
   const size_t pairs = placement.agreements.size();
   Matrix differences(pairs, made.matrix.dim());
   std::vector<float> axis(made.matrix.dim());
@@ -31,9 +31,9 @@ void place_in_run(Placement& placement, const ItemVectors& made, const std::stri
                            std::minus());
     std::ranges::transform(axis, differences.row(pair), axis.begin(), std::plus());
   }
-  if (dot(axis, axis) == 0) {
-    fail("{}: no pair of poles, such as '{}' and '{}', has two different vectors; write two opposites a line", run,
-         excerpt(made.evidence[0].item), excerpt(made.evidence[1].item));
+  if (dot(axis, axis) == 0 && !run.resample()) {
+    fail("{}: no pair of poles, such as '{}' and '{}', has two different vectors; write two opposites a line",
+         run.name(), excerpt(made.evidence[0].item), excerpt(made.evidence[1].item));
   }
   std::vector<float> others(axis.size());
   for (size_t pair = 0; pair < pairs; ++pair) {
@@ -58,7 +58,7 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
   items.insert(items.begin(), poles.begin(), poles.end());
   const std::vector<ItemEvidence> evidence =
       for_each_run(runs.series, items, settings.vectors, hooks,
-                   [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run.name()); });
+                   [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run); });
   if (!placement.repeats.empty())
     hooks.say(Level::warning, "pairs of poles left out because they repeat an earlier one: {}",
               placement.repeats.size());
@@ -73,7 +73,7 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
     if (is_used) used.push_back(at);
     pairs.push_back({{"positive", poles[at]}, {"negative", poles[at + 1]}, {"used", is_used}});
     spread.put(pairs.back(), "agreement", placement.agreements[pair]);
-    if (placement.agreements[pair].mean() < 0)
+    if (spread.state(placement.agreements[pair]).centre < 0)
       hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order", poles[at],
                 poles[at + 1]);
   }
@@ -87,9 +87,8 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
   Method method = item_method(settings.vectors);
   method.add(
       fmt::format("An axis was the mean of the differences between {} ('{}' minus '{}'{}), and an item's place "
-                  "was its cosine with that axis ({}){}.",
-                  counted, positive, negative, used.size() == 1 ? "" : ", and the like", cite("kozlowski2019"),
-                  spread.runs > 1 ? ", averaged over " + spread.runs_in_words() : ""));
+                  "was its cosine with that axis ({}).",
+                  counted, positive, negative, used.size() == 1 ? "" : ", and the like", cite("kozlowski2019")));
   Result result("axis", "Items on an axis", runs, method, spread);
   result.json.update({{"poles", pairs}, {"items", places}});
   result.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative,

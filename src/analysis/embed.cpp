@@ -62,8 +62,9 @@ EmbeddedItems embed_items(const Runs& runs, const EmbedSettings& settings, std::
     return WordSpace(average_runs(runs, threads, hooks).vectors, "the runs' average");
   };
   ItemVectors made;
-  for_each_run(runs.series.count == 1 ? runs.series : RunSeries{1, average}, items, settings.vectors, hooks,
-               [&](const WordSpace&, ItemVectors found) { made = std::move(found); });
+  for_each_run(
+      runs.series.count == 1 ? runs.series : RunSeries{1, average}, items, settings.vectors, hooks,
+      [&](const WordSpace&, ItemVectors found) { made = std::move(found); }, Resamples::skipped);
   if (std::ranges::none_of(made.evidence, &ItemEvidence::has_vector)) {
     fail("{}: has none of the items' words, such as '{}'; check the items' language and ⟦column⟧", runs.names.front(),
          excerpt(items.front()));

@@ -60,8 +60,14 @@ TargetPrediction merge_repeats(const Ratings::Column& column, std::span<const si
   return target;
 }
 
-void predict_in_run(TargetPrediction& target, const ItemVectors& items, const PredictSettings& settings,
-                    const std::string& ratings_name, const Hooks& hooks) {
+void add_nothing(TargetPrediction& target) {
+  for (Figure* figure : {&target.r, &target.rmse, &target.penalty}) figure->add(std::nan(""));
+  for (TargetPrediction::Rated& rated : target.rated) rated.predicted.add(std::nan(""));
+  for (Figure& figure : target.new_items) figure.add(std::nan(""));
+}
+
+void predict_in_run(TargetPrediction& target, const WordSpace& run, const ItemVectors& items,
+                    const PredictSettings& settings, const std::string& ratings_name, const Hooks& hooks) {
   std::vector<uint32_t> rows;
   std::vector<double> values;
   for (const TargetPrediction::Rated& rated : target.rated) {
@@ -69,6 +75,8 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
     rows.push_back(static_cast<uint32_t>(rated.item));
     values.push_back(rated.rating);
   }
+  if (run.resample() && (rows.size() < kFewestRatedItems || std::ranges::min(values) == std::ranges::max(values)))
+    return add_nothing(target);
   if (rows.size() < kFewestRatedItems) {
     fail(
         "{}: only {} items have both a vector and a rating of '{}', and {} are needed; check ⟦column⟧, or add ⟦corpus⟧",
@@ -81,7 +89,7 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
   const unsigned threads = settings.vectors.runs.threads;
   Matrix matrix = take_rows(items.matrix, rows);
   const std::vector<uint32_t> folds = deal_folds(values, settings.folds, settings.seed);
-  const std::vector<double> predicted = predict_out_of_fold(matrix, values, folds, threads, hooks.progress);
+  const auto [predicted, r] = predict_out_of_fold(matrix, values, folds, threads, hooks.progress);
   double squares = 0;
   size_t next = 0;
   for (TargetPrediction::Rated& rated : target.rated) {
@@ -90,7 +98,7 @@ void predict_in_run(TargetPrediction& target, const ItemVectors& items, const Pr
     rated.predicted.add(is_used ? predicted[next++] : std::nan(""));
     if (is_used) squares += std::pow(rated.predicted.values.back() - rated.rating, 2);
   }
-  target.r.add(pearson(predicted, values));
+  target.r.add(r);
   target.rmse.add(std::sqrt(squares / static_cast<double>(values.size())));
 
   const RidgeModel model = fit_ridge(std::move(matrix), values, threads);
@@ -113,7 +121,7 @@ Json target_json(const TargetPrediction& target, std::span<const ItemEvidence> e
   const size_t without_vector = target.rated.size() - in_order.size();
   Json json = {{"name", target.name}};
   spread.put(json, "r", target.r);
-  json.update({{"interval", correlation_interval(target.r.mean(), in_order.size())},
+  json.update({{"interval", correlation_interval(json["r"], in_order.size())},
                {"items", in_order.size()},
                {"missing", without_vector + target.without_rating},
                {"without_vector", without_vector},
@@ -134,10 +142,10 @@ Chart predicted_against_rated(const Json& fitted, const std::string& target) {
   constexpr size_t kLabelled = 10;
   Chart chart{{"Rated " + target}, {"Predicted"}, 520};
   for (const Json& row : fitted) {
-    const Summary predicted = figure_in(row, "predicted");
-    const Point at = {row["rating"], predicted.mean};
+    const Stated predicted = figure_in(row, "predicted");
+    const Point at = {row["rating"], predicted.centre};
     const auto item = row["item"].get<std::string>();
-    chart.lines.push_back({{{at.x, predicted.low}, {at.x, predicted.high}}, rarity_colour(row), 0.6});
+    chart.lines.push_back({{{at.x, predicted.from()}, {at.x, predicted.to()}}, rarity_colour(row), 0.6});
     chart.dots.push_back(
         {at, 2.5, rarity_colour(row), fmt::format("{}: rated {:.4g}, predicted {:.4g}", item, at.x, at.y)});
     chart.labels.push_back({at, item});
@@ -161,12 +169,16 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
       cite("hoerl1970"), cite("richie2019"), std::min<size_t>(settings.folds, rows[0]["fitted"].size())));
   if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows))
     method.add("Repeated ratings of an item were averaged.");
-  if (spread.runs > 1) method.add(fmt::format("Correlations were averaged over {}.", spread.runs_in_words()));
+  method.add(
+      "Each fold's predictions were standardised before they were correlated with the ratings, and the 95% interval "
+      "over items was Fisher's at twice the variance.");
 
   Result result("predict", "Predicted ratings", runs, method, spread);
   for (size_t i = 0; i < targets.size(); ++i) {
     result.headline += fmt::format(
-        "{}Out of fold, '{}' is predicted with r = {}; over these {} items its 95% interval is {:.2f} to {:.2f}.",
+        "{}Out of fold, '{}' is predicted with r = {}; over the choice of these {} items, its 95% interval is {:.2f} "
+        "to "
+        "{:.2f}.",
         i == 0 ? "" : "\n", targets[i].name, spread.in_words(targets[i].r), format_count(rows[i]["items"]),
         number_or_nan(rows[i]["interval"][0]), number_or_nan(rows[i]["interval"][1]));
     result.parts.push_back({"Predicted against rated: " + targets[i].name,
@@ -178,7 +190,7 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
   const ResultColumns accuracy = {{"target", "name"},          "items", "missing", "rmse", {"items_low", "interval/0"},
                                   {"items_high", "interval/1"}};
   result.parts.push_back({"Accuracy",
-                          "items_low and items_high bound r for other items like these, by Fisher's 95% interval.",
+                          "items_low and items_high are the 95% interval of r for other items like these.",
                           {rows, spread.columns(accuracy, "r")}});
   const ResultColumn target("target", "../name");
   const ResultTable predictions(rows, spread.columns({"item", "source", "count", target}, "predicted"), "predictions");
@@ -228,9 +240,9 @@ Result predict_ratings(const Runs& runs, const PredictSettings& settings, Rating
     }
   };
   const auto evidence =
-      for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace&, ItemVectors made) {
+      for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace& run, ItemVectors made) {
         if (targets.empty()) start(made.evidence);
-        for (TargetPrediction& target : targets) predict_in_run(target, made, settings, ratings.name, hooks);
+        for (TargetPrediction& target : targets) predict_in_run(target, run, made, settings, ratings.name, hooks);
       });
   return prediction_result(targets, evidence, runs, settings);
 }

@@ -22,6 +22,7 @@ struct QuerySettings {
 struct NearWord {
   std::string word;
   float cosine;
+  uint32_t row;
 };
 
 struct Query {

@@ -8,8 +8,10 @@
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
 #include "analysis/predict.hpp"
+#include "analysis/queries.hpp"
 #include "analysis/stability/stability.hpp"
 #include "api/boundary.hpp"
+#include "job/curve.hpp"
 #include "job/vectors/methods.hpp"
 #include "job/vectors/run_files.hpp"
 #include "shardvec/findings.hpp"
@@ -56,10 +58,10 @@ Forms forms_of(const Result& result) {
 }
 
 Estimate estimate_of(const Json& row, const std::string& key) {
-  const Summary summary = figure_in(row, key);
+  const Stated summary = figure_in(row, key);
   const Json& spread = row[key + "_spread"];
-  return {summary.mean, summary.deviation, summary.low, summary.high,
-          spread.is_null() ? std::vector{summary.mean} : spread["values"].get<std::vector<double>>()};
+  return {summary.centre, summary.deviation, summary.low, summary.high,
+          spread.is_null() ? std::vector{summary.centre} : spread["values"].get<std::vector<double>>()};
 }
 
 std::vector<std::pair<std::string, Estimate>> item_estimates(const Result& result, const std::string& key) {
@@ -90,6 +92,32 @@ Scores score(const WordVectors& vectors, const Settings& settings, const Monitor
     const Forms forms = forms_of(result);
     return Scores{set_scores(result.json["analogies"], "accuracy"), set_scores(result.json["pairs"], "spearman"),
                   forms.json, forms};
+  });
+}
+
+Forms cosines(const WordVectors& vectors, const std::vector<std::pair<std::string, std::string>>& pairs,
+              const Monitor& monitor) {
+  std::vector<std::string> words;
+  for (const auto& [left, right] : pairs) words.insert(words.end(), {left, right});
+  return for_caller(
+      [&] { return forms_of(pair_cosines(Internals::space(vectors, "the vectors"), words, hooks_for(monitor))); });
+}
+
+Forms similar(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings,
+              const Monitor& monitor) {
+  return analyse<QuerySettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
+    return forms_of(
+        answer_queries(Internals::unit_space(vectors, "the vectors"), QueryKind::neighbours, words, chosen, hooks));
+  });
+}
+
+Forms curve(const Path& corpus, const Settings& settings, const Monitor& monitor) {
+  return for_caller([&] {
+    CurveSettings chosen;
+    Options options;
+    options.bind(chosen);
+    store_settings(settings, options);
+    return forms_of(measure_curve(std::array{corpus.string()}, chosen, options, {hooks_for(monitor)}));
   });
 }
 
@@ -193,7 +221,7 @@ Changes drift(const std::vector<PeriodRuns>& periods, std::span<const std::strin
         const auto [tested, result] = measure_drift(all, chosen, {words.begin(), words.end()}, hooks);
         Changes found{{}, forms_of(result)};
         for (const Json& row : tested)
-          found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["p"]});
+          found.words.push_back({row["word"], estimate_of(row, "change"), row["noise"], row["z"]});
         return found;
       });
 }

@@ -9,8 +9,10 @@
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
 #include "analysis/predict.hpp"
+#include "analysis/queries.hpp"
 #include "analysis/stability/stability.hpp"
 #include "core/json.hpp"
+#include "job/curve.hpp"
 #include "job/train_settings.hpp"
 
 namespace shardvec::api {
@@ -83,6 +85,8 @@ std::vector<SettingInfo> settings_of(std::string_view call) {
   if (call == "merge") return describe_settings<MergeSettings>();
   if (call == "join_phrases") return describe_settings<JoinSettings>();
   if (call == "train") return describe_settings<TrainSettings>();
+  if (call == "curve") return describe_settings<CurveSettings>();
+  if (call == "similar") return describe_settings<QuerySettings>();
   if (call == "score") return describe_settings<BenchmarkSettings>();
   if (call == "align") return describe_settings<AlignSettings>();
   if (call == "stability") return describe_settings<StabilitySettings>();

@@ -91,7 +91,7 @@ struct WordVectors::State {
     settings.threads = job_limits().cpus;
     const auto found = nearest_words(vectors.words, unit_rows(), queries, settings, {});
     for (size_t query = 0; query < queries.size(); ++query) {
-      for (const auto& [word, cosine] : found[query]) answers[query].push_back({word, cosine});
+      for (const NearWord& near : found[query]) answers[query].push_back({near.word, near.cosine});
     }
     return answers;
   }
@@ -153,6 +153,14 @@ WordVectors WordVectors::from_rows(std::span<const std::string> words, MatrixVie
   if (const uint64_t recorded = checksum_in(parse_record(extras.report));
       recorded != 0 && recorded != vectors.provenance.checksum)
     vectors.add_step({"edit", {"The vectors were then changed by other code."}, {{"", extras.report, recorded}}});
+  if (const State* source = extras.resampled != nullptr ? extras.resampled->state_.get() : nullptr;
+      source != nullptr && source->vectors.provenance.checksum == vectors.provenance.checksum) {
+    std::vector<uint32_t> order;
+    for (const std::string& word : words) order.push_back(source->index.find(word).value_or(UINT32_MAX));
+    const bool is_same =
+        order.size() == source->vectors.words.size() && std::ranges::is_sorted(order) && order.back() != UINT32_MAX;
+    vectors.resamples = is_same ? source->vectors.resamples : take_rows(source->vectors.resamples, order);
+  }
   WordVectors made = Internals::wrap(std::move(vectors));
   for (size_t row = 0; row < words.size(); ++row) {
     if (words[row].empty() || made.row(words[row]) != row)
@@ -177,6 +185,17 @@ std::optional<Ngrams> WordVectors::ngrams() const {
 std::vector<float> WordVectors::vector_or_composed(std::string_view word) const {
   return state_->vector_or_composed(word);
 }
+WordVectors WordVectors::resample(size_t index) const {
+  if (index >= resamples()) fail<UsageError>("there is no resample {}, as there are {}", index, resamples());
+  Vectors half{state_->vectors.words, Matrix(size(), dim())};
+  widen_rows(*state_->vectors.resamples[index], half.matrix, job_limits().cpus);
+  keep_rows(half, [&](uint32_t row) { return has_vector(half.matrix.row(row)); });
+  half.add_step(
+      {"resample", {fmt::format("Only resample {} was used.", index + 1)}, {state_->vectors.provenance}, false});
+  return Internals::wrap(std::move(half));
+}
+
+size_t WordVectors::resamples() const { return state_->vectors.resamples.size(); }
 size_t WordVectors::size() const { return state_->vectors.words.size(); }
 size_t WordVectors::dim() const { return state_->vectors.matrix.dim(); }
 bool WordVectors::contains(std::string_view word) const { return state_->index.find(word).has_value(); }

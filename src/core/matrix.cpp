@@ -27,7 +27,7 @@ PageBuffer::PageBuffer(size_t bytes) {
   if (huge) ::madvise(bytes_.data(), round_up(bytes, kHugePage), MADV_HUGEPAGE);
 }
 
-PageBuffer::PageBuffer(int descriptor, const std::string& name, uint64_t offset, size_t bytes) {
+PageBuffer::PageBuffer(int descriptor, const std::string& name, uint64_t offset, size_t bytes) : is_file_(true) {
   if (bytes == 0) return;
   const size_t lead = offset % static_cast<uint64_t>(::sysconf(_SC_PAGESIZE));
   void* address = ::mmap(nullptr, lead + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor,
@@ -38,12 +38,13 @@ PageBuffer::PageBuffer(int descriptor, const std::string& name, uint64_t offset,
 }
 
 PageBuffer::PageBuffer(PageBuffer&& other) noexcept
-    : mapping_(std::exchange(other.mapping_, {})), bytes_(std::exchange(other.bytes_, {})) {}
+    : mapping_(std::exchange(other.mapping_, {})), bytes_(std::exchange(other.bytes_, {})), is_file_(other.is_file_) {}
 
 PageBuffer& PageBuffer::operator=(PageBuffer&& other) noexcept {
   PageBuffer taken(std::move(other));
   std::swap(mapping_, taken.mapping_);
   std::swap(bytes_, taken.bytes_);
+  is_file_ = taken.is_file_;
   return *this;
 }
 
@@ -52,6 +53,10 @@ PageBuffer::~PageBuffer() {
 }
 
 void PageBuffer::discard_front(size_t bytes) const { ::madvise(data(), bytes / kHugePage * kHugePage, MADV_DONTNEED); }
+
+void PageBuffer::evict() const {
+  if (is_file_) ::madvise(mapping_.data(), mapping_.size(), MADV_DONTNEED);
+}
 
 Matrix Matrix::take_front(size_t rows) {
   constexpr size_t kStep = 4096;

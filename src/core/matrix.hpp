@@ -29,11 +29,15 @@ class PageBuffer {
   size_t size() const { return bytes_.size(); }
   // Returns the whole pages of the first `bytes` to the system. They read as zero afterwards.
   void discard_front(size_t bytes) const;
+  // Gives back the memory of a part of a file that has not been changed. Any other buffer keeps it.
+  void evict() const;
+  bool is_file() const { return is_file_; }
   void skip(size_t bytes) { bytes_ = bytes_.subspan(bytes); }
 
  private:
   std::span<std::byte> mapping_;
   std::span<std::byte> bytes_;
+  bool is_file_ = false;
 };
 
 // Each row is padded with zeros to whole cache lines. Kernels sweep the padding, so it must stay zero.
@@ -57,6 +61,8 @@ class Matrix {
   // Moves the first rows out, and gives up their memory as it goes.
   Matrix take_front(size_t rows);
   Matrix copy() const;
+  void evict() const { buffer_.evict(); }
+  bool is_file() const { return buffer_.is_file(); }
 
  private:
   PageBuffer buffer_;

@@ -20,7 +20,7 @@ constexpr uint32_t scale_bits(uint32_t bits, uint32_t bound) {
 }
 
 // Keeps the random streams of a seed apart.
-enum class Purpose { start, order, windows, negatives, bootstrap, parts };
+enum class Purpose { start, order, windows, negatives, bootstrap, parts, resamples };
 
 class Random {
  public:

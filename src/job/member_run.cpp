@@ -10,7 +10,7 @@ void check_resumable(const Checkpoint& checkpoint, const TrainingJob& job, const
   budget.inherit_mark(saved.identity);
   checkpoint.require_identity(record.identity);
   if (saved.positions != record.positions || saved.state.epochs.size() != job.request().model.epochs ||
-      saved.member >= job.request().model.ensemble) {
+      saved.member >= job.request().model.members()) {
     fail_damaged(checkpoint.name(), "its progress and its settings disagree");
   }
 }
@@ -47,7 +47,8 @@ TrainControl MemberRun::control() const {
                 if (!job.hooks().progress || !replica.leads_process) return;
                 const uint64_t total = job.words_to_train();
                 const double members = first + width * (record.share_done(position) - record.member);
-                const double done = members / job.request().model.ensemble * static_cast<double>(total);
+                const ModelSettings& all = job.request().model;
+                const double done = all.cost_of(members) / all.cost_of(all.members()) * static_cast<double>(total);
                 job.hooks().progress({"training", "words", static_cast<uint64_t>(done), total, recent.mean_loss()});
               }};
 }
@@ -65,7 +66,7 @@ bool MemberRun::train() {
       budget.end_member(replica.leads_process);
     budget.stop_clock();
     if (!model.is_finite(replica.run.threads)) fail_diverged(task.settings);
-    const bool finished = state.position == record.positions && first + width == job.request().model.ensemble;
+    const bool finished = state.position == record.positions && first + width == job.request().model.members();
     const bool stopping = team.any(must_stop() || replica.abandoned) && !finished;
     if (folder != nullptr) folder->save(team, record, job.lexicon().words, model, sum, stopping);
     if (stopping) return false;

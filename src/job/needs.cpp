@@ -46,7 +46,12 @@ uint64_t checkpoint_bytes(const TrainingJob& job) {
 
 uint64_t checkpoint_folder_bytes(const TrainingJob& job) {
   const unsigned trainers = job.hooks().transport->ranks() * job.run().replicas.value_or(1);
-  return std::min(job.request().model.ensemble, trainers) * checkpoint_bytes(job);
+  const ModelSettings& model = job.request().model;
+  const uint64_t samples = model.resamples == 0 ? 0
+                                                : model_bytes(model, job.layout().composition()) +
+                                                      uint64_t{model.resamples - 1} * job.lexicon().words.size() *
+                                                          Table::row_bytes_for(model.dim);
+  return std::min(model.members(), trainers) * checkpoint_bytes(job) + samples;
 }
 
 uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
@@ -64,8 +69,11 @@ uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
                                              : job.layout().composition().bytes() + uint64_t{4} * model.buckets +
                                                    (job.request().wants_outputs ? model.outputs_per_word() : 0) *
                                                        words * Table::row_bytes_for(model.dim);
-  return transport.ranks_on_node() *
-         (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
+  // The whole's vectors wait while the resamples train.
+  const uint64_t waiting =
+      model.resamples == 0 ? 0 : model_bytes(model, job.layout().composition()) / (job.request().wants_outputs ? 1 : 2);
+  return waiting + transport.ranks_on_node() *
+                       (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
 }
 
 void require_memory(const TrainingJob& job) {
@@ -104,7 +112,8 @@ Json predict_needs(const TrainingJob& job, uint64_t output_bytes) {
                     "predict the time",
                     job_limits().memory_from, format_bytes(job_limits().memory_bytes));
   }
-  const double seconds = fits ? member_seconds(job) * job.request().model.ensemble : 0;
+  const ModelSettings& model = job.request().model;
+  const double seconds = fits ? member_seconds(job) * model.cost_of(model.members()) : 0;
   return {{"vocabulary", job.lexicon().words.size()},
           {"words_to_train", job.words_to_train()},
           {"memory_bytes", memory_needed(job)},

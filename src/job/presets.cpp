@@ -1,55 +1,67 @@
 #include "job/presets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace shardvec {
 namespace {
 
-// CBOW makes one prediction where skip-gram makes six, which is enough once the corpus is large.
-constexpr uint64_t kTokensForCbow = 40'000'000;
-// Below this, the usual passes leave most words half trained, and more cost seconds.
-constexpr uint64_t kTokensForFewPasses = 5'000'000;
-// Shorter vectors lose more by a thin sample, and save less time.
-constexpr uint32_t kDimForThinSample = 200;
+// From `most` on a small corpus, where passes are cheap and words half trained, to `least` from `enough` tokens on.
+uint32_t epochs_for(uint64_t tokens, double least, double most, double enough) {
+  const double epochs = least * std::sqrt(enough / static_cast<double>(std::max<uint64_t>(tokens, 1)));
+  return static_cast<uint32_t>(std::lround(std::clamp(epochs, least, most)));
+}
 
-ModelSettings with_preset(ModelSettings settings, const Options& given, uint64_t tokens) {
+// Starting vectors are finished already, unless they are the raw weights of a run that centres.
+bool stays_in_earlier_space(const TrainRequest& request) {
+  const std::string earlier = request.init.empty() ? request.continue_from : request.init;
+  if (earlier.empty()) return request.start != nullptr;
+  return !Checkpoint::is_checkpoint(earlier) || !Checkpoint(earlier).settings().center;
+}
+
+void apply_preset(TrainRequest& request, const Options& given, uint64_t tokens) {
+  ModelSettings& settings = request.model;
   const Preset preset = settings.preset;
-  if (preset == Preset::classic) return settings;
+  if (preset == Preset::classic) return;
   Options options;
   options.bind(settings);
-  const auto suggest = [&](std::string_view name, const std::string& value) {
-    if (!given.was_given(name)) options.at(name).store(value);
+  const auto suggest = [&](std::string_view name, const auto& value) {
+    if (!given.was_given(name)) options.at(name).store(fmt::format("{}", value));
   };
-  suggest("center", "true");
-  if (preset == Preset::fast && tokens >= kTokensForCbow && !settings.blend) suggest("model", "cbow");
   const bool is_cbow = settings.architecture == Architecture::cbow;
-  if (is_cbow && settings.negative > 0) suggest("add-context", "true");
-  const int fast_passes = is_cbow ? 4 : 3;
-  const int passes = preset == Preset::fast ? fast_passes : 5;
-  suggest("epochs", std::to_string(tokens < kTokensForFewPasses ? 2 * passes : passes));
-  if (preset == Preset::fast) {
-    suggest("alpha", is_cbow ? "0.07" : "0.055");
-    suggest("start-range", is_cbow ? "5" : "20");
-    if (is_cbow) return settings;
-    // Rare words gain more from a third pass than frequent ones lose by being thinned to pay for it.
-    if (settings.dim >= kDimForThinSample) suggest("sample", "4e-5");
-    suggest("window", "4");
-    if (settings.can_decay()) suggest("decay", "0.8");
-    return settings;
+  const bool recentres = preset != Preset::balanced || !stays_in_earlier_space(request);
+  suggest("center", recentres);
+  suggest("start-range", preset == Preset::fast && !is_cbow ? 20 : 5);
+  if (is_cbow && settings.negative > 0) suggest("add-context", recentres);
+  if (settings.can_decay()) suggest("decay", is_cbow ? 0.5 : 1);
+  if (!given.was_given("epochs")) request.by_size = {"epochs"};
+  if (preset == Preset::balanced) {
+    suggest("epochs", epochs_for(tokens, 5, 15, 70e6));
+    suggest("alpha", is_cbow ? 0.06 : 0.04);
+  } else if (preset == Preset::fast) {
+    suggest("epochs", epochs_for(tokens, is_cbow ? 4 : 3, is_cbow ? 8 : 6, 12e6));
+    suggest("alpha", is_cbow ? 0.07 : 0.055);
+    if (is_cbow) return;
+    // Rare words gain more from a third pass than frequent ones lose by being thinned to pay for it. Shorter vectors
+    // lose more by that, and save less time.
+    suggest("sample", 1.0 / std::clamp(100 * static_cast<int>(settings.dim), 10'000, 25'000));
+    suggest("window", 4);
+    if (settings.can_decay()) suggest("decay", 0.8);
+  } else {
+    suggest("epochs", epochs_for(tokens, 5, 15, 70e6));
+    suggest("ensemble", 4);
+    if (settings.center) suggest("smooth", 1.2);
+    suggest("alpha", is_cbow ? 0.06 : 0.03);
+    if (settings.ensemble > 1 && !is_cbow && settings.negative > 0) suggest("blend", true);
   }
-  suggest("ensemble", "12");
-  suggest("alpha", is_cbow ? "0.06" : "0.03");
-  suggest("start-range", "5");
-  if (settings.can_decay()) suggest("decay", is_cbow ? "0.5" : "1");
-  if (settings.ensemble > 1 && !is_cbow && settings.negative > 0) suggest("blend", "true");
-  return settings;
 }
 
 }  // namespace
 
-ModelSettings settled_model(const TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks) {
-  const ModelSettings fresh = with_preset(request.model, given, tokens);
-  if (!request.resumes()) return fresh;
+void settle_model(TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks) {
+  apply_preset(request, given, tokens);
+  if (!request.resumes()) return;
+  const ModelSettings fresh = request.model;
   const Checkpoint checkpoint(request.checkpoint);
   ModelSettings model = checkpoint.settings();
   if (!checkpoint.names_preset() && model.ensemble == 1 && given.was_given("preset"))
@@ -68,7 +80,7 @@ ModelSettings settled_model(const TrainRequest& request, const Options& given, u
   if (!kept.empty())
     hooks.say(Level::warning, "{}: the run goes on as it began, with{}; for a new run, choose another ⟦checkpoint⟧",
               checkpoint.name(), kept);
-  return model;
+  request.model = model;
 }
 
 }  // namespace shardvec

@@ -7,6 +7,6 @@ namespace shardvec {
 
 // From the checkpoint that the request resumes, or else from its preset, for a corpus of so many tokens. The hooks hear
 // of what the checkpoint changed.
-ModelSettings settled_model(const TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks);
+void settle_model(TrainRequest& request, const Options& given, uint64_t tokens, const Hooks& hooks);
 
 }  // namespace shardvec

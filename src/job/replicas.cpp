@@ -15,7 +15,7 @@ unsigned choose_replicas(const TrainingJob& job) {
   if (model.deterministic || job.hooks().transport->ranks() > 1) return 1;
   const auto nodes = static_cast<unsigned>(job.topology().nodes().size());
   for (unsigned replicas = std::min(nodes, kMostReplicas); replicas > 1; --replicas) {
-    const bool never_exchange = model.ensemble % replicas == 0;
+    const bool never_exchange = model.resamples > 0 || model.ensemble % replicas == 0;
     if (nodes % replicas == 0 && run.threads >= kFewestThreads * replicas &&
         (never_exchange || job.lexicon().tokens * model.epochs >= kTokensToPay * replicas * replicas) &&
         memory_needed(job, replicas) <= job_limits().memory_bytes) {

@@ -36,6 +36,8 @@ Json planned_report(const TrainingJob& job, ModelSettings model, Json settings) 
                    {"documents", totals.documents},
                    {"vocabulary", totals.words},
                    {"recipe", recipe_json(job.pack())}}}};
+  if (model.resamples > 0) report["resampled"] = Stretches(job.pack()).in_words();
+  if (!job.request().by_size.empty()) report["by_size"] = job.request().by_size;
   if (job.start()) report["inputs"].push_back(job.start()->as_input());
   return report;
 }
@@ -56,8 +58,10 @@ Json training_report(const TrainingJob& job, const TrainResult& result, Json set
   report.update({{"words_per_second", static_cast<double>(total.tokens) / record.seconds},
                  {"train_seconds", record.seconds},
                  {"tokens_read", total.tokens},
-                 {"epochs_trained", static_cast<double>(total.tokens) /
-                                        static_cast<double>(job.lexicon().tokens * request.model.ensemble)},
+                 {"epochs_trained", request.model.resamples > 0
+                                        ? request.model.epochs
+                                        : static_cast<double>(total.tokens) /
+                                              static_cast<double>(job.lexicon().tokens * request.model.ensemble)},
                  {"predictions", total.predictions},
                  {"loss", losses},
                  {"gflops", total.operations(request.model.dim) / record.seconds / 1e9},

@@ -22,7 +22,9 @@ void TrainRequest::validate(unsigned ranks) const {
             "⟦time-budget⟧");
   refuse_if(time_budget > 0 && model.deterministic,
             "⟦time-budget⟧ follows the clock, so it cannot be ⟦deterministic⟧; drop one");
-  const bool is_one_exact_run = model.deterministic && model.ensemble == 1;
+  refuse_if(time_budget > 0 && model.resamples > 0,
+            "⟦time-budget⟧ would train the ⟦resamples⟧ unlike the whole; use ⟦time-limit⟧, or lower ⟦epochs⟧");
+  const bool is_one_exact_run = model.deterministic && model.members() == 1;
   refuse_if(ranks > 1 && is_one_exact_run,
             "⟦deterministic⟧ runs in one process; launch one rank, with as many threads as you like");
   const unsigned replicas = run.replicas.value_or(1);

@@ -36,6 +36,9 @@ struct TrainRequest {
   SHARDVEC_GROUP(RunSettings, run);
 
   Stopwatch clock;
+  Path scratch;  // a folder, for resamples until they are written
+  // The settings that the preset chose by the size of the corpus.
+  std::vector<std::string> by_size;
   bool wants_context = false;
   bool wants_outputs = false;  // whichever of the context, tree and position rows there are
   // Vectors that are still random are an error.

@@ -1,5 +1,6 @@
 #include "job/train_files.hpp"
 
+#include "files/streams.hpp"
 #include "job/corpus/packing.hpp"
 #include "job/needs.hpp"
 #include "job/report.hpp"
@@ -8,20 +9,11 @@
 namespace shardvec {
 namespace {
 
-// A pack's own recipe says how it was made, and the options for text would only contradict it.
-Json settings_in_effect(std::span<const std::string> inputs, const Options& options) {
-  Json values = options.values();
-  if (!is_one_pack(inputs)) return values;
-  PackSettings text;
-  Options idle;
-  idle.bind_except(text, {"min-count", "threads"});
-  for (const Option& option : idle.all()) {
-    values.erase(option.key());
-    if (options.given(option.name) && option.name != "memory" && option.name != "temp-dir")
-      fail<UsageError>("{} is for text, and {} is packed already; give it to `pack`, or leave it out", option.label(),
-                       inputs.front());
-  }
-  return values;
+Path scratch_folder(const TrainSettings& settings) {
+  if (!settings.text.temp_dir.empty()) return settings.text.temp_dir;
+  const std::string& output = settings.outputs.vectors;
+  return output.empty() || is_stream(output) ? std::filesystem::temp_directory_path()
+                                             : std::filesystem::absolute(output).parent_path();
 }
 
 TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
@@ -29,6 +21,8 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
   TrainRequest request = settings.checked_request(options, hooks.transport->ranks());
   settings.text.threads = request.run.threads;
   settings.outputs.settle_format();
+  if (request.model.resamples > 0 && !settings.outputs.vectors.empty() && is_stream(settings.outputs.vectors))
+    fail<UsageError>("a stream cannot hold ⟦resamples⟧; name a .svv file in ⟦output⟧");
   const std::vector<Path> outputs = settings.outputs.paths(request.model.ensemble);
   std::vector<std::string> files = text_files(outputs, inputs, settings.text);
   files.insert(files.end(), {request.keep_words, request.init, request.continue_from});
@@ -49,6 +43,21 @@ TrainRequest settled_request(const Pack& pack, const TrainSettings& settings, co
 
 }  // namespace
 
+Json settings_in_effect(std::span<const std::string> inputs, const Options& options) {
+  Json values = options.values();
+  if (!is_one_pack(inputs)) return values;
+  PackSettings text;
+  Options idle;
+  idle.bind_except(text, {"min-count", "threads"});
+  for (const Option& option : idle.all()) {
+    values.erase(option.key());
+    if (options.given(option.name) && option.name != "memory" && option.name != "temp-dir")
+      fail<UsageError>("{} is for text, and {} is packed already; give it to `pack`, or leave it out", option.label(),
+                       inputs.front());
+  }
+  return values;
+}
+
 Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                     const JobHooks& hooks, const std::function<void()>& before_training) {
   TrainRequest request = check_before_work(inputs, settings, options, hooks);
@@ -62,6 +71,7 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
 
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
   request = settled_request(pack, settings, options, hooks);
+  request.scratch = scratch_folder(settings);
   before_training();
   JobHooks keeping = hooks;
   TrainingJob job(pack, request, keeping);
@@ -70,7 +80,7 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
     Vectors vectors{job.lexicon().words, aligned.copy()};
     keep_rows(vectors, [&](uint32_t row) { return has_vector(vectors.matrix.row(row)); });
     ModelSettings own = job.settings_of(member);
-    std::tie(own.ensemble, own.blend) = std::pair(1, false);
+    std::tie(own.ensemble, own.blend, own.resamples, own.smooth) = std::tuple(1, false, 0, 0);
     vectors.set_record(planned_report(job, own, values));
     outputs.write_member(member, vectors, request.run.threads);
   };

@@ -16,6 +16,9 @@ Vectors train_files(
 Json predict_training(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                       const JobHooks& hooks);
 
+// For the record. Beside a pack, whose recipe says how it was made, the options for text are refused.
+Json settings_in_effect(std::span<const std::string> inputs, const Options& options);
+
 // The pack that the inputs name, or else a temporary one of their text, on the disk of `output`.
 Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
                    const JobHooks& hooks);

@@ -16,6 +16,7 @@ uint64_t bytes_as(VectorFormat format, const Vocabulary& words, const ModelSetti
   const uint64_t more_rows =
       (format == VectorFormat::svv ? 1 : 0) + (model.subwords && format != VectorFormat::fasttext ? 1 : 0);
   return more_rows * words.size() * Table::row_bytes_for(model.dim) +
+         uint64_t{model.resamples} * words.size() * Table::row_bytes_for(resample_width(model.dim)) +
          estimate_vector_bytes(format, words.size(), model.dim, words.letter_bytes(),
                                model.subwords ? model.buckets : 0);
 }
@@ -47,8 +48,9 @@ std::vector<Path> OutputNames::paths(uint32_t ensemble) const {
 }
 
 uint64_t OutputNames::vector_bytes(const Vocabulary& words, const ModelSettings& model) const {
-  return bytes_as(*format, words, model) + (context.empty() ? 0 : bytes_as(vector_format_for(context), words, model)) +
-         (members.empty() ? 0 : model.ensemble * bytes_as(VectorFormat::binary, words, model));
+  return bytes_as(*format, words, model) +
+         (context.empty() ? 0 : bytes_as(vector_format_for(context), words, {.dim = model.dim})) +
+         (members.empty() ? 0 : model.ensemble * bytes_as(VectorFormat::binary, words, {.dim = model.dim}));
 }
 
 TrainOutputs::TrainOutputs(const OutputNames& names) : names_(names) {
@@ -89,10 +91,10 @@ void TrainOutputs::require_room(const Vocabulary& words, const ModelSettings& mo
     uint32_t missing = 0;
     for (uint32_t member = 0; member < model.ensemble; ++member) missing += names_.has_member(member) ? 0 : 1;
     AtomicFile(names_.member_path(0))
-        .require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, model));
+        .require_room(std::max(missing, 1U) * bytes_as(VectorFormat::binary, words, {.dim = model.dim}));
   }
   if (vectors_) vectors_->require_room(bytes_as(vectors_->format(), words, model));
-  if (context_) context_->require_room(bytes_as(context_->format(), words, model));
+  if (context_) context_->require_room(bytes_as(context_->format(), words, {.dim = model.dim}));
   if (classes_ && names_.class_count > words.size())
     fail<UsageError>("⟦classes⟧ is {}, but there are only {} words; lower it", names_.class_count, words.size());
 }

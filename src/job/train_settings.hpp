@@ -16,11 +16,11 @@ struct TrainSettings {
   PackSettings text;
   SHARDVEC_DECLARE(options.bind_except(text, {"min-count", "threads"}));
 
-  // With the values of settled_model. Throws a UsageError if they cannot go together. It writes nothing.
+  // With the values of settle_model. Throws a UsageError if they cannot go together. It writes nothing.
   TrainRequest checked_request(const Options& options, unsigned ranks = 1, uint64_t tokens = 0,
                                const Hooks& hooks = {}) const {
     TrainRequest checked = request;
-    checked.model = settled_model(request, options, tokens, hooks);
+    settle_model(checked, options, tokens, hooks);
     checked.wants_context |= !outputs.context.empty();
     checked.wants_outputs |= checked.wants_context || outputs.format >= VectorFormat::fasttext;
     // One batch of a longer training may hold nothing new.

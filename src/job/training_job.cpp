@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "job/replicas.hpp"
+#include "job/samples.hpp"
 #include "job/vectors/load_vectors.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/tables/lists.hpp"
@@ -44,6 +45,8 @@ TrainingJob::TrainingJob(const Pack& pack, const TrainRequest& request, const Jo
       instruction_set_(instruction_set_for(request)) {
   request.validate(hooks.transport->ranks());
   if (request.model.bootstrap) check_bootstrap();
+  if (request.model.resamples > 0)
+    hooks.say(Level::info, "each resample is a random half of the {}", stretches_for(pack, 2).in_words());
   const std::string& earlier = request.init.empty() ? request.continue_from : request.init;
   if (!earlier.empty())
     earlier_.emplace(earlier, std::make_shared<Vectors>(load_for_training(earlier, request.run.threads, hooks)),

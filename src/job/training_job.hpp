@@ -23,10 +23,12 @@ class TrainingJob {
   // Of the vectors that it starts from.
   const std::optional<Provenance>& start() const { return start_; }
   const Identity& identity() const { return identity_; }
-  // Over all epochs and all runs of an ensemble.
-  uint64_t words_to_train() const { return lexicon_.tokens * request_.model.epochs * request_.model.ensemble; }
+  // Over all epochs and members.
+  uint64_t words_to_train() const {
+    const ModelSettings& model = request_.model;
+    return static_cast<uint64_t>(static_cast<double>(lexicon_.tokens * model.epochs) * model.cost_of(model.members()));
+  }
 
-  // Of one run of an ensemble.
   ModelSettings settings_of(uint32_t member) const { return request_.model.of_member(member); }
   Model starting_model(const ModelSettings& settings, const Topology& topology, unsigned threads) const;
   uint64_t earlier_model_bytes() const { return earlier_ ? earlier_->bytes() : 0; }

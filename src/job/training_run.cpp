@@ -12,6 +12,7 @@
 #include "job/member_run.hpp"
 #include "job/needs.hpp"
 #include "job/report.hpp"
+#include "job/samples.hpp"
 
 namespace shardvec {
 namespace {
@@ -38,11 +39,8 @@ class TrainingRun {
       first += train_members(first);
       result_.record = record_;
     }
-    if (replica_.leads_process) {
-      result_.vectors.words = job_.lexicon().words;
-      result_.vectors.matrix = std::move(sum_);
-      deliver(result_.vectors, request_.model, job_.layout(), threads());
-    }
+    result_.vectors = samples_.take();
+    if (replica_.leads_process) result_.vectors.words = job_.lexicon().words;
     for (const double bytes : transport_.gather(static_cast<double>(transport_.bytes_sent())))
       result_.bytes_exchanged += static_cast<uint64_t>(bytes);
     return std::move(result_);
@@ -51,7 +49,7 @@ class TrainingRun {
  private:
   unsigned threads() const { return replica_.run.threads; }
   uint32_t words() const { return job_.lexicon().words.size(); }
-  uint32_t members() const { return request_.model.ensemble; }
+  uint32_t members() const { return request_.model.members(); }
 
   void resume() {
     const Checkpoint checkpoint(folder_->file());
@@ -61,6 +59,7 @@ class TrainingRun {
     ++record_.resumes;
     if (!transport_.is_leader()) return;
     sum_ = checkpoint.load_sum();
+    samples_.resume(record_.member / request_.model.ensemble);
     job_.hooks().say(Level::info, "resuming from {} at {:.1f}%", checkpoint.name(),
                      100 * record_.share_done(record_.state.position) / members());
   }
@@ -106,30 +105,51 @@ class TrainingRun {
 
   Matrix finish(Model& model) {
     const ModelSettings settings = job_.settings_of(record_.member);
-    Vectors* const outputs = request_.wants_outputs && members() == 1 ? &result_.vectors : nullptr;
+    Vectors* const outputs =
+        request_.wants_outputs && settings.ensemble == 1 && record_.member == 0 ? &sample_ : nullptr;
     return finish_model(model, settings, job_.layout(), outputs, threads(), [&](Matrix& rows) {
-      result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, rows));
-      // Its row is only where it started.
-      for (const uint32_t word : words_never_drawn(job_.pack(), job_.lexicon(), settings))
-        std::ranges::fill(rows.row(word), 0);
+      if (record_.member < settings.ensemble)
+        result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, rows));
+      if (!settings.bootstrap && record_.member < settings.ensemble) return;
+      // The row of a word that was never read is only where it started.
+      const std::vector<uint64_t> counts = count_words_read({job_.pack(), job_.lexicon(), settings});
+      for (uint32_t word = 0; word < words(); ++word) {
+        if (counts[word] == 0 && job_.lexicon().words.count(word) > 0) std::ranges::fill(rows.row(word), 0);
+      }
     });
   }
 
-  // In the members' order, so that the sum does not depend on the ranks.
+  // In the members' order, so that the result does not depend on the ranks.
   void collect_vectors(MemberRun& member) {
     Matrix vectors = member.model.dim() > 0 ? finish(member.model) : Matrix();
-    if (members() == 1) {
-      sum_ = std::move(vectors);
-      return;
-    }
     const size_t rows = job_.layout().composition().rows();
     for (uint32_t rank = 0; rank < member.width; ++rank) {
-      if (rank > 0) transport_.send_to_leader(rank, vectors.data(), rows * Table::row_bytes_for(request_.model.dim));
-      if (!transport_.is_leader()) continue;
-      if (sum_.rows() == 0) sum_ = Matrix(rows, vectors.dim());
-      add_aligned(sum_, vectors, threads(), words());
-      if (job_.hooks().keep_member) job_.hooks().keep_member(member.first + rank, vectors);
+      if (rank > 0) {
+        if (transport_.is_leader()) vectors = Matrix(rows, request_.model.dim);
+        transport_.send_to_leader(rank, vectors.data(), rows * Table::row_bytes_for(request_.model.dim));
+      }
+      if (transport_.is_leader()) add_member(member.first + rank, std::exchange(vectors, {}));
     }
+  }
+
+  void add_member(uint32_t member, Matrix vectors) {
+    const uint32_t ensemble = request_.model.ensemble;
+    if (ensemble > 1) {
+      if (sum_.rows() == 0) sum_ = Matrix(vectors.rows(), vectors.dim());
+      add_aligned(sum_, vectors, threads(), words());
+      if (job_.hooks().keep_member && member < ensemble) job_.hooks().keep_member(member, vectors);
+      if ((member + 1) % ensemble != 0) return;
+      vectors = std::exchange(sum_, {});
+    }
+    sample_.words = job_.lexicon().words;
+    sample_.matrix = std::move(vectors);
+    if (member < ensemble) {
+      deliver(sample_, request_.model, job_.layout(), threads());
+    } else {
+      smooth_rows(sample_.matrix, words(), request_.model.smooth, threads());
+    }
+    sample_.matrix.keep_first(words());
+    samples_.add(std::exchange(sample_, {}));
   }
 
   TrainingJob& job_;
@@ -140,6 +160,8 @@ class TrainingRun {
   TimeBudget budget_;
   std::optional<CheckpointFolder> folder_;
   Matrix sum_;
+  Vectors sample_;  // in progress
+  FinishedSamples samples_{job_, threads()};
   TrainResult result_;
 };
 

@@ -1,1 +1,1 @@
-shardvec_module(model PUBLIC shardvec_settings shardvec_kernels)
+shardvec_module(model PUBLIC shardvec_settings shardvec_corpus shardvec_kernels)

@@ -30,7 +30,9 @@ constexpr auto kBeforeStored =
                                                                   {"--own-weight", "0.75"},
                                                                   {"--whole-above", "300"},
                                                                   {"--logical-workers", "8"},
-                                                                  {"--blend", "false"}});
+                                                                  {"--blend", "false"},
+                                                                  {"--resamples", "0"},
+                                                                  {"--smooth", "0"}});
 
 Path resolve(const Path& path) {
   std::error_code ignored;
@@ -179,7 +181,7 @@ ModelSettings Checkpoint::settings() const {
 void Checkpoint::require_identity(const Identity& identity) const {
   // Some are passed over as if seen already. One run is finished after its last save, so that can be done another way.
   std::set<std::string> seen;
-  if (setting("--ensemble") == "1") seen = {"--center", "--add-context"};
+  if (setting("--ensemble") == "1" && setting("--resamples") == "0") seen = {"--center", "--add-context", "--smooth"};
   if (setting("--deterministic") == "false") seen.insert("--logical-workers");
   if (!names_preset()) seen.insert("--preset");
   std::string differences;

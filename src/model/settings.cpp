@@ -13,7 +13,8 @@ ModelSettings ModelSettings::of_member(uint32_t member) const {
   ModelSettings own = *this;
   // Hashed, since with any fixed step some pairs of seeds would share members.
   if (member > 0) own.seed = seed_step > 0 ? seed + uint64_t{member} * seed_step : mix_bits(mix_bits(seed) + member);
-  if (!blend || member % 2 == 0) return own;
+  if (member >= ensemble) own.part = CorpusPart::of_resample(seed, member / ensemble - 1);
+  if (!blend || member % ensemble % 2 == 0) return own;
   own.architecture = Architecture::cbow;
   own.position_weights = own.add_context = true;
   own.window = std::min(window + (3 * window + 4) / 5, kMaxWindow);
@@ -35,6 +36,9 @@ void ModelSettings::validate() const {
   if ((add_context || blend) && negative == 0)
     fail<UsageError>("⟦{}⟧ needs the context vectors of negative sampling; raise ⟦negative⟧",
                      blend ? "blend" : "add-context");
+  if (resamples == 1) fail<UsageError>("⟦resamples⟧ is 1, but an interval needs 2 or more; 10 will do");
+  if (resamples > 0 && bootstrap) fail<UsageError>("⟦resamples⟧ draws its own samples; drop ⟦bootstrap⟧");
+  if (smooth > 0 && !center) fail<UsageError>("⟦smooth⟧ works on centred vectors; add ⟦center⟧");
   if (minn > maxn) fail<UsageError>("⟦minn⟧ is {}, but ⟦maxn⟧ is only {}; raise ⟦maxn⟧", minn, maxn);
   if (decay > 0 && !can_decay())
     fail<UsageError>("⟦decay⟧ needs negatives that a window shares; drop ⟦hs⟧ and ⟦negatives-per⟧");

@@ -1,11 +1,12 @@
 // The settings that define a model. A checkpoint stores them all, and resumes by them.
 #pragma once
 
+#include "corpus/parts.hpp"
 #include "settings/options.hpp"
 
 namespace shardvec {
 
-enum class Preset { classic, fast, best };
+enum class Preset { balanced, classic, fast, best };
 enum class Architecture { skipgram, cbow };
 enum class NegativesPer { window, pair };
 
@@ -13,14 +14,15 @@ inline constexpr uint32_t kMaxDim = 65536;
 inline constexpr uint32_t kMaxWindow = 1000;
 inline constexpr uint32_t kMaxEpochs = 100000;
 inline constexpr uint32_t kMaxLogicalWorkers = 256;
+inline constexpr uint32_t kMaxResamples = 1000;
 inline constexpr const char* kForNgrams = "which turns n-grams on";
 
 struct ModelSettings {
   SHARDVEC_SECTION("Preset");
-  SHARDVEC_SETTING(Preset, preset, Preset::classic,
-                   "word2vec's settings, the like quality in half the time, or better and steadier vectors; other "
-                   "options overrule it",
-                   one_of({"classic", "fast", "best"}));
+  SHARDVEC_SETTING(
+      Preset, preset, Preset::balanced,
+      "Fills in the options that you do not give. The defaults shown are those of `classic`, word2vec's own",
+      one_of({"balanced", "classic", "fast", "best"}));
 
   SHARDVEC_SECTION("Model");
   SHARDVEC_SETTING(Architecture, architecture, Architecture::skipgram, "The architecture",
@@ -56,6 +58,9 @@ struct ModelSettings {
   SHARDVEC_SETTING(bool, add_context, false, "Add each word's context vector to its own");
   SHARDVEC_SETTING(bool, center, false,
                    "Take the direction that all words share out of the vectors, and give them length 1");
+  SHARDVEC_SETTING(double, smooth, 0,
+                   "Then add this much of each word's nearest frequent words, which steadies its neighbours",
+                   range(0, 10));
 
   SHARDVEC_SECTION("Subwords");
   SHARDVEC_SETTING(bool, subwords, false, "Make each word of its character n-grams too, as fastText does");
@@ -76,6 +81,9 @@ struct ModelSettings {
   SHARDVEC_SETTING(uint32_t, logical_workers, 8,
                    "With ⟦deterministic⟧, the most threads that can be kept busy; it changes the result",
                    range(1, kMaxLogicalWorkers));
+  SHARDVEC_SETTING(uint32_t, resamples, 0,
+                   "Also train on N random halves of the documents, which give every figure a 95% interval; 10 will do",
+                   range(0, kMaxResamples));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents, with replacement, by the seed");
   SHARDVEC_SETTING(uint32_t, ensemble, 1, "Average this many runs, whose seeds follow from ⟦seed⟧", range(1, 10000));
   SHARDVEC_SETTING(bool, blend, false, "Make every second run of the ensemble a CBOW with position weights");
@@ -83,8 +91,14 @@ struct ModelSettings {
   // Not 0 only when resuming an ensemble of release 1.0 or 1.1, whose members' seeds are this far apart.
   uint32_t seed_step = 0;
 
-  // Of one run of the ensemble.
+  // What a run reads of the corpus.
+  CorpusPart part = {};
+
+  // A job trains the whole corpus's ensemble, and then each resample's. Their runs are all counted as its members.
+  uint32_t members() const { return ensemble * (1 + resamples); }
   ModelSettings of_member(uint32_t member) const;
+  // What so many of the first members cost, in runs on the whole corpus.
+  double cost_of(double first) const { return (first + std::min<double>(first, ensemble)) / 2; }
   // Decay is applied once for each example, which must then be a whole window.
   bool can_decay() const { return !hierarchical_softmax && negatives_per == NegativesPer::window; }
   uint32_t position_rows() const { return position_weights ? 2 * window : 0; }

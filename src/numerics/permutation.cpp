@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/random.hpp"
+#include "numerics/statistics.hpp"
 
 namespace shardvec {
 
@@ -21,21 +22,23 @@ double largest_effect_size(size_t values, size_t first) {
   return std::sqrt(static_cast<double>(values * (values - 1)) / static_cast<double>(first * (values - first)));
 }
 
-GroupDifference compare_groups(std::span<const double> values, size_t first, uint32_t permutations, uint64_t seed,
-                               const std::function<void()>& now_and_then) {
+GroupDifference compare_groups(std::span<const double> values, size_t first) {
+  const double deviation = summarize(values).deviation;
+  const double difference = summarize(values.first(first)).mean - summarize(values.subspan(first)).mean;
+  return {difference, values.size() > 2 && deviation > 0 ? difference / deviation : std::nan("")};
+}
+
+PermutationTest test_groups(std::span<const double> values, size_t first, uint32_t permutations, uint64_t seed,
+                            const std::function<void()>& now_and_then) {
   const auto count = static_cast<uint32_t>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  const auto [mean, deviation, least, most] = summarize(values);
+  if (count == 2) return {std::nan(""), std::nan("")};
+  if (least == most) return {1, 1};
   std::vector<double> centred;
   for (const double value : values) centred.push_back(value - mean);
-  const double deviation =
-      std::sqrt(std::inner_product(centred.begin(), centred.end(), centred.begin(), 0.0) / (count - 1));
-
   // Of centred values, the first group's sum is proportional to the difference of the means.
   double* pool = centred.data();
   const double observed = std::accumulate(pool, pool + first, 0.0);
-  const double difference = observed * count / static_cast<double>(first * (count - first));
-  if (count == 2) return {difference, std::nan(""), std::nan(""), std::nan("")};
-  if (!(deviation > 0)) return {0, std::nan(""), 1, 1};
   const double rounding = 1e-9 * deviation;
   double tried = 0;
   double as_high = 0;
@@ -64,7 +67,7 @@ GroupDifference compare_groups(std::span<const double> values, size_t first, uin
       tally(sum);
     }
   }
-  return {difference, difference / deviation, as_high / tried, as_far / tried};
+  return {as_high / tried, as_far / tried};
 }
 
 }  // namespace shardvec

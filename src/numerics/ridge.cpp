@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "numerics/least_squares.hpp"
+#include "numerics/statistics.hpp"
 
 namespace shardvec {
 namespace {
@@ -73,10 +74,10 @@ std::vector<uint32_t> deal_folds(std::span<const double> values, uint32_t folds,
   return dealt;
 }
 
-std::vector<double> predict_out_of_fold(const Matrix& rows, std::span<const double> values,
-                                        std::span<const uint32_t> folds, unsigned threads,
-                                        const ProgressCallback& progress) {
+OutOfFold predict_out_of_fold(const Matrix& rows, std::span<const double> values, std::span<const uint32_t> folds,
+                              unsigned threads, const ProgressCallback& progress) {
   std::vector<double> predicted(values.size());
+  std::vector<double> standardized(values.size());
   for (uint32_t fold = 0, last = std::ranges::max(folds); fold <= last; ++fold) {
     if (progress) progress({"fitting", "folds", fold, last + 1});
     Matrix training(values.size() - std::ranges::count(folds, fold), rows.dim());
@@ -87,11 +88,16 @@ std::vector<double> predict_out_of_fold(const Matrix& rows, std::span<const doub
       known.push_back(values[row]);
     }
     const RidgeModel model = fit_ridge(std::move(training), known, threads);
+    std::vector<double> all;
+    for (size_t row = 0; row < values.size(); ++row) all.push_back(model.predict(rows.row(row)));
+    const Summary own = summarize(all);
     for (size_t row = 0; row < values.size(); ++row) {
-      if (folds[row] == fold) predicted[row] = model.predict(rows.row(row));
+      if (folds[row] != fold) continue;
+      predicted[row] = all[row];
+      standardized[row] = own.least < own.most ? (all[row] - own.mean) / own.deviation : 0;
     }
   }
-  return predicted;
+  return {predicted, pearson(standardized, values)};
 }
 
 }  // namespace shardvec

@@ -19,12 +19,17 @@ struct RidgeModel {
 RidgeModel fit_ridge(Matrix rows, std::span<const double> values, unsigned threads);
 
 // Each row's fold. Rows of like value are dealt to different folds, so that all the folds have nearly one mean.
-// Otherwise each fold's intercept would err against its values, and a useless model would have a negative r.
+// Otherwise each fold's intercept would err against its values.
 std::vector<uint32_t> deal_folds(std::span<const double> values, uint32_t folds, uint64_t seed);
 
 // Each row's prediction by a model that saw nothing of its fold, even in choosing the penalty.
-std::vector<double> predict_out_of_fold(const Matrix& rows, std::span<const double> values,
-                                        std::span<const uint32_t> folds, unsigned threads,
-                                        const ProgressCallback& progress);
+struct OutOfFold {
+  std::vector<double> predicted;
+  // With the values, once each fold's model has been given one mean and spread over all the rows. Otherwise the folds
+  // whose rows contradict the rest would get the boldest models, and a useless model a negative r.
+  double r;
+};
+OutOfFold predict_out_of_fold(const Matrix& rows, std::span<const double> values, std::span<const uint32_t> folds,
+                              unsigned threads, const ProgressCallback& progress);
 
 }  // namespace shardvec

@@ -40,12 +40,6 @@ std::vector<double> ranks_of(std::span<const double> values) {
   return ranks;
 }
 
-double student_95(size_t freedom) {
-  // Boost's default works in long double, which takes longer to compile.
-  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  return quantile(boost::math::students_t_distribution<double, InDoubles>(static_cast<double>(freedom)), 0.975);
-}
-
 }  // namespace
 
 double pearson(std::span<const double> left, std::span<const double> right) {
@@ -62,23 +56,20 @@ std::pair<double, double> correlation_interval(double r, size_t pairs) {
   constexpr double kNormal95 = 1.959963984540054;
   if (pairs < 4) return {kUndefined, kUndefined};
   const double z = std::atanh(std::clamp(r, -1.0, 1.0));
-  const double margin = kNormal95 / std::sqrt(pairs - 3);
+  const double margin = kNormal95 * std::sqrt(2.0 / static_cast<double>(pairs - 3));
   return {std::tanh(z - margin), std::tanh(z + margin)};
 }
 
 Summary summarize(std::span<const double> values) {
-  Summary summary{kUndefined, kUndefined, kUndefined, kUndefined, kUndefined, kUndefined};
-  if (values.empty()) return summary;
-  summary.mean = mean_of(values);
-  summary.least = std::ranges::min(values);
-  summary.most = std::ranges::max(values);
-  if (values.size() == 1) return summary;
-  const auto count = static_cast<double>(values.size());
-  summary.deviation = std::sqrt(comoment(values, values) / (count - 1));
-  const double margin = student_95(values.size() - 1) * summary.deviation / std::sqrt(count);
-  summary.low = summary.mean - margin;
-  summary.high = summary.mean + margin;
-  return summary;
+  if (values.empty()) return {kUndefined, kUndefined, kUndefined, kUndefined};
+  const auto [least, most] = std::ranges::minmax(values);
+  return {mean_of(values), std::sqrt(comoment(values, values) / static_cast<double>(values.size() - 1)), least, most};
+}
+
+double student_95(size_t freedom) {
+  // Boost's default works in long double, which takes longer to compile.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return quantile(boost::math::students_t_distribution<double, InDoubles>(static_cast<double>(freedom)), 0.975);
 }
 
 }  // namespace shardvec

@@ -181,10 +181,10 @@ void bind_vectors(py::module_& module) {
   models
       .def(py::init([](const Texts& words, Floats rows, const std::vector<std::uint64_t>& counts, Floats context,
                        const std::optional<Ngrams>& ngrams, const std::string& report, Floats tree, Floats positions,
-                       const std::string& attachment) {
+                       const std::string& attachment, const WordVectors* resampled) {
         return WordVectors::from_rows(
             words, view_of(rows),
-            {counts, view_of(context), ngrams, report, view_of(tree), view_of(positions), attachment});
+            {counts, view_of(context), ngrams, report, view_of(tree), view_of(positions), attachment, resampled});
       }))
       .def("words",
            [](const WordVectors& vectors) {
@@ -200,6 +200,8 @@ void bind_vectors(py::module_& module) {
            [](const py::object& self) { return array_of(self.cast<const WordVectors&>().positions(), self); })
       .def("attachment", [](const WordVectors& vectors) { return py::bytes(vectors.attachment()); })
       .def("ngrams", &WordVectors::ngrams)
+      .def("resamples", &WordVectors::resamples)
+      .def("resample", &WordVectors::resample)
       .def("report", &WordVectors::report);
   define_long(models, "save",
               [](const WordVectors& vectors, const std::string& path, const std::string& format, Watch& watch) {
@@ -247,6 +249,16 @@ void bind_analyses(py::module_& module) {
   define_long(module, "average", [](const Runs& runs, Watch& watch) { return average(runs, watch.monitor()); });
   define_long(module, "stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
     return stability(runs, settings_from(given), watch.monitor()).forms;
+  });
+  define_long(module, "cosines",
+              [](const WordVectors& vectors, const std::vector<std::pair<std::string, std::string>>& pairs,
+                 Watch& watch) { return cosines(vectors, pairs, watch.monitor()); });
+  define_long(module, "similar",
+              [](const WordVectors& vectors, const Texts& words, const GivenSettings& given, Watch& watch) {
+                return similar(vectors, words, settings_from(given), watch.monitor());
+              });
+  define_long(module, "curve", [](const std::string& corpus, const GivenSettings& given, Watch& watch) {
+    return curve(corpus, settings_from(given), watch.monitor());
   });
   define_long(module, "read_runs",
               [](const std::string& path, Watch& watch) { return read_runs(path, watch.monitor()); });

@@ -194,10 +194,10 @@ Chart interval_chart(const Json& rows, const std::string& key, std::string title
     }
     const Json& row = rows[order[place].second];
     const auto name = row["item"].get<std::string>();
-    const Summary figure = figure_in(row, key);
+    const Stated figure = figure_in(row, key);
     const double y = chart.add_row(name);
-    chart.lines.push_back({{{figure.low, y}, {figure.high, y}}, colour_of(row), 2});
-    chart.dots.push_back({{figure.mean, y}, 3.5, colour_of(row), fmt::format("{}: {:.4f}", name, figure.mean)});
+    chart.lines.push_back({{{figure.from(), y}, {figure.to(), y}}, colour_of(row), 2});
+    chart.dots.push_back({{figure.centre, y}, 3.5, colour_of(row), fmt::format("{}: {:.4f}", name, figure.centre)});
   }
   return chart;
 }

@@ -1,5 +1,6 @@
 #include "report/result.hpp"
 #include "core/bytes.hpp"
+#include "core/error.hpp"
 
 namespace shardvec {
 
@@ -8,12 +9,12 @@ Result::Result(std::string_view command, std::string page_title, const Runs& run
     : title(std::move(page_title)),
       run_names(runs.names),
       sources(*runs.provenances),
-      method(std::move(how)),
+      method(spread ? spread->described(std::move(how)) : std::move(how)),
       json(record_of(command, method)),
-      note(spread ? spread->explanation() : "") {
+      note(spread ? spell_settings(spread->explanation(), Spelling::flag) : "") {
   json["runs"] = run_names;
   for (const Provenance& run : sources) json["checksums"].push_back(checksum_text(run.checksum));
-  json["spread"] = spread && spread->runs > 1 ? Json(spread_kind_names()[static_cast<size_t>(spread->kind)]) : Json();
+  json["spread"] = spread ? spread->name() : Json();
 }
 
 std::string Result::text() const {

@@ -16,8 +16,7 @@ struct Result {
     bool is_in_text = true;
   };
 
-  // Call it once the runs have been opened. With a spread, the figures are means over the runs, and a note says what
-  // their intervals mean.
+  // Call it once the runs have been opened. With a spread, a note and the methods say what that is.
   Result(std::string_view command, std::string page_title, const Runs& runs, Method how,
          std::optional<Spread> spread = {});
 

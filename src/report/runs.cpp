@@ -60,6 +60,7 @@ SpreadKind spread_kind_of(std::span<const Json> reports) {
   const auto apart_from_seed = [](const Json& report) {
     Json settings = learning_settings(report);
     settings.erase("seed");
+    settings.erase("resamples");
     return settings;
   };
   if (differ_in(apart_from_seed)) return SpreadKind::settings;

@@ -17,7 +17,11 @@ struct Runs {
   // One run that is open already, and is borrowed.
   static Runs of(const WordSpace& space);
 
-  Spread spread() const { return {kind, series.count}; }
+  // Once they have been opened. Only a lone run's resamples are used.
+  Spread spread() const {
+    const size_t resamples = provenances->size() == 1 ? provenances->front().resamples : 0;
+    return resamples > 0 ? Spread::of_resamples(resamples) : Spread{kind, series.count};
+  }
 
   RunSeries series;
   std::vector<std::string> names;

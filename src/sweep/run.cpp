@@ -45,6 +45,17 @@ Arguments with_own_files(Arguments arguments, const Path& folder) {
   return arguments;
 }
 
+// That which the sweep's runs got without naming one, so that later runs are like them whatever the default is by then.
+std::optional<std::string> default_preset_in(const Path& sweep) {
+  const auto names_preset = [](const Json& argument) { return plain_text(argument).starts_with("--preset="); };
+  for (const Path& run : fs::directory_iterator(sweep)) {
+    if (!fs::exists(run / kReport) || !fs::exists(run / kRecipe)) continue;
+    if (std::ranges::none_of(read_json(run / kRecipe).value("arguments", Json()), names_preset))
+      return read_json(run / kReport).value("settings", Json::object()).value("preset", "classic");
+  }
+  return std::nullopt;
+}
+
 // The text of the last error logged, if there is one.
 std::string_view last_error(std::string_view logged) {
   constexpr std::string_view kMark = "error: ";
@@ -116,9 +127,9 @@ RunOutcome SweepRun::train(const FolderLock& lock, const std::atomic<bool>& stop
   const File log_file(descriptor, log_path);
   for (const char* stale : {kReport, kScores}) fs::remove(folder_ / stale);
   write_whole_file(folder_ / kRecipe, json_text(recipe()));
-  const Arguments command = {job_.program,         "train",    job_.corpus,       "-o",
-                             folder_ / kVectors,   "--report", folder_ / kReport, "--checkpoint",
-                             folder_ / kCheckpoint};
+  Arguments command = {job_.program,      "train",        job_.corpus,          "-o", folder_ / kVectors, "--report",
+                       folder_ / kReport, "--checkpoint", folder_ / kCheckpoint};
+  if (const auto preset = default_preset_in(job_.folder)) command.push_back("--preset=" + *preset);
   const uint64_t log_start = log_file.size();
   const int status = run_child(joined(command, job_.threads, with_own_files(point_.train_arguments, folder_)), log_file,
                                log_file, stop);

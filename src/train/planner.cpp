@@ -101,28 +101,29 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
   if (!composition.is_plain()) chances = chances_of_change(composition, kept);
 }
 
-std::vector<uint32_t> words_never_drawn(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings) {
-  if (!settings.bootstrap) return {};
-  const Bootstrap bootstrap(pack.totals().documents, settings.seed);
-  std::vector<bool> is_drawn(lexicon.words.size());
+void Task::count_copies(uint64_t block, std::span<const Symbol> symbols, std::vector<uint32_t>& copies) const {
+  copies.resize(std::ranges::count(symbols, kEndOfDocument) + 1);
+  uint64_t document = pack.blocks()[block].document;
+  if (bootstrap) return bootstrap->copies(document, copies);
+  for (uint32_t& each : copies) each = settings.part.has(stretches.at(block, document++)) ? 1 : 0;
+}
+
+std::vector<uint64_t> count_words_read(const Task& task) {
+  std::vector<uint64_t> counts(task.lexicon.words.size());
   std::vector<uint32_t> copies;
-  BlockReader reader(pack);
-  for (size_t block = 0; block < pack.blocks().size(); ++block) {
+  BlockReader reader(task.pack);
+  for (size_t block = 0; block < task.pack.blocks().size(); ++block) {
     const std::span<const Symbol> symbols = reader.read(block);
-    copies.resize(std::ranges::count(symbols, kEndOfDocument) + 1);
-    bootstrap.copies(pack.blocks()[block].document, copies);
+    task.count_copies(block, symbols, copies);
     size_t document = 0;
     for (const Symbol symbol : symbols) {
       document += symbol == kEndOfDocument ? 1 : 0;
       if (symbol < kFirstWord || copies[document] == 0) continue;
-      if (const uint32_t row = lexicon.row_of(symbol - kFirstWord); row != Lexicon::kNoRow) is_drawn[row] = true;
+      if (const uint32_t row = task.lexicon.row_of(symbol - kFirstWord); row != Lexicon::kNoRow)
+        counts[row] += copies[document];
     }
   }
-  std::vector<uint32_t> rows;
-  for (uint32_t row = 0; row < is_drawn.size(); ++row) {
-    if (!is_drawn[row] && lexicon.words.count(row) > 0) rows.push_back(row);
-  }
-  return rows;
+  return counts;
 }
 
 Planner::Planner(const Task& task, IoMode io)
@@ -131,7 +132,7 @@ Planner::Planner(const Task& task, IoMode io)
   const uint32_t reuse = settings.negatives_per == NegativesPer::pair ? 1 : settings.negative_reuse;
   if (task.negatives) negatives_.emplace(*task.negatives, reuse, settings.negative);
   if (!task.lexicon.row_of_rest.empty()) mapped_.resize(kMaxBlockSymbols);
-  if (task.bootstrap) copies_.resize(kMaxBlockSymbols + 1);
+  if (!task.reads_all()) copies_.reserve(kMaxBlockSymbols + 1);
 
   const size_t groups = draws_for_each_pair(settings) ? 2 * settings.window : 1;
   const size_t outputs = groups * (1 + settings.negative) + (task.tree ? task.tree->depth() : 0);
@@ -148,7 +149,7 @@ uint64_t Planner::load(uint64_t position) {
   if (negatives_) negatives_->restart(Random(task_.settings.seed, Purpose::negatives, position));
   size_ = sentences_ = done_ = sentence_ = 0;
   const std::span<const Symbol> symbols = map_to_rows(reader_.read(block));
-  return task_.bootstrap ? subsample_resampled(symbols, task_.pack.blocks()[block].document) : subsample(symbols);
+  return task_.reads_all() ? subsample(symbols) : subsample_resampled(symbols, block);
 }
 
 void Planner::skip_to(size_t word) {
@@ -200,14 +201,12 @@ uint64_t Planner::subsample(std::span<const Symbol> symbols) {
 }
 
 // A document's copies go in separate passes over the block, so that they are not trained back to back.
-uint64_t Planner::subsample_resampled(std::span<const Symbol> symbols, uint64_t first_document) {
-  const auto documents = static_cast<size_t>(std::ranges::count(symbols, kEndOfDocument)) + 1;
-  const std::span<uint32_t> copies = std::span(copies_).first(documents);
-  task_.bootstrap->copies(first_document, copies);
+uint64_t Planner::subsample_resampled(std::span<const Symbol> symbols, uint64_t block) {
+  task_.count_copies(block, symbols, copies_);
   uint64_t tokens = 0;
-  for (uint32_t pass = 0, passes = std::ranges::max(copies); pass < passes; ++pass) {
+  for (uint32_t pass = 0, passes = std::ranges::max(copies_); pass < passes; ++pass) {
     auto begin = symbols.begin();
-    for (const uint32_t wanted : copies) {
+    for (const uint32_t wanted : copies_) {
       const auto end = std::find(begin, symbols.end(), kEndOfDocument);
       if (pass < wanted) tokens += subsample({begin, end});
       begin = end == symbols.end() ? end : end + 1;

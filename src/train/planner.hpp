@@ -20,6 +20,10 @@ struct Task {
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
+  bool reads_all() const { return !bootstrap && settings.part.of == 1; }
+  // How often each document that the block touches is read.
+  void count_copies(uint64_t block, std::span<const Symbol> symbols, std::vector<uint32_t>& copies) const;
+
   const Pack& pack;
   const Lexicon& lexicon;
   ModelSettings settings;
@@ -28,14 +32,15 @@ struct Task {
   std::optional<AliasTable> negatives;
   std::optional<HuffmanTree> tree;
   std::optional<Bootstrap> bootstrap;
+  Stretches stretches{pack};
   // By word, if there is any decay.
   std::vector<float> decays;
   // By input row, if words are made of several: it takes a word's change unless a random byte is above this.
   std::vector<uint8_t> chances;
 };
 
-// The rows of the corpus's words that a bootstrap sample lacks. It scans the pack, if there is a sample.
-std::vector<uint32_t> words_never_drawn(const Pack& pack, const Lexicon& lexicon, const ModelSettings& settings);
+// By row, in an epoch of a run that does not read all of the pack.
+std::vector<uint64_t> count_words_read(const Task& task);
 
 // Valid until the planner is next used.
 struct Plan {
@@ -73,7 +78,7 @@ class Planner {
  private:
   std::span<const Symbol> map_to_rows(std::span<const Symbol> symbols);
   uint64_t subsample(std::span<const Symbol> symbols);
-  uint64_t subsample_resampled(std::span<const Symbol> symbols, uint64_t first_document);
+  uint64_t subsample_resampled(std::span<const Symbol> symbols, uint64_t block);
 
   const Task& task_;
   BlockReader reader_;

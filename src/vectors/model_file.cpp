@@ -29,12 +29,19 @@ void drop_circumstances(Json& record) {
                             "hardware", "bytes_exchanged_per_token"})
       record.erase(key);
     record["settings"] = learning_settings(record);
+    // Its last digits depend on the order in which the members' were added.
+    for (Json& loss : *record.emplace("loss", Json::array()).first)
+      loss = loss.is_number() ? Json(static_cast<float>(loss.get<double>())) : loss;
   }
   if (!record.contains("inputs") || !record["inputs"].is_array()) return;
   for (Json& input : record["inputs"]) {
     if (input.contains("record")) drop_circumstances(input["record"]);
   }
 }
+
+constexpr std::string_view kResampleTable = "resample ";
+
+std::string resample_table(size_t index) { return fmt::format("{}{}", kResampleTable, index + 1); }
 
 uint64_t whole_number(const Json& object, const char* key) {
   return object.contains(key) && object[key].is_number_unsigned() ? object[key].get<uint64_t>() : 0;
@@ -71,12 +78,12 @@ void write_model(const File& file, const Vectors& vectors, unsigned threads, std
                                  std::string_view(vectors.attachment)},
                       1);
   size_t sections = kFirstTableSection;
-  const auto add_table = [&](const char* name, const Matrix& rows) {
+  const auto add_table = [&](const std::string& name, const Matrix& rows) {
     if (rows.rows() == 0) return;
     static constexpr std::array<char, kCacheLine> kZeros = {};
     std::vector<std::string_view> parts = {{kZeros.data(), round_up(writer.size(), kCacheLine) - writer.size()}};
-    for (size_t first = 0; first < rows.rows(); first += rows_in_block(dim))
-      parts.push_back(bytes_of_rows(rows, first, rows_in_block(dim)));
+    for (size_t first = 0; first < rows.rows(); first += rows_in_block(rows.dim()))
+      parts.push_back(bytes_of_rows(rows, first, rows_in_block(rows.dim())));
     writer.add_sections(parts, threads);
     description["tables"][name] = {{"rows", rows.rows()}, {"section", sections + 1}};
     sections += parts.size();
@@ -86,6 +93,10 @@ void write_model(const File& file, const Vectors& vectors, unsigned threads, std
   add_table("context", vectors.context);
   add_table("tree", vectors.tree);
   add_table("positions", vectors.positions);
+  for (size_t index = 0; index < vectors.resamples.size(); ++index) {
+    add_table(resample_table(index), *vectors.resamples[index]);
+    vectors.resamples[index]->evict();
+  }
   writer.finish(compact_json(description));
 }
 
@@ -132,18 +143,20 @@ Matrix ModelFile::map(std::string_view table, uint64_t rows) const {
   const Json entry = description_["tables"].value(table, Json());
   const uint64_t stored = whole_number(entry, "rows");
   const uint64_t first = whole_number(entry, "section");
-  const uint64_t row_bytes = Matrix::stride_for(dim_) * sizeof(float);
+  const size_t width = table.starts_with(kResampleTable) ? resample_width(dim_) : dim_;
+  const uint64_t row_bytes = Matrix::stride_for(width) * sizeof(float);
   const std::vector<Section>& sections = container_.sections();
   if (stored == 0 || (rows > 0 && stored != rows) || stored > file_.size() / row_bytes || first >= sections.size() ||
-      divide_up(stored, rows_in_block(dim_)) > sections.size() - first || sections[first].offset % kCacheLine != 0 ||
+      divide_up(stored, rows_in_block(width)) > sections.size() - first || sections[first].offset % kCacheLine != 0 ||
       stored * row_bytes > file_.size() - sections[first].offset)
     fail_damaged(file_.name(), fmt::format("its table of {} does not fit", table));
-  return {stored, dim_, PageBuffer(file_.descriptor(), file_.name(), sections[first].offset, stored * row_bytes)};
+  return {stored, width, PageBuffer(file_.descriptor(), file_.name(), sections[first].offset, stored * row_bytes)};
 }
 
 void ModelFile::check_block(std::string_view table, const Matrix& rows, size_t block) const {
-  const std::string_view bytes = bytes_of_rows(rows, block * rows_in_block(dim_), rows_in_block(dim_));
+  const std::string_view bytes = bytes_of_rows(rows, block * rows_in_block(rows.dim()), rows_in_block(rows.dim()));
   container_.check(description_["tables"][table]["section"].get<size_t>() + block, bytes);
+  if (table.starts_with(kResampleTable)) return;
   // An exponent of all ones, and only that, carries into the sign.
   uint32_t carries = 0;
   for (const float value : std::span(reinterpret_cast<const float*>(bytes.data()), bytes.size() / sizeof(float)))
@@ -155,8 +168,10 @@ Matrix ModelFile::take(std::string_view table, uint64_t limit, unsigned threads)
   if (!description_["tables"].contains(table) && table != "vectors") return {0, dim_};
   Matrix rows = map(table, table == "ngrams" || table == "positions" ? 0 : rows_);
   limit = std::min<uint64_t>(limit, rows.rows());
-  parallel_for(divide_up(limit, rows_in_block(dim_)), threads, [&](size_t block) { check_block(table, rows, block); });
+  parallel_for(divide_up(limit, rows_in_block(rows.dim())), threads,
+               [&](size_t block) { check_block(table, rows, block); });
   rows.keep_first(limit);
+  if (table.starts_with(kResampleTable)) rows.evict();
   return rows;
 }
 
@@ -172,21 +187,27 @@ Vectors ModelFile::read(const VectorReadSettings& settings) const {
 
 Vectors ModelFile::read_words(std::span<const std::string> wanted) const {
   if (describes()) return read({});
-  const Matrix rows = map("vectors", rows_);
   const Section& section = container_.sections()[kWordsSection];
   const PageBuffer letters(file_.descriptor(), file_.name(), section.offset, section.bytes);
   const std::string_view bytes = as_bytes(std::span(letters.data(), letters.size()));
   container_.check(kWordsSection, bytes);
-  Vectors found{{}, Matrix(wanted.size(), dim_)};
+  Vectors found;
+  std::vector<uint32_t> rows;
   ByteReader reader(bytes, file_.name());
-  for (size_t row = 0; row < rows_ && found.words.size() < wanted.size(); ++row) {
+  for (uint32_t row = 0; row < rows_ && rows.size() < wanted.size(); ++row) {
     const std::string_view word = reader.get_string();
     if (std::ranges::find(wanted, word) == wanted.end()) continue;
-    check_block("vectors", rows, row / rows_in_block(dim_));
-    std::ranges::copy(rows.row(row), found.matrix.row(found.words.size()).begin());
+    rows.push_back(row);
     found.words.add(word);
   }
-  found.matrix.keep_first(found.words.size());
+  const auto rows_of = [&](const std::string& table) {
+    const Matrix all = map(table, rows_);
+    for (const uint32_t row : rows) check_block(table, all, row / rows_in_block(all.dim()));
+    return take_rows(all, rows);
+  };
+  found.matrix = rows_of("vectors");
+  for (size_t index = 0; description_["tables"].contains(resample_table(index)); ++index)
+    found.resamples.push_back(std::make_shared<Matrix>(rows_of(resample_table(index))));
   found.provenance = provenance();
   return found;
 }
@@ -200,6 +221,8 @@ void ModelFile::add_to(Vectors& vectors, const VectorReadSettings& settings) con
   vectors.words.set_counts(counts);
   vectors.attachment = container_.read(kAttachmentSection);
   const unsigned threads = settings.threads;
+  for (size_t index = 0; description_["tables"].contains(resample_table(index)); ++index)
+    vectors.resamples.push_back(std::make_shared<Matrix>(take(resample_table(index), rows, threads)));
   if (settings.wants_outputs) {
     vectors.context = take("context", rows, threads);
     vectors.tree = take("tree", rows == rows_ ? rows : 0, threads);

@@ -14,6 +14,7 @@ struct Provenance {
   std::string name = {};    // of the file, for messages
   std::string record = {};  // empty if nothing is known
   uint64_t checksum = 0;    // of the rows; 0 if only some were read
+  size_t resamples = 0;
 
   // The record of the run that these vectors are, behind any steps that only reshaped it. Null if there is none.
   Json run() const;

@@ -134,6 +134,8 @@ void VectorWriter::write(const Vectors& vectors, unsigned threads, const Hooks& 
   const bool holds_ngrams = format_ == VectorFormat::svv || format_ == VectorFormat::fasttext;
   if (vectors.subwords && !holds_ngrams && companion_path_.empty())
     hooks.say(Level::warning, "{}: a stream gets whole words only; name a file to keep the n-grams too", name);
+  if (!vectors.resamples.empty() && format_ != VectorFormat::svv && companion_path_.empty())
+    hooks.say(Level::warning, "{}: a stream gets no resamples; name a file to keep them", name);
   const bool has_more = vectors.subwords || !vectors.provenance.record.empty() || vectors.context.rows() > 0 ||
                         std::ranges::any_of(words.counts(), [](uint64_t count) { return count > 0; });
   if (!has_more) companion_.reset();

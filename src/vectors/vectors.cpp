@@ -95,14 +95,18 @@ bool has_vector(std::span<const float> row) {
 
 void keep_rows(Vectors& vectors, const std::function<bool(uint32_t row)>& is_kept) {
   Vocabulary kept;
+  std::vector<uint32_t> sources;
   for (uint32_t from = 0; from < vectors.words.size(); ++from) {
     if (!is_kept(from)) continue;
+    sources.push_back(from);
     if (kept.size() != from) std::ranges::copy(vectors.matrix.row(from), vectors.matrix.row(kept.size()).begin());
     if (kept.size() != from && vectors.context.rows() > 0)
       std::ranges::copy(vectors.context.row(from), vectors.context.row(kept.size()).begin());
     kept.add(vectors.words.word(from), vectors.words.count(from));
   }
-  if (kept.size() < vectors.words.size()) vectors.tree = {};
+  if (kept.size() == vectors.words.size()) return;
+  vectors.tree = {};
+  vectors.resamples = take_rows(vectors.resamples, sources);
   for (Matrix* rows : {&vectors.matrix, &vectors.context})
     rows->keep_first(std::min<size_t>(rows->rows(), kept.size()));
   vectors.words = std::move(kept);

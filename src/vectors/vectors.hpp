@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "vectors/record.hpp"
+#include "vectors/resamples.hpp"
 #include "vectors/subwords.hpp"
 
 namespace shardvec {
@@ -12,8 +13,15 @@ namespace shardvec {
 // A trained model, with all that is known of it. Each table that it lacks has no rows.
 struct Vectors {
   Vectors copy() const {
-    return {words,       matrix.copy(),   subwords ? subwords->copy() : nullptr, provenance, context.copy(),
-            tree.copy(), positions.copy()};
+    return {words,
+            matrix.copy(),
+            subwords ? subwords->copy() : nullptr,
+            provenance,
+            context.copy(),
+            tree.copy(),
+            positions.copy(),
+            {},
+            resamples};
   }
   // Of each word with its row. It is the same in every format that keeps the values, and in any order of the words.
   uint64_t checksum() const;
@@ -29,6 +37,7 @@ struct Vectors {
   Matrix tree = {};     // by node; it fits only the counts that it was trained with
   Matrix positions = {};
   std::string attachment = {};  // a caller's own bytes, which a model file keeps
+  std::vector<Resample> resamples = {};
 };
 
 // Rare words lie close together, and there are enough of them to drag a mean their way.

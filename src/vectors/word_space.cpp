@@ -76,15 +76,15 @@ WordSpace::WordSpace(Vectors&& vectors, std::string name)
       name_(std::move(name)) {}
 
 std::optional<uint32_t> WordSpace::find(std::string_view typed) const {
-  if (const std::optional<uint32_t> row = index_.find(typed)) return row;
+  if (const std::optional<uint32_t> row = index_.find(typed)) return if_present(row);
   for (const std::string& spelling : spellings_to_try(typed)) {
-    if (const std::optional<uint32_t> row = index_.find(spelling)) return row;
+    if (const std::optional<uint32_t> row = index_.find(spelling)) return if_present(row);
   }
   return std::nullopt;
 }
 
 std::optional<Subwords::Composed> WordSpace::compose(std::string_view typed) const {
-  if (!subwords() || typed.find(' ') != kNowhere) return std::nullopt;
+  if (!subwords() || resample_ || typed.find(' ') != kNowhere) return std::nullopt;
   return subwords()->compose(spellings_to_try(typed));
 }
 
@@ -176,12 +176,29 @@ std::vector<MissingWord> WordSpace::report_unknown(std::span<const std::string> 
   return unknown;
 }
 
+void WordSpace::for_each_resample(unsigned threads, const ProgressCallback& progress,
+                                  const std::function<void(const WordSpace& resample)>& visit) const {
+  const std::vector<Resample>& all = vectors_->resamples;
+  if (all.empty()) return;
+  Matrix rows(words().size(), matrix_->dim());
+  WordSpace space(*vectors_, name_, &rows);
+  for (uint32_t index = 0; index < all.size(); ++index) {
+    if (progress) progress({"measuring", "resamples", index, all.size()});
+    widen_rows(*all[index], rows, threads);
+    space.resample_ = index;
+    visit(space);
+  }
+}
+
 Vectors WordSpace::release() && { return owned_ ? std::move(*owned_) : copy_of(*vectors_, matrix_); }
 
 WordSpace WordSpace::with_unit_rows(unsigned threads) && {
   std::string name = name_;
   WordSpace unit = owned_ ? std::move(*this) : WordSpace(std::move(*this).release(), std::move(name));
-  normalize_rows(unit.owned_->matrix, threads);
+  Matrix& rows = unit.owned_->matrix;
+  // Writing to a mapped file copies it a small page at a time, which is far slower than this.
+  if (rows.is_file() && std::abs(dot(rows.row(0), rows.row(0)) - 1) > 1e-3) rows = rows.copy();
+  normalize_rows(rows, threads);
   return unit;
 }
 
@@ -192,6 +209,7 @@ WordSelection select_words(const WordSpace& space, std::span<const std::string> 
   Vectors& chosen = selection.vectors;
   chosen.subwords = space.subwords();
   std::unordered_set<std::string> taken;
+  std::vector<uint32_t> rows;
   size_t repeated = 0;
   for (const std::string& word : list) {
     const std::optional<Subwords::Composed> found = space.vector_of(word);
@@ -203,7 +221,9 @@ WordSelection select_words(const WordSpace& space, std::span<const std::string> 
     const std::optional<uint32_t> row = space.find_exactly(found->word);
     std::ranges::copy(found->values, chosen.matrix.row(chosen.words.size()).begin());
     chosen.words.add(found->word, row ? space.words().count(*row) : 0);
+    rows.push_back(row.value_or(UINT32_MAX));
   }
+  chosen.resamples = take_rows(space.vectors().resamples, rows);
   if (chosen.words.empty()) fail("{}: none of its words is in {}; write one word a line", list_name, space.name());
   chosen.matrix.keep_first(chosen.words.size());
   hooks.say(Level::info, "{}: {} found, {} missing, {} repeated", list_name, format_count(chosen.words.size()),

@@ -32,10 +32,21 @@ class WordSpace {
   const WordIndex& index() const { return index_; }
   std::string word(uint32_t row) const { return std::string(words().word(row)); }
 
-  std::optional<uint32_t> find_exactly(std::string_view word) const { return index_.find(word); }
+  std::optional<uint32_t> find_exactly(std::string_view word) const { return if_present(index_.find(word)); }
   std::optional<uint32_t> find(std::string_view typed) const;
   const std::shared_ptr<Subwords>& subwords() const { return vectors_->subwords; }
-  Provenance provenance() const { return {name_, vectors_->provenance.record, vectors_->provenance.checksum}; }
+  Provenance provenance() const {
+    return {name_, vectors_->provenance.record, vectors_->provenance.checksum, vectors_->resamples.size()};
+  }
+
+  // Which one this is, from 0. A resample has the whole's words and spellings, and rows of length 1. It finds no word
+  // that it lacks, and composes none.
+  std::optional<uint32_t> resample() const { return resample_; }
+  void for_each_resample(unsigned threads, const ProgressCallback& progress,
+                         const std::function<void(const WordSpace& resample)>& visit) const;
+  std::optional<uint32_t> if_present(std::optional<uint32_t> row) const {
+    return row && resample_ && !has_vector(matrix_->row(*row)) ? std::nullopt : row;
+  }
   // From its n-grams alone. Nothing for a phrase, or if the vectors have none of them.
   std::optional<Subwords::Composed> compose(std::string_view typed) const;
   // Its row, or else what `compose` gives.
@@ -61,6 +72,7 @@ class WordSpace {
   const Matrix* matrix_;
   WordIndex index_;
   std::string name_;
+  std::optional<uint32_t> resample_;
 };
 
 // Opened in turn and once each, so that only one need be in memory.

@@ -135,13 +135,13 @@ TEST_CASE("errors have types") {
 
 TEST_CASE("a cancelled run resumes to the same vectors, and can be trained on") {
   const Topics topics;
-  const api::Settings saving = {{"checkpoint", topics.folder / "state"}};
+  const api::Settings saving = {{"checkpoint", topics.folder / "state"}, {"preset", "classic"}};
   std::atomic<bool> cancel = false;
   const api::Monitor monitor = {.progress = [&](const api::Progress&) { cancel = true; }, .cancel = &cancel};
   CHECK_THROWS_AS(topics.train(saving, monitor), Stopped);
   const api::WordVectors resumed = topics.train(saving);
   CHECK_THAT(resumed.report(), says(R"("resumes":1)"));
-  CHECK(same(resumed, topics.train()));
+  CHECK(same(resumed, topics.train({{"preset", "classic"}})));
 
   const api::WordVectors more =
       api::train(topics.folder.write("more.txt", "aa new\n"),
@@ -186,11 +186,14 @@ TEST_CASE("a model whose vectors have collapsed says so") {
   const Path corpus = write_pack(folder / "noise.svp", zipf_text(1, 4000, 10, 300));
   api::take_warnings();
   std::string heard;
-  api::train(corpus, {.dim = 32, .sample = 0, .monitor = {.warning = [&](std::string_view text) { heard += text; }}});
+  api::train(corpus, {.dim = 32,
+                      .sample = 0,
+                      .settings = {{"preset", "classic"}},
+                      .monitor = {.warning = [&](std::string_view text) { heard += text; }}});
   CHECK_THAT(heard, says("collapsed") && says("raise epochs"));
   CHECK(api::take_warnings().empty());
 
-  api::train(corpus, {.dim = 32, .sample = 0});
+  api::train(corpus, {.dim = 32, .sample = 0, .settings = {{"preset", "classic"}}});
   CHECK_THAT(api::take_warnings().at(0), says("collapsed"));
   CHECK(api::take_warnings().empty());
 }

@@ -37,7 +37,7 @@ TEST_CASE("items get vectors and places in memory") {
   const api::AxisPlaces places = api::axis(runs, {{"w0", "w39"}}, items, {{"spread", "seeds"}});
   CHECK(places.items[0].second.mean > 0.99);
   CHECK(places.items[0].second.runs.size() == 2);
-  CHECK(places.items[0].second.high <= 1);
+  CHECK(std::isnan(places.items[0].second.high));
   CHECK(std::isnan(places.items[2].second.mean));
   const api::MethodsText methods = api::methods({places.forms.json});
   CHECK(methods.paragraph.find("2 seeds") != std::string::npos);
@@ -73,7 +73,7 @@ TEST_CASE("association and drift are measured in memory") {
 }
 
 TEST_CASE("drift can be cancelled at each of its stages") {
-  const std::string stage = GENERATE("measuring", "aligning", "testing");
+  const std::string stage = GENERATE("measuring", "aligning", "ranking");
   std::atomic<bool> cancelled = false;
   const api::Monitor monitor{
       [&](const api::Progress& news) { cancelled = cancelled || news.stage == stage; }, {}, &cancelled};

@@ -91,6 +91,7 @@ class Benchmark:
             + [f"--seed={seed}", *shlex.split(self.options.shardvec_args)]
         )
         train = [self.options.shardvec, "train", self.pack, "-o", self.vectors, "--report", self.report]
+        train += ["--preset=classic"]
         process = execute([*train, *flags])
         seconds = json.loads(self.report.read_text())["train_seconds"]
         return Run(seconds, self.pack_seconds + process.seconds, process.peak_bytes)

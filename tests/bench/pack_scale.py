@@ -108,6 +108,7 @@ def out_of_core(pack: Path, leave_mib: int) -> Iterator[None]:
 def train_epoch(arguments: argparse.Namespace, folder: Path) -> float:
     """Prints the epoch's figures, and returns its words a second."""
     train = [arguments.build / "shardvec", "train", folder / "corpus.svp", "-o", folder / "vectors.bin", "--json"]
+    train += ["--preset=classic"]
     options = ["--epochs=1", f"--max-vocab={arguments.train_vocab}", f"--threads={arguments.threads}", "--quiet"]
     report = json.loads(subprocess.run([*train, *options], stdout=subprocess.PIPE, check=True).stdout)
     speed: float = report["words_per_second"]

@@ -2,7 +2,7 @@
 """Trains one pack with gensim and with each preset, and prints their times, scores and steadiness as JSON lines.
 
 Run it with a Python that has gensim. Times cover training alone. Scores are means over the seeds, and the overlap is
-the share of neighbours that the seeds have in common. chart.py draws the result.
+the share of neighbours that the seeds have in common.
 """
 
 from __future__ import annotations
@@ -81,7 +81,7 @@ def main() -> None:
     add("pack", type=existing)
     add("--analogies", type=existing, action="append", default=[], metavar="FILE")
     add("--pairs", type=existing, action="append", default=[], metavar="FILE")
-    add("--presets", nargs="+", default=["classic", "fast", "best"])
+    add("--presets", nargs="+", default=["classic", "balanced", "fast", "best"])
     add("--gensim", choices=["score", "time", "no"], default="score", help="`time` takes one epoch for all five")
     add("--dim", type=int, default=300)
     add("--threads", type=int, default=2)

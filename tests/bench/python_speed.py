@@ -76,7 +76,7 @@ def compare_streaming(options: argparse.Namespace, folder: Path) -> None:
 
 
 def compare_queries(options: argparse.Namespace, folder: Path) -> None:
-    ours = shardvec.train(options.corpus, epochs=1, tokenizer="whitespace", threads=options.threads)
+    ours = shardvec.train(options.corpus, epochs=1, preset="classic", tokenizer="whitespace", threads=options.threads)
     theirs = ours.to_gensim()
     words = np.random.default_rng(1).choice(ours.words, 1000).tolist()
     times, agreed = np.zeros(2), 0

@@ -56,6 +56,7 @@ def main() -> None:
         for ranks in options.ranks:
             vectors, report = (options.keep or folder) / f"ranks-{ranks}.bin", folder / "report.json"
             train = [f"{program}-mpi", "train", options.pack, "-o", vectors, "--report", report, "--quiet"]
+            train += ["--preset=classic"]
             output_of(*shlex.split(options.launcher), ranks, *train, "--threads=1", *shlex.split(options.train_args))
             run = json.loads(report.read_text())
             speed, traffic = run["words_per_second"] / 1e6, run.get("bytes_exchanged_per_token", 0)

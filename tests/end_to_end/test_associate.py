@@ -41,7 +41,7 @@ def test_weat_agrees_with_numpy(shardvec):
         assert figures(item) == pytest.approx(by_formula(row, 4), abs=1e-6)
 
     single = associate(shardvec, vectors, sets[0][:1], sets[1])
-    assert (single["effect_size"], single["items"]) == (None, found["items"][:6])
+    assert single["effect_size"] is None and [*map(figures, single["items"])] == [*map(figures, found["items"][:6])]
     drawn = [associate(shardvec, vectors, *sets, "--permutations", 1500, "--seed", seed) for seed in (1, 1, 2)]
     assert not drawn[0]["exact"]
     assert drawn[0]["p"] == drawn[1]["p"] != drawn[2]["p"]
@@ -76,22 +76,23 @@ def test_an_effect_sizes_interval_stays_possible(shardvec):
     options = ("--spread", "bootstrap", "--html", "page.html")
     found = associate(shardvec, paths, [range(4), range(4, 8)], [range(8, 12), range(12, 16)], *options)
     assert found["effect_size_spread"]["interval"] == pytest.approx([-(3.5**0.5), 3.5**0.5])
-    assert found["p_spread"]["interval"] == [0, 1]
+    assert found["p_spread"] is None
     assert "2 bootstrap samples" in Page("page.html").text
 
 
-@pytest.mark.parametrize(("kind", "narrowing"), [("seeds", 2), ("bootstrap", 1)])
-def test_axis_agrees_with_numpy_and_says_which_spread(shardvec, kind, narrowing):
+@pytest.mark.parametrize("kind", ["seeds", "bootstrap"])
+def test_axis_agrees_with_numpy_and_says_which_spread(shardvec, kind):
     _, matrices = noisy_runs(4, noise=0.1, folder="runs")
     write_lines("poles.csv", ["w0,w1", "w2,w3", "w4,yak"])
     write_lines("items.txt", ["w9", "<b>yak", "w10"])
     command = ("axis", "runs", "--poles", "poles.csv", "--items", "items.txt", "--spread", kind)
     found = shardvec.json(*command, "--html", "page.html")
     places = np.array([rows[9] @ unit(rows[0] - rows[1] + rows[2] - rows[3]) for rows in map(unit, matrices)])
-    margin = 3.182446 * places.std(ddof=1) / narrowing
+    margin = 3.182446 * places.std(ddof=1)
     spread = found["items"][0]["place_spread"]
     assert spread["values"] == pytest.approx(places, abs=1e-6)
-    assert spread["interval"] == pytest.approx([places.mean() - margin, places.mean() + margin], abs=1e-6)
+    band = pytest.approx([places.mean() - margin, places.mean() + margin], abs=1e-6)
+    assert spread["interval"] == (band if kind == "bootstrap" else None)
     assert spread["kind"] == found["spread"] == kind
     assert [pole["used"] for pole in found["poles"]] == [True, True, False]
     rows = rows_of(shardvec(*command, "--csv").stdout)
@@ -128,3 +129,21 @@ def test_items_and_poles_that_find_the_same_words_count_once(shardvec):
         for poles in (["w0,w1", "w5,w6"], ["w0,w1", "W0,w1!", "w5,w6"])
     )
     assert once == twice
+
+
+def test_a_leaning_that_only_follows_frequency_is_taken_out(shardvec):
+    matrix = random_matrix(3000, 12)
+    matrix[:, 0] += np.linspace(6, -6, 3000)
+    starts = {"x": 300, "y": 2600, "a": 100, "b": 2800}
+    x, y, a, b = (write_lines(name, numbered(3000)[start : start + 40]) for name, start in starts.items())
+    found = shardvec.json("associate", save("v.bin", numbered(3000), matrix), "--targets", x, y, "--attributes", a, b)
+    assert found["effect_size"] > 1.9 and found["frequency_correlation"] > 0.6
+    assert abs(found["adjusted_effect_size"]) < 0.5 and abs(found["adjusted_leaning"]) < 0.03 * found["leaning"]
+
+
+def test_several_runs_have_one_p_from_their_mean_cosines(shardvec):
+    paths, matrices = noisy_runs(3, noise=1)
+    cosines = np.mean([unit(rows)[:8] @ unit(rows)[8:16].T for rows in matrices], axis=0)
+    found = associate(shardvec, paths, [range(4), range(4, 8)], [range(8, 12), range(12, 16)])
+    expected = by_formula(cosines[:, :4].mean(axis=1) - cosines[:, 4:].mean(axis=1), 4)
+    assert figures(found)[1:] == pytest.approx(expected[1:])

@@ -137,7 +137,9 @@ def test_decay_shrinks_an_unopposed_vector_by_the_root_of_its_count(shardvec):
     command = ("train", "text.txt", "-o", "v.bin", "--dim", 500, "--sample", 0, "--epochs", 1, "--threads", 1)
 
     def lengths(decay):
-        shardvec(*command, "--alpha", 1e-3, "--min-alpha", 1e-3, "--negative", 1, "--decay", decay)
+        shardvec(
+            *command, "--preset", "classic", "--alpha", 1e-3, "--min-alpha", 1e-3, "--negative", 1, "--decay", decay
+        )
         words, matrix = load("v.bin")
         return np.linalg.norm(matrix[[words.index("rare"), words.index("common")]], axis=1)
 

@@ -94,7 +94,7 @@ def test_another_run_is_refused_with_the_difference(shardvec, command, topic_pac
 
 def test_a_checkpoint_resumes_by_its_own_settings(shardvec, command):
     # Leaving options out stands for a release whose defaults or presets are not those that the run began with.
-    command = (*command, "--threads", 1)
+    command = (*(part for part in command if part not in ("--preset", "classic")), "--threads", 1)
     begun = (*command, "--preset", "fast", "--epochs", 2, "--window", 3, "--max-vocab", 150)
     shardvec(*begun, *AT_ONCE, status=75)
     assert "--preset is fast there and classic here" in shardvec(*command, "--preset", "classic", status=1).stderr

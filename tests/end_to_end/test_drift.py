@@ -41,26 +41,15 @@ def periods(shardvec, tmp_path_factory):
 def test_moved_words_rank_first(shardvec, periods, runs):
     found = shardvec.json("drift", *(f"--period={name}={periods / name}{runs}" for name in "acb"))
     assert {word["word"] for word in found["words"][:10]} == set(MOVED)
-    assert all(word["flagged"] and "c" in (word["from"], word["to"]) for word in found["words"][:10])
+    assert all("p" not in word and "c" in (word["from"], word["to"]) for word in found["words"][:10])
     assert found["spread"] == (None if runs else "seeds")
 
 
-def test_random_halves_are_flagged_at_the_level(shardvec):
-    """Every word has a meaning of its own here. In the topics, 30 words move as one, which is 5% at a stroke."""
-    random = np.random.default_rng(0)
-    meanings = unit(random_matrix(1000, 10))
-    for half in "ab":
-        logits = 6 * unit(random.standard_normal((8000, 10))) @ meanings.T - np.log(50 + np.arange(1000))
-        shares = np.exp(logits).cumsum(axis=1)
-        lines = (" ".join(f"w{word}" for word in row.searchsorted(row[-1] * random.random(15))) for row in shares)
-        shardvec("pack", "-", "-o", f"{half}.svp", stdin="\n".join(lines))
-        shardvec(
-            "sweep", f"{half}.svp", "-o", half, "--seeds", 3, "--set", "dim=16", "--set", "sample=0", "--threads", 1
-        )
-    found = shardvec.json("drift", "--period=a=a", "--period=b=b", "--per-word", "words.csv")
-    assert found["tested"] > 950
-    assert 0.03 <= found["flagged"] / found["tested"] <= 0.07
-    assert np.mean([float(row["p"]) < 0.01 for row in rows_of(Path("words.csv").read_text())]) <= 0.02
+def test_unlike_settings_are_refused_unless_told(shardvec, periods):
+    shardvec("train", periods / "b.svp", "-o", "b.svv", "--dim", 24, "--sample", 0, "--window", 2, "--resamples", 2)
+    both = ("drift", f"--period=a={periods / 'a'}", "--period=b=b.svv")
+    assert "with window 5, and b.svv with 2" in shardvec(*both, status=1).stderr
+    assert "This is no test" in shardvec(*both, "--unlike-settings").stdout
 
 
 def test_a_followed_word_has_its_path_and_neighbours(shardvec, periods):

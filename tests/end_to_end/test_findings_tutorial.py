@@ -41,7 +41,7 @@ def test_from_a_download_to_a_figure_and_its_paragraph(shardvec):
     assert min(fool, sir_john) > sword
     assert unknown is None
     assert Page("humour.html").tags.count("circle") == len(ratings)
-    assert re.search("shakespeare.txt.*3 runs.*ridge regression", Path("methods.txt").read_text())
+    assert re.search("shakespeare.txt.*10 random halves.*ridge regression", Path("methods.txt").read_text())
     assert "richie2019" in Path("methods.bib").read_text()
 
 

@@ -28,14 +28,16 @@ def test_agrees_with_scikit_learn(shardvec, items, dim):
         return linear_model.RidgeCV(alphas=np.logspace(-3, 3, 25)).fit(rows[:items][chosen], values[chosen])
 
     folds = np.array([item["fold"] for item in target["fitted"]])
-    expected = np.zeros(items)
+    expected, standardized = np.zeros((2, items))
     for fold in range(1, 11):
-        expected[folds == fold] = fit(folds != fold).predict(rows[:items][folds == fold])
+        every = fit(folds != fold).predict(rows[:items])
+        expected[folds == fold] = every[folds == fold]
+        standardized[folds == fold] = ((every - every.mean()) / every.std())[folds == fold]
     assert [item["predicted"] for item in target["fitted"]] == pytest.approx(expected, abs=1e-4)
-    r = np.corrcoef(expected, values)[0, 1]
+    r = np.corrcoef(standardized, values)[0, 1]
     assert target["r"] == pytest.approx(r, abs=1e-4)
     assert target["interval"] == pytest.approx(
-        np.tanh(np.arctanh(r) + np.array([-1.96, 1.96]) / (items - 3) ** 0.5), abs=1e-4
+        np.tanh(np.arctanh(r) + np.array([-1.96, 1.96]) * (2 / (items - 3)) ** 0.5), abs=1e-4
     )
     whole = fit(folds > 0)
     assert target["penalty"] == pytest.approx(whole.alpha_)

@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
-from topics import SMALL, purity
+from topics import purity
+from vector_helpers import load, unit
+
+SMALL = ("--dim", 24, "--sample", 0)
 
 
 @pytest.fixture
@@ -21,7 +25,7 @@ def test_a_preset_gives_the_bytes_of_the_settings_that_it_reports(settings_of):
     first = Path("v.bin").read_bytes()
     names = ("epochs", "window", "alpha", "decay", "start_range")
     flags = (f"--{name.replace('_', '-')}={found[name]}" for name in names)
-    settings_of(*flags, "--center", "--deterministic")
+    settings_of(*flags, "--preset=classic", "--center", "--deterministic")
     assert Path("v.bin").read_bytes() == first
 
 
@@ -61,10 +65,10 @@ def test_every_kind_of_flag_has_an_opposite_and_none_takes_the_next_argument(sha
 @pytest.mark.parametrize(
     ("flags", "wanted"),
     [
-        ("", (12, True, 1)),
+        ("", (4, True, 1)),
         ("--ensemble 1", (1, False, 1)),
-        ("--model cbow", (12, False, 0.5)),
-        ("--hs --negative 0", (12, False, 0)),
+        ("--model cbow", (4, False, 0.5)),
+        ("--hs --negative 0", (4, False, 0)),
     ],
 )
 def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wanted):
@@ -72,16 +76,29 @@ def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wan
     assert chosen(found, "ensemble", "blend", "decay") == wanted and purity("v.bin") > 0.99
 
 
-def test_fast_takes_cbow_for_a_large_corpus(shardvec):
-    shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 5_000_000)
-    found = shardvec.json("train", "large.svp", "-o", "v.bin", "--preset", "fast", "--dim", 4)["settings"]
-    assert chosen(found, "model", "add_context", "decay", "epochs") == ("cbow", True, 0, 4)
+def test_the_default_is_skip_gram_with_epochs_that_follow_the_corpus(shardvec, settings_of):
+    assert chosen(settings_of(), "preset", "model", "center", "epochs") == ("balanced", "skipgram", True, 15)
+    assert purity("v.bin") > 0.99
+    shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 2_500_000)
+    for preset, epochs in (("balanced", 9), ("fast", 3)):
+        found = shardvec.json("train", "large.svp", "-o", "v.bin", "--preset", preset, "--dim", 4)["settings"]
+        assert chosen(found, "model", "epochs") == ("skipgram", epochs)
 
 
-@pytest.mark.parametrize(("dim", "sample"), [(100, 1e-4), (200, 4e-5)])
-def test_fast_thins_the_sample_only_for_long_vectors(shardvec, topic_pack, dim, sample):
+@pytest.mark.parametrize(("dim", "sample"), [(50, 1e-4), (200, 5e-5), (300, 4e-5)])
+def test_fast_thins_the_sample_more_for_longer_vectors(shardvec, topic_pack, dim, sample):
     found = shardvec.json("train", topic_pack, "-o", "v.bin", "--preset", "fast", "--dim", dim)["settings"]
     assert found["sample"] == pytest.approx(sample)
+
+
+def test_smoothing_adds_the_nearest_words_by_their_cosines_cubed(settings_of):
+    settings_of("--epochs", 1, "--deterministic")
+    rows = load("v.bin")[1]
+    cosines = rows @ rows.T - 9 * np.eye(len(rows))
+    weights = np.where(cosines >= np.sort(cosines)[:, [-2]], cosines, 0) ** 3
+    moved = unit(rows + 1.5 * weights @ rows / weights.sum(1, keepdims=True))
+    settings_of("--epochs", 1, "--deterministic", "--smooth", 1.5)
+    assert load("v.bin")[1] == pytest.approx(unit(moved - moved.mean(0)), abs=1e-4)
 
 
 def test_best_spends_a_budget_on_members_and_resumes_with_as_many(shardvec, topic_pack, settings_of):

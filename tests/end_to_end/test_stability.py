@@ -58,16 +58,14 @@ def test_overlap_matches_numpy(shardvec):
 
 
 # The quantiles are from a table of Student's distribution.
-@pytest.mark.parametrize(("count", "quantile"), [(2, 12.7062), (3, 4.30265), (6, 2.57058), (11, 2.22814)])
-def test_pairs_have_mean_spread_and_interval(shardvec, count, quantile):
+@pytest.mark.parametrize("count", [2, 6])
+def test_pairs_have_mean_sd_and_range(shardvec, count):
     files, runs = make_runs(count)
     Path("pairs").write_text("w1,w690\nw1,w3\nw1,absent\n")
     full, partial, absent = shardvec.json("stability", *files, "--among", 50, "--pairs", "pairs")["pairs"]
     cosines = np.array([run[1] @ run[690] for run in runs])
-    mean, deviation = cosines.mean(), cosines.std(ddof=1)
-    margin = quantile * deviation / np.sqrt(count)
-    expected = [mean, deviation, max(mean - margin, -1), min(mean + margin, 1)]
-    assert [full["mean"], full["sd"], *full["interval"]] == pytest.approx(expected, abs=1e-5)
+    expected = [cosines.mean(), cosines.std(ddof=1), cosines.min(), cosines.max()]
+    assert [full["mean"], full["sd"], *full["range"]] == pytest.approx(expected, abs=1e-5) and full["interval"] is None
     assert (partial["runs"], partial["cosines"][1]) == (count - 1, None)
     assert (absent["runs"], absent["mean"]) == (0, None)
 
@@ -95,7 +93,19 @@ def test_intervals_stay_within_their_measures_bounds(shardvec):
     save("two.bin", "abcde", [[1, 0], [0, 1], [1, 0.1], [-1, -1], [0.1, 1]])
     Path("pairs").write_text("a b\n")
     Path("questions").write_text("a b c d\n")
-    arguments = ["stability", "one.bin", "two.bin", "--top", 1, "--pairs", "pairs", "--analogies", "questions"]
+    arguments = [
+        "stability",
+        "one.bin",
+        "two.bin",
+        "--spread",
+        "bootstrap",
+        "--top",
+        1,
+        "--pairs",
+        "pairs",
+        "--analogies",
+        "questions",
+    ]
     assert shardvec.json(*arguments)["pairs"][0]["interval"] == [-1, 1]
     (row,) = (line.split() for line in shardvec(*arguments).stdout.splitlines() if "accuracy" in line)
     assert [float(cell) for cell in row[-4:-2]] == [0, 1]

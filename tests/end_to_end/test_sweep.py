@@ -238,3 +238,16 @@ def test_the_array_holds_only_unfinished_runs(shardvec):
 def test_the_array_is_no_larger_than_sites_allow(shardvec, flags, last):
     result = shardvec.json(*SMALL, "--seeds", 1500, "--slurm", "--no-submit", *flags)
     assert len(result["tasks"]) == 1500 and f"--array=0-{last}\n" in Path(result["script"]).read_text()
+
+
+def test_a_sweep_keeps_the_default_preset_that_it_began_with(shardvec):
+    shardvec(*SMALL)
+    first = Path("runs/seed=1/report.json")
+    first.write_text(first.read_text().replace('"balanced"', '"classic"'))
+    shardvec(*SMALL, "--seeds", 2)
+    shardvec(*SMALL, "--vary", "preset=fast")
+    presets = [
+        json.loads(Path("runs", run, "report.json").read_text())["settings"]["preset"]
+        for run in ("seed=2", "preset=fast,seed=1")
+    ]
+    assert presets == ["classic", "fast"]

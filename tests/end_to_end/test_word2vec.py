@@ -23,7 +23,7 @@ def test_a_link_runs_an_old_command_line(shardvec):
 
 def test_the_defaults_are_the_originals(shardvec):
     shardvec("word2vec", "-train", "text8", "-output", "v.bin", "-threads", 1)
-    flags = "--tokenizer whitespace --model cbow --dim 100 --sample 1e-3 --threads 1"
+    flags = "--preset classic --tokenizer whitespace --model cbow --dim 100 --sample 1e-3 --threads 1"
     shardvec("train", "text8", "-o", "ours.vec", *flags.split())
     header, first, *rows = Path("v.bin").read_text().splitlines()
     assert header == "201 100" and first.startswith("</s> ")

@@ -8,7 +8,7 @@ from vector_helpers import load, unit
 
 TOPICS, WORDS_EACH, SENTENCES, LENGTH = 10, 20, 20000, 10
 TOKENS = SENTENCES * LENGTH
-SMALL = ("--dim", 24, "--sample", 0)
+SMALL = ("--preset", "classic", "--dim", 24, "--sample", 0)
 
 
 def topic_text(seed=0, sentences=SENTENCES, topics=range(TOPICS)):

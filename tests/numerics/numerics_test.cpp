@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <numeric>
 #include "numerics/permutation.hpp"
 #include "numerics/ridge.hpp"
 #include "numerics/statistics.hpp"
@@ -50,13 +51,41 @@ TEST_CASE("a linear rule is predicted out of fold") {
   const Matrix rows = random_matrix(60, 4, 3);
   std::vector<double> values(rows.rows());
   for (size_t row = 0; row < rows.rows(); ++row) values[row] = 5 + 2 * rows.row(row)[1] - rows.row(row)[3];
-  const std::vector<double> predicted = predict_out_of_fold(rows, values, deal_folds(values, 7, 1), 2, {});
+  const auto [predicted, r] = predict_out_of_fold(rows, values, deal_folds(values, 7, 1), 2, {});
   for (size_t row = 0; row < rows.rows(); ++row) CHECK(predicted[row] == Approx(values[row]).margin(0.01));
 }
 
+TEST_CASE("a cross-validated r has no lean, and its interval holds") {
+  constexpr size_t kItems = 200;
+  constexpr size_t kDim = 30;
+  constexpr int kTrials = 100;
+  // The ratings follow the first dimension alone, so a model's true r is known from its weights.
+  for (const double signal : {0.0, 0.3, 0.48, 0.7}) {
+    double covered = 0;
+    double lean = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      const Matrix rows = random_matrix(kItems, kDim, trial);
+      const Matrix noise = random_matrix(kItems, 1, kTrials + trial);
+      std::vector<double> values;
+      for (size_t row = 0; row < kItems; ++row)
+        values.push_back(signal * rows.row(row)[0] + std::sqrt(1 - signal * signal) * noise.row(row)[0]);
+      const std::vector<double> weights = fit_ridge(rows.copy(), values, 1).weights;
+      const double truth =
+          signal * weights[0] / std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
+      const double r = predict_out_of_fold(rows, values, deal_folds(values, 10, 1), 1, {}).r;
+      const auto [low, high] = correlation_interval(r, kItems);
+      covered += low <= truth && truth <= high ? 1 : 0;
+      lean += r - truth;
+    }
+    CHECK(covered / kTrials >= 0.9);
+    CHECK(std::abs(lean / kTrials) < 0.03);
+  }
+}
+
 TEST_CASE("the three highest of six values are one division in twenty") {
-  const GroupDifference found = compare_groups(std::vector{6.0, 5.0, 4.0, 3.0, 2.0, 1.0}, 3, 20, 1, [] {});
-  CHECK(found.difference == Approx(3));
+  const std::vector values = {6.0, 5.0, 4.0, 3.0, 2.0, 1.0};
+  CHECK(compare_groups(values, 3).difference == Approx(3));
+  const PermutationTest found = test_groups(values, 3, 20, 1, [] {});
   CHECK(found.p == Approx(0.05));
   CHECK(found.p_two_sided == Approx(0.1));
 }

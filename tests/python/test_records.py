@@ -1,6 +1,9 @@
 """Vectors keep their record, counts and n-grams on every way into an analysis."""
 
+import pickle
+
 import gensim
+import numpy as np
 import pytest
 import shardvec
 
@@ -47,3 +50,20 @@ def test_gensims_fasttext_keeps_its_ngrams():
 def test_a_saved_model_is_vectors(tmp_path):
     shardvec.Word2Vec([["cat", "dog"]] * 9, vector_size=4, workers=1).save(tmp_path / "w.model")
     assert shardvec.embed(tmp_path / "w.model", ["cat"])[0]["source"] == "word"
+
+
+def test_resamples_stay_with_vectors_that_are_unchanged(tmp_path):
+    vectors = shardvec.train(TEXT, **SMALL, resamples=4)
+    (row,) = shardvec.cosine(vectors, POLES)
+    halves = [vectors.resample(index).similarity(*POLES[0]) for index in range(vectors.resamples)]
+    assert row["sd"] == pytest.approx(np.std(halves, ddof=1), abs=1e-5) and row["low"] < row["cosine"]
+    vectors.save(tmp_path / "m.svv")
+    for kept in (tmp_path / "m.svv", shardvec.load(tmp_path / "m.svv"), pickle.loads(pickle.dumps(vectors))):
+        assert shardvec.cosine(kept, POLES) == [row]
+    assert {"word", "neighbour", "low", "stays"} <= shardvec.similar(vectors, "red0", top=3)[2].keys()
+    vectors["red0"] = vectors["red1"]
+    assert "low" not in shardvec.cosine(vectors, POLES)[0]
+
+
+def test_a_curve_has_a_row_for_each_size():
+    assert [row["parts"] for row in shardvec.curve(TEXT, **SMALL, top=3)] == [8, 4, 2]

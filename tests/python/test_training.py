@@ -77,7 +77,7 @@ threading.Thread(target=work).start()
 
 def test_keywords_and_help_come_from_the_settings():
     assert "position_weights" in inspect.signature(shardvec.train).parameters
-    assert "preset (classic | fast | best)" in shardvec.train.__doc__
+    assert "preset (balanced | classic | fast | best)" in shardvec.train.__doc__
 
 
 def test_a_time_limit_is_an_error_and_the_same_call_resumes(corpus):

@@ -15,12 +15,15 @@ TEST_CASE("a table takes its cells from nested rows") {
   CHECK(table.text() == "word  rank    high  new\na        1  0.5000  yes\na        2       -  no\n");
 }
 
-TEST_CASE("more seeds narrow an interval, but more bootstrap samples do not") {
-  const Figure figure{{1, 2, std::nan(""), 3}};
+TEST_CASE("only resamples give an interval, around the whole corpus's figure") {
   constexpr double kStudent = 4.302653;
-  CHECK(Spread{SpreadKind::seeds, 4}.summary(figure).high == Approx(2 + kStudent / std::sqrt(3)));
-  CHECK(Spread{SpreadKind::bootstrap, 4}.summary(figure).high == Approx(2 + kStudent));
-  CHECK(Spread{SpreadKind::bootstrap, 4}.summary({figure.values, 0, 3}).low == 0);
+  const Figure figure{{9, 1, 2, 3}};
+  CHECK(Spread::of_resamples(3).state(figure).high == Approx(9 + kStudent));
+  CHECK(Spread::of_resamples(3).state({figure.values, 5, 10}).low == 5);
+  CHECK(std::isnan(Spread::of_resamples(4).state({{9, 1, 2, 3, std::nan("")}}).low));
+  const Stated of_seeds = Spread{SpreadKind::seeds, 4}.state(figure);
+  CHECK((std::isnan(of_seeds.low) && of_seeds.centre == 3.75 && of_seeds.most == 9));
+  CHECK(Spread{SpreadKind::bootstrap, 3}.state({{1, 2, 3}}).high == Approx(2 + kStudent));
 }
 
 TEST_CASE("a figure that is stated once is in every form, with its item kept as text") {
@@ -33,11 +36,11 @@ TEST_CASE("a figure that is stated once is in every form, with its item kept as 
   result.parts.push_back(
       {"Items", "", result.main_table, interval_chart(items, "place", "Place", [](const Json&) { return 0U; })});
 
-  CHECK(result.json["method"] == "From 'Mr. Cat'. Twice.");
-  CHECK(result.json["sentences"].size() == 2);
+  CHECK(result.json["method"] == "From 'Mr. Cat'. Twice. Figures were averaged over 2 seeds.");
+  CHECK(result.json["sentences"].size() == 3);
   CHECK(result.json["runs"] == runs.names);
   CHECK(result.main_table.csv() ==
-        "item,place,sd,low,high,spread\n\"<b>\",0.500000,0.353553,-1.000000,1.000000,\"seeds\"\n");
+        "item,place,sd,min,max,spread\n\"<b>\",0.500000,0.353553,0.250000,0.750000,\"seeds\"\n");
   CHECK_THAT(result.text(), says("<b>   0.5000  0.3536"));
   CHECK_THAT(result.page(), says("<title>&#60;b&#62;: 0.5000</title>") && !says("<b>") && !says("<two>"));
 }

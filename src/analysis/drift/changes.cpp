@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
+
 #include <numeric>
 
 #include "analysis/align.hpp"
@@ -78,12 +78,15 @@ std::vector<PeriodRun> load_periods(std::span<const Period> periods, std::span<c
                            // There is no --corpus here to advise.
                            hooks.say(level, "{}: {}", periods[period].name, text.substr(0, text.rfind("; ⟦corpus⟧")));
                          }};
-    for_each_run(periods[period].runs.series, words, items, named, [&](const WordSpace& run, ItemVectors followed) {
-      std::vector<uint32_t> rows(std::min(settings.among, run.words().size()));
-      std::iota(rows.begin(), rows.end(), 0U);
-      runs.push_back({period, {take_rows(run.words(), run.matrix(), rows), run.name()}, std::move(followed)});
-      shared_rows(runs.front().frequent, runs.back().frequent);
-    });
+    for_each_run(
+        periods[period].runs.series, words, items, named,
+        [&](const WordSpace& run, ItemVectors followed) {
+          std::vector<uint32_t> rows(std::min(settings.among, run.words().size()));
+          std::iota(rows.begin(), rows.end(), 0U);
+          runs.push_back({period, {take_rows(run.words(), run.matrix(), rows), run.name()}, std::move(followed)});
+          shared_rows(runs.front().frequent, runs.back().frequent);
+        },
+        Resamples::skipped);
   }
   return runs;
 }
@@ -139,9 +142,9 @@ WordChange change_of(std::span<const PeriodRun> runs, size_t word) {
   return found;
 }
 
-// Two samples of one language already differ by more than two seeds do, so a word's own noise is no null hypothesis.
+// Two samples of one language already differ by more than two seeds do, so a word's own noise is no yardstick.
 // The words of like frequency are: most of them have not changed, and they show what ratio of change to noise is usual.
-void test_against_peers(std::vector<WordChange>& words, const Hooks& hooks) {
+void rank_against_peers(std::vector<WordChange>& words, const Hooks& hooks) {
   constexpr double kOneDeviationUp = 0.8413;
   std::ranges::sort(words, {}, [](const WordChange& word) { return std::tie(word.rank, word.word); });
   std::vector<double> excess;
@@ -151,7 +154,7 @@ void test_against_peers(std::vector<WordChange>& words, const Hooks& hooks) {
   }
   const size_t peers = std::min(kPeers, words.size());
   for (size_t i = 0; i < words.size(); ++i) {
-    if (hooks.progress && i % 1024 == 0) hooks.progress({"testing", "words", i, words.size()});
+    if (hooks.progress && i % 1024 == 0) hooks.progress({"ranking", "words", i, words.size()});
     const double* first = excess.data() + std::min(i - std::min(i, peers / 2), words.size() - peers);
     std::vector<double> nearby(first, first + peers);
     const auto quantile = [&](double share) {
@@ -257,13 +260,12 @@ ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings&
     if (hooks.progress && thread_number() == 0) hooks.progress({"comparing", "words", begin, shared});
     for (size_t word = begin; word < end; ++word) changes[word] = change_of(runs, word);
   });
-  test_against_peers(changes, hooks);
+  rank_against_peers(changes, hooks);
   ChangeRows rows;
   for (const auto& [word, rank, from, to, change, noise, z] : changes) {
-    const double p = std::erfc(z / std::numbers::sqrt2) / 2;
     Json row = {{"word", word}, {"rank", rank}, {"from", periods[from].name}, {"to", periods[to].name}};
     spread.put(row, "change", change);
-    row.update({{"noise", noise}, {"z", z}, {"p", p}, {"flagged", p < settings.level}});
+    row.update({{"noise", noise}, {"z", z}});
     rows.words.push_back(std::move(row));
   }
   if (words.empty()) {
@@ -274,7 +276,7 @@ ChangeRows measure_changes(std::span<const Period> periods, const DriftSettings&
   if (const auto untested =
           std::ranges::count_if(rows.paths, [](const Json& path) { return path["test"].is_null(); })) {
     hooks.say(Level::warning,
-              "followed words that are not tested, as they are not among every run's first {} (⟦among⟧): {}",
+              "followed words that are not ranked, as they are not among every run's first {} (⟦among⟧): {}",
               format_count(settings.among), untested);
   }
   return rows;

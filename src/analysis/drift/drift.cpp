@@ -14,6 +14,8 @@ namespace {
 
 // As many as there are colours.
 constexpr size_t kMostPathsCharted = 7;
+constexpr std::array<std::string_view, 7> kMayDiffer = {"seed",       "resamples", "deterministic", "logical_workers",
+                                                        "keep_words", "init",      "continue_from"};
 
 ResultTable path_table(Json paths, const Spread& spread) {
   for (Json& path : paths) {
@@ -38,11 +40,11 @@ void describe_paths(Result& result, const Json& paths, const std::vector<std::st
     std::vector<Point> places;
     for (size_t period = 0; period < periods.size(); ++period) {
       const Json& step = paths[path]["periods"][period];
-      const Summary distance = figure_in(step, "distance");
+      const Stated distance = figure_in(step, "distance");
       const double x = static_cast<double>(period) + shift;
-      means.push_back({x, distance.mean});
-      distances.lines.push_back({{{x, distance.low}, {x, distance.high}}, path, 1});
-      distances.dots.push_back({means.back(), 3, path, fmt::format("{}: {:.4f}", word, distance.mean)});
+      means.push_back({x, distance.centre});
+      distances.lines.push_back({{{x, distance.from()}, {x, distance.to()}}, path, 1});
+      distances.dots.push_back({means.back(), 3, path, fmt::format("{}: {:.4f}", word, distance.centre)});
       const bool is_last = period + 1 == periods.size();
       places.push_back({number_or_nan(step["x"]), number_or_nan(step["y"])});
       map.dots.push_back({places.back(), is_last ? 4.5 : 2.5, path, word + ' ' + periods[period]});
@@ -60,7 +62,7 @@ void describe_paths(Result& result, const Json& paths, const std::vector<std::st
       {"Map of paths", "The first two principal components. A plane shows only part of each distance.", {}, map});
 }
 
-Method drift_method(std::span<const std::string> periods, size_t words, double level, const Spread& spread) {
+Method drift_method(std::span<const std::string> periods, size_t words, const Spread& spread) {
   const std::string by_noise =
       fmt::format(", divided by its distance between runs of one period (up to {})", spread.runs_in_words());
   return {{fmt::format("The vectors of {} periods ({}) were aligned by orthogonal Procrustes ({}) on the {} frequent "
@@ -68,9 +70,30 @@ Method drift_method(std::span<const std::string> periods, size_t words, double l
                        periods.size(), fmt::join(periods, ", "), cite("hamilton2016"), format_count(words)),
            fmt::format("A word's change was its largest cosine distance between two periods{}.",
                        spread.runs > 1 ? by_noise : ""),
-           fmt::format("Its logarithm was standardised against the words nearest in frequency, and words with a "
-                       "one-sided p below {} were flagged.",
-                       level)}};
+           "Words were ranked by its logarithm, standardised against the words nearest in frequency, and not tested."}};
+}
+
+// Other settings move words too. What a preset chose by each corpus's size is one setting.
+void require_like_settings(const Runs& runs) {
+  const Provenance* first = nullptr;
+  for (const Provenance& run : *runs.provenances) {
+    if (!is_training_report(run.run())) continue;
+    if (first == nullptr) first = &run;
+    const std::array reports = {first->run(), run.run()};
+    const std::array settings = {learning_settings(reports[0]), learning_settings(reports[1])};
+    for (const auto& [key, value] : settings[0].items()) {
+      const auto is_by_size = [&, &name = key](const Json& report) {
+        return std::ranges::count(report.value("by_size", Json::array()), Json(name)) > 0;
+      };
+      if (value == settings[1][key] || std::ranges::count(kMayDiffer, key) > 0 ||
+          std::ranges::all_of(reports, is_by_size))
+        continue;
+      fail(
+          "{} was trained with {} {}, and {} with {}, which would pass for change; train them alike, or give "
+          "⟦unlike-settings⟧",
+          first->name, key, plain_text(value), run.name, plain_text(settings[1][key]));
+    }
+  }
 }
 
 // Only for the result, so it opens none.
@@ -100,21 +123,20 @@ Drift measure_drift(std::span<const Period> periods, const DriftSettings& settin
   }
   auto [tested, paths] = measure_changes(periods, settings, std::move(words), spread, hooks);
   const Runs runs = all_runs(periods);
+  if (!settings.unlike_settings) require_like_settings(runs);
 
-  Result result("drift", "Change over time", runs, drift_method(names, tested.size(), settings.level, spread), spread);
+  Result result("drift", "Change over time", runs, drift_method(names, tested.size(), spread), spread);
   for (const Period& period : periods)
     result.json["periods"].push_back({{"name", period.name}, {"runs", period.runs.names}});
-  const size_t flagged = std::ranges::count_if(tested, [](const Json& word) { return word["flagged"] == true; });
   const Json top(tested.begin(), tested.begin() + std::min<ptrdiff_t>(settings.top, std::ssize(tested)));
-  result.json.update(
-      {{"level", settings.level}, {"tested", tested.size()}, {"flagged", flagged}, {"words", top}, {"paths", paths}});
+  result.json.update({{"tested", tested.size()}, {"words", top}, {"paths", paths}});
   result.headline = fmt::format(
-      "{} of {} words changed more than is usual for their frequency, at p < {}. About {:.0f} would by chance.",
-      format_count(flagged), format_count(tested.size()), settings.level,
-      settings.level * static_cast<double>(tested.size()));
+      "{} words are ranked by how far their change exceeds what is usual for their frequency. This is no test: two "
+      "samples of one period would give a ranking too.",
+      format_count(tested.size()));
   describe_paths(result, paths, names, spread);
 
-  const ResultColumns columns = spread.columns({"word", "rank", "from", "to", "z", "p", "flagged", "noise"}, "change");
+  const ResultColumns columns = spread.columns({"word", "rank", "from", "to", "z", "noise"}, "change");
   const std::string note =
       "Change is 1 - cosine between the two periods, and noise the same between runs of one period. z sets their ratio "
       "against that of words of like frequency.";

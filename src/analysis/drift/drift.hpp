@@ -9,10 +9,10 @@ struct DriftSettings {
   SHARDVEC_SETTING(std::string, words, "", "Follow these words or phrases, one a line",
                    default_is("those that changed most"));
   SHARDVEC_SETTING(uint32_t, top, 20, "List the N words that changed most", short_name('k').range(1));
-  SHARDVEC_SETTING(uint32_t, among, 20000, "Align on and test the words that are in every run's N most frequent",
+  SHARDVEC_SETTING(uint32_t, among, 20000, "Align on and rank the words that are in every run's N most frequent",
                    range(2));
-  SHARDVEC_SETTING(double, level, 0.05, "Flag a word whose p is below this", range(0, 1));
   SHARDVEC_SETTING(uint32_t, neighbours, 5, "Neighbours to list for a followed word in each period", range(1, 1000));
+  SHARDVEC_SETTING(bool, unlike_settings, false, "Compare periods that were trained with unlike settings");
   SHARDVEC_GROUP(RunsSettings, runs);
 };
 
@@ -23,7 +23,7 @@ struct Period {
 
 // Borrows the periods. The kind of spread is that within them.
 struct Drift {
-  Json words;  // every tested word, by falling z; the result's JSON has only the first
+  Json words;  // every ranked word, by falling z; the result's JSON has only the first
   Result result;
 };
 

@@ -41,7 +41,7 @@ uint32_t Benchmarks::rows_needed() const {
 Json Benchmarks::score(const WordSpace& space, unsigned threads, const Hooks& hooks) const {
   const ScoringRules rules{settings_.restrict, settings_.restrict_pairs.value_or(settings_.restrict),
                            settings_.case_sensitive};
-  if (!space.subwords() || rows_needed() == 0)
+  if (!space.subwords() || space.resample() || rows_needed() == 0)
     return score_sets(space, analogy_sets_, pair_sets_, rules, threads, hooks);
   Json scores = score_sets(space, analogy_sets_, pair_sets_, rules, threads, {hooks.progress});
   scores["with_composed"] = score_sets(with_composed_words(space), analogy_sets_, pair_sets_,
@@ -84,13 +84,25 @@ Result Benchmarks::evaluate(const WordSpace& space, bool with_sections, unsigned
     describe(fmt::format("Analogies were scored by accuracy ({})", cite("mikolov2013a")), settings_.restrict);
   if (!pair_sets_.empty())
     describe("Similarity was scored by Spearman's correlation", settings_.restrict_pairs.value_or(settings_.restrict));
-  Result result("eval", "Scores", Runs::of(space), method);
-  const Json scores = score(space, threads, hooks);
+  const Runs runs = Runs::of(space);
+  const Spread spread = runs.spread();
+  Result result("eval", "Scores", runs, method, spread.has_intervals() ? std::optional(spread) : std::nullopt);
+  std::vector<Json> each = {score(space, threads, hooks)};
+  space.for_each_resample(threads, hooks.progress,
+                          [&](const WordSpace& half) { each.push_back(score(half, threads, {hooks.progress})); });
+  Json scores = each.front();
+  for (const auto& [kind, measure] : kScoreMeasures) {
+    for (size_t set = 0; set < scores[kind].size() && spread.has_intervals(); ++set)
+      spread.put(scores[kind][set], measure, score_figure(each, kind, set, measure));
+  }
   result.json.update(scores);
   result.found_nothing = true;
-  result.main_table = ResultTable({"set", "measure", "score", "attempted", "total", "coverage"});
+  Json rows = Json::array();
   const auto add = [&](const Json& name, const Json& row, const std::string& measure, const char* ending = "") {
-    result.main_table.add({name, measure + ending, row[measure], row["attempted"], row["total"], row["coverage"]});
+    rows.emplace_back(row).update({{"set", name},
+                                   {"measure", measure + ending},
+                                   {"score", row[measure]},
+                                   {"spread", row.value(measure + "_spread", Json())}});
     if (row["attempted"] != 0) result.found_nothing = false;
   };
   for (const Json& set : scores["analogies"]) {
@@ -101,10 +113,19 @@ Result Benchmarks::evaluate(const WordSpace& space, bool with_sections, unsigned
   for (const Json& set : scores["pairs"]) {
     for (const char* measure : {"spearman", "pearson"}) add(set["file"], set, measure);
   }
-  if (!scores.contains("with_composed")) return result;
   for (const Json& set : scores["with_composed"]["analogies"]) add(set["file"], set, "accuracy", " with composed");
   for (const Json& set : scores["with_composed"]["pairs"]) add(set["file"], set, "spearman", " with composed");
+  ResultColumns columns = {"set", "measure", "score", "attempted", "total", "coverage"};
+  if (spread.has_intervals())
+    columns.insert(columns.begin() + 3, {{"low", "spread/interval/0"}, {"high", "spread/interval/1"}});
+  result.main_table = {rows, columns};
   return result;
+}
+
+Figure score_figure(std::span<const Json> scores, const std::string& kind, size_t set, const std::string& measure) {
+  Figure figure = Figure::within(kind == "pairs" ? -1 : 0, 1);
+  for (const Json& run : scores) figure.add(run[kind][set][measure]);
+  return figure;
 }
 
 }  // namespace shardvec

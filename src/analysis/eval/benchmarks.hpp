@@ -26,6 +26,12 @@ struct BenchmarkSettings {
   void require_sets() const;
 };
 
+// The kinds of set, and their measures; the first two are the main ones.
+inline constexpr std::array<std::pair<const char*, const char*>, 3> kScoreMeasures = {
+    {{"analogies", "accuracy"}, {"pairs", "spearman"}, {"pairs", "pearson"}}};
+// From what Benchmarks::score gave in each run.
+Figure score_figure(std::span<const Json> scores, const std::string& kind, size_t set, const std::string& measure);
+
 class Benchmarks {
  public:
   // Reads the sets. Construct it before the vectors are read, so that a bad set is found at once.

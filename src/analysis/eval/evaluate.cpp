@@ -33,15 +33,15 @@ struct AnalogyTally {
 // Of the words that fold alike, the first stands for all.
 class FoldedWords {
  public:
-  FoldedWords(const Vocabulary& words, bool case_sensitive)
-      : case_sensitive_(case_sensitive), folded_(fold_all(words)), index_(folded_) {}
+  FoldedWords(const WordSpace& space, bool case_sensitive)
+      : space_(space), case_sensitive_(case_sensitive), folded_(fold_all(space.words())), index_(folded_) {}
   FoldedWords(const FoldedWords&) = delete;
   FoldedWords& operator=(const FoldedWords&) = delete;
 
   std::optional<uint32_t> find(std::string_view word, uint32_t among) const {
     std::optional<uint32_t> row = index_.find(fold(word));
     if (!row) row = index_.find(fold(composed(word)));
-    return row && *row < among ? row : std::nullopt;
+    return row && *row < among ? space_.if_present(row) : std::nullopt;
   }
 
   std::optional<uint32_t> standing_for(uint32_t row) const { return index_.find(folded_.word(row)); }
@@ -55,6 +55,7 @@ class FoldedWords {
     return folded;
   }
 
+  const WordSpace& space_;
   bool case_sensitive_;
   Vocabulary folded_;
   WordIndex index_;
@@ -150,7 +151,7 @@ Json score_sets(const WordSpace& space, std::span<const AnalogySet> analogies, s
                 const ScoringRules& rules, unsigned threads, const Hooks& hooks) {
   Json scores = {{"analogies", Json::array()}, {"pairs", Json::array()}};
   if (analogies.empty() && pairs.empty()) return scores;
-  const FoldedWords known(space.words(), rules.case_sensitive);
+  const FoldedWords known(space, rules.case_sensitive);
   const auto add = [&](const char* kind, const Json& row) {
     scores[kind].push_back(row);
     if (row["attempted"] != 0) return;

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "corpus/parts.hpp"
 #include "kernels/matrix_product.hpp"
 #include "numerics/least_squares.hpp"
 
@@ -43,7 +45,7 @@ void add_scaled_row(const Matrix& matrix, uint32_t row, float weight, float* sum
 
 // For each target, the weighted sum of the words around it, at length 1.
 Matrix context_sums(const Matrix& vectors, std::span<const ContextWord> table, const Occurrences& occurrences,
-                    std::span<const uint32_t> targets, unsigned threads) {
+                    const CorpusPart& part, std::span<const uint32_t> targets, unsigned threads) {
   Matrix sums(targets.size(), vectors.dim());
   parallel_ranges(targets.size(), 128, threads, [&](size_t begin, size_t end) {
     // Words repeat, so each row is fetched once, with all its weight.
@@ -51,6 +53,7 @@ Matrix context_sums(const Matrix& vectors, std::span<const ContextWord> table, c
     std::vector<uint32_t> rows;
     for (size_t i = begin; i < end; ++i) {
       for (const Occurrences::Context& context : occurrences.targets[targets[i]].sample) {
+        if (!part.has(context.stretch)) continue;
         for (const Symbol symbol : context.words) {
           const auto [row, weight] = table[symbol];
           if (weight > 0 && weights[row] == 0) rows.push_back(row);
@@ -71,6 +74,12 @@ Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrence
                       const Hooks& hooks) {
   const size_t dim = space.matrix().dim();
   const std::vector<ContextWord> table = context_words(space, occurrences.words, pack.totals().tokens);
+  // A resample sees only the contexts in its own half.
+  CorpusPart part;
+  if (const std::optional<uint32_t> resample = space.resample()) {
+    const Json seed = learning_settings(space.provenance().run())["seed"];
+    part = CorpusPart::of_resample(seed.is_number_unsigned() ? seed.get<uint64_t>() : 0, *resample);
+  }
   std::vector<uint32_t> anchors;
   std::vector<uint32_t> anchor_rows;
   for (uint32_t anchor = 0; anchor < occurrences.anchors; ++anchor) {
@@ -89,7 +98,7 @@ Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrence
   }
 
   if (hooks.progress) hooks.progress({"inducing", "steps", 0, 2});
-  Matrix contexts = context_sums(space.matrix(), table, occurrences, anchors, threads);
+  Matrix contexts = context_sums(space.matrix(), table, occurrences, part, anchors, threads);
   const NormalEquations equations = rotate_to_tridiagonal(contexts, threads);
   SquareMatrix map = cross_product(contexts, take_rows(space.matrix(), anchor_rows), threads);
   const PenalizedEquations penalized(
@@ -102,7 +111,7 @@ Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrence
   }
 
   if (hooks.progress) hooks.progress({"inducing", "steps", 1, 2});
-  Matrix induced = context_sums(space.matrix(), table, occurrences, occurrences.item_targets, threads);
+  Matrix induced = context_sums(space.matrix(), table, occurrences, part, occurrences.item_targets, threads);
   multiply_rows(induced, equations.rotation, threads);
   multiply_rows(induced, map, threads);
   normalize_rows(induced, threads);

@@ -85,6 +85,7 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
         evidence.is_composed = true;
       }
       if (!row) continue;
+      evidence.rarest_row = std::max(evidence.rarest_row, *row);
       add_scaled(sum, space.matrix().row(*row).data(), 1);
       ++evidence.known_words;
       if (words.size() == 1 && space.words().count(*row) > 0) evidence.count = space.words().count(*row);
@@ -95,21 +96,40 @@ ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::stri
 }
 
 std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const std::string> items,
-                                       const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit) {
+                                       const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit,
+                                       Resamples resamples) {
   const unsigned threads = settings.runs.threads;
   std::optional<Pack> pack;
   if (!settings.corpus.empty()) pack.emplace(settings.corpus);
   std::optional<Occurrences> occurrences;
   std::vector<ItemEvidence> first;
   std::vector<bool> differs(items.size());
+  const auto vectors_in = [&](const WordSpace& run, const Hooks& told) {
+    ItemVectors made = vectors_from_words(run, items, pack ? pack->recipe() : "");
+    if (!pack) return made;
+    if (!occurrences) occurrences = find_occurrences(*pack, items, Sought::contexts, threads, hooks.progress);
+    add_contexts(made, *occurrences, induce_vectors(run, *pack, *occurrences, threads, told));
+    return made;
+  };
+  std::vector<size_t> lacking(items.size());
+  size_t halves = 0;
+  const auto visit_resample = [&](const WordSpace& half) {
+    ItemVectors made = vectors_in(half, {hooks.progress});
+    ++halves;
+    for (size_t i = 0; i < items.size(); ++i) {
+      ItemEvidence& item = made.evidence[i];
+      // Without one of its words it would be another item.
+      if (item.has_vector() && item.known_words == first[i].known_words) continue;
+      ++lacking[i];
+      item = {item.item, item.spelling};
+      std::ranges::fill(made.matrix.row(i), 0);
+    }
+    visit(half, std::move(made));
+  };
   for (size_t index = 0; index < runs.count; ++index) {
     if (hooks.progress) hooks.progress({"measuring", "runs", index, runs.count});
     const WordSpace run = runs.open(index).with_unit_rows(threads);
-    ItemVectors made = vectors_from_words(run, items, pack ? pack->recipe() : "");
-    if (pack) {
-      if (!occurrences) occurrences = find_occurrences(*pack, items, Sought::contexts, threads, hooks.progress);
-      add_contexts(made, *occurrences, induce_vectors(run, *pack, *occurrences, threads, hooks));
-    }
+    ItemVectors made = vectors_in(run, hooks);
     for (ItemEvidence& item : made.evidence)
       item.is_rare = item.has_vector() && item.count && item.count < settings.rare_below;
     if (index == 0) warn_of_evidence(first = made.evidence, settings, hooks);
@@ -118,7 +138,13 @@ std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const st
       if (made.evidence[i].is_composed) first[i].is_composed = true;
     }
     visit(run, std::move(made));
+    if (runs.count == 1 && resamples == Resamples::visited)
+      run.for_each_resample(threads, hooks.progress, visit_resample);
   }
+  warn_of_items(first, "that too few resamples have, and that get no interval", "", hooks,
+                [&](const ItemEvidence& item, size_t i) {
+                  return item.has_vector() && halves > 0 && !Spread::are_enough(halves - lacking[i], halves);
+                });
   warn_of_items(first, "with a vector in only some runs", "", hooks,
                 [&](const ItemEvidence&, size_t i) -> bool { return differs[i]; });
   return first;

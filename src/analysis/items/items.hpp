@@ -46,6 +46,7 @@ struct ItemEvidence {
   bool is_composed = false;
   bool is_rare = false;
   std::optional<uint64_t> count = {};
+  uint32_t rarest_row = 0;  // of its known words
 };
 
 // For a row that ItemEvidence::json began: orange if the item is rare.
@@ -60,12 +61,14 @@ struct ItemVectors {
 ItemVectors vectors_from_words(const WordSpace& space, std::span<const std::string> items,
                                std::string_view recipe = {});
 
+enum class Resamples { visited, skipped };
 using RunVisitor = std::function<void(const WordSpace& run, ItemVectors items)>;
 
 // Scans the corpus once, and holds one run at a time, with rows of length 1. Returns the first run's evidence, and
-// warns of items that have little or none.
+// warns of items that have little or none. A lone run's resamples are visited after it.
 std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const std::string> items,
-                                       const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit);
+                                       const ItemSettings& settings, const Hooks& hooks, const RunVisitor& visit,
+                                       Resamples resamples = Resamples::visited);
 
 Method item_method(const ItemSettings& settings);
 

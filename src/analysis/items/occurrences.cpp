@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "corpus/parts.hpp"
 #include "corpus_tools/rewrite/pair_table.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
 #include "text/spelling/normalize.hpp"
@@ -82,8 +83,9 @@ std::vector<std::string> unjoined(std::span<const std::string> words) {
   return parts;
 }
 
-Occurrences::Context context_of(std::span<const Symbol> block, const Symbol* begin, const Symbol* end, uint64_t lot) {
-  Occurrences::Context context{lot, {}};
+Occurrences::Context context_of(std::span<const Symbol> block, const Symbol* begin, const Symbol* end, uint64_t lot,
+                                uint64_t stretch) {
+  Occurrences::Context context{lot, stretch, {}};
   Symbol* out = context.words.data();
   const Symbol* first = begin - std::min<ptrdiff_t>(kContextWindow, begin - block.data());
   const Symbol* last = end + std::min<ptrdiff_t>(kContextWindow, block.data() + block.size() - end);
@@ -95,7 +97,7 @@ Occurrences::Context context_of(std::span<const Symbol> block, const Symbol* beg
 class OccurrenceScan {
  public:
   OccurrenceScan(const Pack& pack, std::span<const std::string> items, Sought sought, Occurrences& result)
-      : result_(result), forms_(result.words), wants_contexts_(sought == Sought::contexts) {
+      : pack_(pack), result_(result), forms_(result.words), wants_contexts_(sought == Sought::contexts) {
     result.first_anchor = std::min(kFirstAnchor, result.words.size() / 20);
     result.anchors = wants_contexts_ ? std::min(kAnchorEnd, result.words.size()) - result.first_anchor : 0;
     for (uint32_t anchor = 0; anchor < result.anchors; ++anchor) add_target(result.first_anchor + anchor);
@@ -122,10 +124,13 @@ class OccurrenceScan {
     const uint32_t anchors = result_.anchors;
     const Symbol* begin = block.data();
     const Symbol* end = begin + block.size();
+    uint64_t document = pack_.blocks()[number].document;
     for (const Symbol* at = begin; at != end; ++at) {
+      document += *at == kEndOfDocument ? 1 : 0;
       const uint64_t lot = mix_bits(number * kMaxBlockSymbols + static_cast<size_t>(at - begin) + 1);
       const auto draw = [&](uint32_t target, const Symbol* after) {
-        if (lot <= lot_limits[target]) found.contexts.emplace_back(target, context_of(block, at, after, lot));
+        if (lot <= lot_limits[target])
+          found.contexts.emplace_back(target, context_of(block, at, after, lot, stretches_.at(number, document)));
       };
       if (*at - first_anchor < anchors) draw(*at - first_anchor, at + 1);
       forms_.match(at, end, [&](uint32_t target, const Symbol* after) {
@@ -169,6 +174,8 @@ class OccurrenceScan {
     lot_limits_[target] = sample.back().lot;
   }
 
+  const Pack& pack_;
+  Stretches stretches_{pack_};
   Occurrences& result_;
   ItemForms forms_;
   bool wants_contexts_;

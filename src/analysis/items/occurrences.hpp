@@ -13,6 +13,7 @@ struct Occurrences {
   // The words around one occurrence, within its sentence. Unused places hold kEndOfSentence.
   struct Context {
     uint64_t lot;  // random, by its place in the corpus; a sample is the contexts with the lowest lots
+    uint64_t stretch;
     std::array<Symbol, 2 * kContextWindow> words;
   };
 

@@ -51,9 +51,10 @@ void RunComparison::add(const WordSpace& run) {
   if (runs_.empty()) {
     const std::set<std::string_view> chosen(chosen_.begin(), chosen_.end());
     for (uint32_t row = 0; row < run.words().size(); ++row) {
-      if (row < among_ || chosen.contains(run.words().word(row))) first_rows_.push_back(row);
+      if ((row < among_ || chosen.contains(run.words().word(row))) && run.if_present(row)) first_rows_.push_back(row);
     }
     first_name_ = run.name();
+    are_halves_ = run.resample().has_value();
     runs_.push_back(take_rows(run.words(), run.matrix(), first_rows_));
     return;
   }
@@ -88,19 +89,23 @@ Json RunComparison::measure(uint32_t neighbours, uint32_t limit, unsigned thread
   for (uint32_t row = 0; row < words.size(); ++row) {
     if (row < measured || chosen.contains(words.word(row))) queries.push_back(row);
   }
-  std::vector<std::vector<uint32_t>> listed(queries.size());
-  for (const Vectors& run : runs_) {
-    const auto found = neighbours_of(run.matrix, candidates, queries, neighbours, threads, progress);
-    for (size_t i = 0; i < queries.size(); ++i) {
-      for (const Neighbour& neighbour : found[i]) listed[i].push_back(neighbour.row);
+  const size_t group = are_halves_ ? 2 : runs_.size();
+  std::vector<size_t> shared(queries.size());
+  for (size_t first = 0; first + group <= runs_.size(); first += group) {
+    std::vector<std::vector<uint32_t>> listed(queries.size());
+    for (const Vectors& run : std::span(runs_).subspan(first, group)) {
+      const auto found = neighbours_of(run.matrix, candidates, queries, neighbours, threads, progress);
+      for (size_t i = 0; i < queries.size(); ++i) {
+        for (const Neighbour& neighbour : found[i]) listed[i].push_back(neighbour.row);
+      }
     }
+    for (size_t i = 0; i < queries.size(); ++i) shared[i] += shared_listings(listed[i]);
   }
-
-  const size_t most_shared = runs_.size() * (runs_.size() - 1) / 2 * neighbours;
+  const size_t most_shared = runs_.size() / group * group * (group - 1) / 2 * neighbours;
   std::vector<double> overlaps;
   Json rows;
   for (size_t i = 0; i < queries.size(); ++i) {
-    overlaps.push_back(static_cast<double>(shared_listings(listed[i])) / static_cast<double>(most_shared));
+    overlaps.push_back(static_cast<double>(shared[i]) / static_cast<double>(most_shared));
     rows.push_back({{"word", words.word(queries[i])}, {"rank", first_rows_[queries[i]] + 1}, {"overlap", overlaps[i]}});
   }
   return {{"overlap", std::accumulate(overlaps.begin(), overlaps.begin() + measured, 0.0) / measured},

@@ -17,7 +17,7 @@ class RunComparison {
 
   // Both need two runs or more. This gives the "overlap" of the words up to rank `limit`, that of their "bands", and a
   // row for each of those "words" and the chosen ones. A word's overlap is the share of its neighbours that two runs
-  // have in common, averaged over all pairs of runs.
+  // have in common, averaged over all pairs of runs, or over the pairs of resamples that are disjoint.
   Json measure(uint32_t neighbours, uint32_t limit, unsigned threads, const ProgressCallback& progress) const;
   // The words in the plane of their first two principal components, after each run is rotated onto the first.
   Chart map(std::span<const std::string> words, std::vector<std::string> run_names, unsigned threads,
@@ -28,6 +28,7 @@ class RunComparison {
   std::vector<std::string> chosen_;
   std::string first_name_;
   std::vector<uint32_t> first_rows_;
+  bool are_halves_ = false;
   std::vector<Vectors> runs_;  // all with the same words
 };
 

@@ -33,7 +33,8 @@ struct RunsCommand : Command {
   // With its help, that option writes the result's table of every item.
   const char* table_option;
   const char* table_help;
-  SHARDVEC_POSITIONAL(Arguments, paths, "VECTORS", "Vector files, one for each run, or a folder of runs", required());
+  SHARDVEC_POSITIONAL(Arguments, paths, "VECTORS",
+                      "A model with resamples, a vector file for each run, or a folder of runs", required());
   SHARDVEC_DECLARE(if (table_help != nullptr) options.setting(table_option, output.table_path, table_help));
   SHARDVEC_GROUP(ResultOutput, output);
   SHARDVEC_GROUP(Settings, settings);
@@ -58,10 +59,12 @@ struct StabilityCommand : RunsCommand<StabilitySettings> {
 const bool stability_registered = register_command<StabilityCommand>({
     .name = "stability",
     .group = Group::vectors,
-    .summary = "Measure how well several runs agree",
+    .summary = "Measure how well samples of the corpus, or runs, agree",
     .description = "Gives the share of each word's nearest neighbours that two runs have in common, averaged over "
-                   "all pairs of runs: overall, by frequency band and for each word. The runs need not be aligned.",
-    .example = "shardvec stability run1.bin run2.bin run3.bin --pairs pairs.csv --html stability.html",
+                   "all pairs of runs: overall, by frequency band and for each word. The runs need not be aligned. "
+                   "Given one model with resamples, it compares disjoint halves of the corpus.",
+    .example = "shardvec stability model.svv --words terms.txt\n"
+               "shardvec stability run1.bin run2.bin run3.bin --pairs pairs.csv --html stability.html",
 });
 
 struct PredictCommand : RunsCommand<PredictSettings> {
@@ -148,7 +151,7 @@ struct DriftCommand : Command {
   SHARDVEC_SETTING(Arguments, period, {}, "A period's name and its runs or their folder, earliest period first",
                    takes("NAME=VECTORS...").required());
   SHARDVEC_GROUP(DriftSettings, settings);
-  SHARDVEC_DECLARE(options.setting("per-word", output.table_path, "Write every tested word's change as CSV"));
+  SHARDVEC_DECLARE(options.setting("per-word", output.table_path, "Write every ranked word's change as CSV"));
   SHARDVEC_GROUP(ResultOutput, output);
 
   Arguments translate(Arguments arguments) const override {
@@ -165,7 +168,7 @@ struct DriftCommand : Command {
 const bool drift_registered = register_command<DriftCommand>({
     .name = "drift",
     .group = Group::findings,
-    .summary = "Find and follow the words that change from period to period",
+    .summary = "Rank and follow the words that change from period to period",
     .description = "Aligns every run into one space. A word's change between periods is set against its change between "
                    "runs of one period, and that ratio against those of words of like frequency. Followed words get "
                    "their path, and their neighbours in each period.",

@@ -2,6 +2,7 @@
 #include "bench/node_survey.hpp"
 #include "cli/output.hpp"
 #include "cli/program.hpp"
+#include "job/curve.hpp"
 #include "job/needs.hpp"
 #include "job/train_files.hpp"
 #include "sweep/sweep.hpp"
@@ -34,8 +35,29 @@ const bool train_registered = register_command<TrainCommand>({
     .summary = "Train word vectors from a pack or from text",
     .description = "Text is packed into a temporary file first. To train on a corpus more than once, run `pack` and "
                    "train on the result.",
-    .example = "shardvec train corpus.svp -o vectors.bin\n"
+    .example = "shardvec train corpus.svp -o model.svv --resamples 10\n"
                "shardvec train news.jsonl.zst -o vectors.vec --dim 100 --checkpoint state --report run.json",
+});
+
+struct CurveCommand : Command {
+  SHARDVEC_POSITIONAL(Arguments, inputs, "INPUT", "A pack, or text as `pack` takes it", required());
+  SHARDVEC_GROUP(ResultOutput, output);
+  SHARDVEC_GROUP(CurveSettings, settings);
+
+  void run() override {
+    output.open();
+    output.show(measure_curve(inputs, settings, declared, {terminal()}));
+  }
+};
+
+const bool curve_registered = register_command<CurveCommand>({
+    .name = "curve",
+    .group = Group::training,
+    .summary = "See whether a corpus is large enough",
+    .description =
+        "Trains on two disjoint eighths, quarters and halves of the corpus, each as if it were the whole, and "
+        "gives the neighbours that the two share, and their scores, at each size.",
+    .example = "shardvec curve corpus.svp --pairs simlex.txt --html curve.html",
 });
 
 struct SweepCommand : Command {

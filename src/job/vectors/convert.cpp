@@ -16,6 +16,8 @@ WordSelection convert_vectors(const std::string& path, std::span<const std::stri
     step.sentences.push_back(fmt::format("Only the first {} words were kept.", format_count(whole.words.size())));
   if (settings.center || settings.normalize) {
     settings.center ? center_rows(whole.matrix, threads) : normalize_rows(whole.matrix, threads);
+    if (settings.center)
+      change_resamples(whole.resamples, whole.matrix.dim(), threads, [&](Matrix& rows) { center_rows(rows, threads); });
     if (whole.subwords) whole.subwords->match_unit_rows(whole.words, settings.center);
     step.sentences.push_back(
         fmt::format("The vectors were then {}scaled to length 1.", settings.center ? "centred and " : ""));

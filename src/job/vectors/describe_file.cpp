@@ -58,6 +58,7 @@ Json describe_vectors(const Path& path, bool verify, unsigned threads) {
           {"dim", vectors.matrix.dim()},
           {"subwords", vectors.subwords != nullptr},
           {"context", vectors.context.rows() > 0},
+          {"resamples", vectors.resamples.size()},
           {"checksum", checksum_text(vectors.provenance.checksum)},
           {"record", parse_record(vectors.provenance.record)},
           {"bytes", no_size ? Json() : Json(bytes)},

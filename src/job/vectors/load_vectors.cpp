@@ -11,6 +11,7 @@
 #include "files/streams.hpp"
 #include "job/checkpoint_folder.hpp"
 #include "job/delivery.hpp"
+#include "job/samples.hpp"
 #include "job/vectors/run_files.hpp"
 #include "machine/limits.hpp"
 #include "model/checkpoint.hpp"
@@ -24,7 +25,12 @@ namespace {
 Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings, bool is_raw) {
   const Checkpoint checkpoint(path);
   const ModelSettings all = checkpoint.settings();
-  const bool averages = !is_raw && all.ensemble > 1 && runs_done(path) == all.ensemble;
+  if (checkpoint.record().member >= all.ensemble) {
+    Vectors whole = ModelFile(sample_file_in(Path(checkpoint.name()).parent_path(), 0)).read(settings);
+    whole.provenance = {};
+    return whole;
+  }
+  const bool averages = !is_raw && all.ensemble > 1 && runs_done(path) >= all.ensemble;
   const bool has_outputs = (settings.wants_outputs && !averages) || (!is_raw && all.add_context) || all.blend;
   const uint64_t bytes =
       checkpoint.table_bytes(kInputSide) * (averages ? 2 : 1) + (has_outputs ? checkpoint.table_bytes(kOutputSide) : 0);
@@ -45,13 +51,13 @@ Vectors checkpoint_vectors(const Path& path, const VectorReadSettings& settings,
   if (averages && vectors.matrix.rows() == 0) vectors.matrix = Matrix(rows.rows(), rows.dim());
   for (uint32_t member = checkpoint.record().member + 1; averages; ++member) {
     add_aligned(vectors.matrix, rows, settings.threads, vectors.words.size());
-    if (!std::filesystem::is_regular_file(member_file_in(path, member))) break;
+    if (member == all.ensemble) break;
     rows = rows_of(Checkpoint(member_file_in(path, member)));
   }
   if (!averages) vectors.matrix = std::move(rows);
   ModelSettings delivered = all;
   if (!averages) delivered.ensemble = 1;
-  if (is_raw) delivered.center = false;
+  if (is_raw) std::tie(delivered.center, delivered.smooth) = std::pair(false, 0);
   deliver(vectors, delivered, layout, settings.threads);
   return vectors;
 }

@@ -199,14 +199,18 @@ Method describe_training(std::span<const Json> reports) {
       fmt::format("with every second model a continuous bag-of-words with position weights ({})", cite("mikolov2018")),
       manner);
   const std::string seeds = settings.tell("seed", "and");
+  const std::string resamples = settings.tell("resamples");
   if (const Phrases rest = settings.tell_the_rest(); !rest.empty()) {
-    method.add(fmt::format("Other settings that differed from the defaults were: {}.", fmt::join(rest, "; ")));
+    method.add(fmt::format("Further settings were: {}.", fmt::join(rest, "; ")));
   }
   const bool is_one = reports.size() == 1;
-  return method.add(fmt::format("There {}, with seed{} {}{}.",
-                                is_one ? "was one run" : fmt::format("were {} runs", reports.size()),
-                                seeds.find(' ') == std::string::npos ? "" : "s", seeds,
-                                manner.empty() ? "" : (is_one ? ", " : ", each ") + as_series(manner)));
+  method.add(fmt::format("There {}, with seed{} {}{}.",
+                         is_one ? "was one run" : fmt::format("were {} runs", reports.size()),
+                         seeds.find(' ') == std::string::npos ? "" : "s", seeds,
+                         manner.empty() ? "" : (is_one ? ", " : ", each ") + as_series(manner)));
+  if (!is_one || resamples == "0") return method;
+  return method.add(fmt::format("Training was repeated on {} random halves of the corpus's {}.", resamples,
+                                value_in_words(reports.front().at("resampled"))));
 }
 
 }  // namespace shardvec

@@ -2,7 +2,22 @@
 
 from . import _openmp  # noqa: F401 (before anything loads the compiled library)
 from ._calls import ShardvecWarning, TruncatedError
-from .analyses import Result, align, associate, average, axis, drift, embed, methods, predict, score, stability
+from .analyses import (
+    Result,
+    align,
+    associate,
+    average,
+    axis,
+    cosine,
+    curve,
+    drift,
+    embed,
+    methods,
+    predict,
+    score,
+    similar,
+    stability,
+)
 from .fasttext import FastText
 from .keyed_vectors import KeyedVectors
 from .models import Word2Vec
@@ -22,6 +37,8 @@ __all__ = [
     "associate",
     "average",
     "axis",
+    "cosine",
+    "curve",
     "describe",
     "drift",
     "embed",
@@ -31,6 +48,7 @@ __all__ = [
     "pack",
     "predict",
     "score",
+    "similar",
     "stability",
     "train",
 ]

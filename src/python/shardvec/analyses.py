@@ -18,7 +18,7 @@ from ._archive import is_archive
 from ._calls import is_path, run, settings_for, takes_settings
 from ._tables import Table, declared_table, items_in, labelled_columns, plain, table_files, table_of, text_of, values
 from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors
-from .training import Vectors, load
+from .training import Vectors, load, readable
 
 
 class Result(list[dict[str, Any]]):
@@ -102,11 +102,11 @@ def targets_of(ratings: Table, target: Any, items: list[str], column: Any) -> li
     return targets
 
 
-def pairs_of(poles: Any) -> list[tuple[str, str]]:
+def pairs_of(poles: Any, name: str = "poles") -> list[tuple[str, str]]:
     table = unordered_table(poles)
-    columns = table.columns(table.names, "poles") if len(table.names) == 2 else labelled_columns(table)
+    columns = table.columns(table.names, name) if len(table.names) == 2 else labelled_columns(table)
     if len(columns) != 2:
-        raise ValueError(f"poles must be pairs, but have the columns {list(columns)}; give two, the positive first")
+        raise ValueError(f"{name} must be pairs, but have the columns {list(columns)}; give two, the positive first")
     names = ("positive", "negative") if {*columns} == {"positive", "negative"} else columns
     return [(text_of(positive), text_of(negative)) for positive, negative in zip(*(columns[name] for name in names))]
 
@@ -115,6 +115,28 @@ def pairs_of(poles: Any) -> list[tuple[str, str]]:
 def score(vectors: Any, **settings: Any) -> Result:
     """A row for each set in `analogies` and `pairs`."""
     return Result(run(_core.score, model_of(vectors), settings_for("score", settings)), "analogies", "pairs")
+
+
+def cosine(vectors: Any, pairs: Any) -> Result:
+    """A row for each pair of words, with `low` and `high` if the vectors have resamples."""
+    return Result(run(_core.cosines, model_of(vectors), pairs_of(pairs, "pairs")), "pairs")
+
+
+@takes_settings
+def similar(vectors: Any, words: Any, **settings: Any) -> Result:
+    """A row for each neighbour of each word. Resamples add `low`, `high`, and how often it `stays` in the top."""
+    texts = texts_of([words] if isinstance(words, str) else words)
+    result = Result(run(_core.similar, model_of(vectors), texts, settings_for("similar", settings)))
+    for answer in result.data["results"]:
+        result += ({"neighbour": near["word"], **near, "word": answer["word"]} for near in answer["neighbours"])
+    return result
+
+
+@takes_settings
+def curve(corpus: Any, **settings: Any) -> Result:
+    """A row for disjoint eighths, quarters and halves of the corpus, with their agreement and scores."""
+    with readable(corpus, settings, "curve") as path:
+        return Result(run(_core.curve, path, settings_for("curve", settings)), "sizes")
 
 
 @takes_settings

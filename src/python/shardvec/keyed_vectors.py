@@ -110,6 +110,7 @@ class KeyedVectors(Saved):
             tree,
             positions,
             attachment,
+            vars(self).get("_resampled"),
         )
 
     def _without_missing(self: Self) -> Self:

@@ -288,6 +288,7 @@ class Word2Vec(Saved):
 
     def _settings(self) -> dict[str, Any]:
         return {
+            "preset": "classic",
             "model": "skipgram" if self.sg else "cbow",
             "dim": self.vector_size,
             "window": self.window,

@@ -24,13 +24,42 @@ class Vectors(KeyedVectors):
     context: Floats | None = None
     tree: Floats | None = None
     positions: Floats | None = None
+    _resampled: _core.Model | None = None
 
     @classmethod
     def _of(cls, model: _core.Model) -> Vectors:  # type: ignore[override]
         made = super()._of(model)
         tables = (model.context(), model.tree(), model.positions())
         made.context, made.tree, made.positions = (rows if len(rows) else None for rows in tables)
+        if model.resamples():
+            made._resampled = model
         return made
+
+    @property
+    def resamples(self) -> int:
+        """How many models of random halves it has. The analyses use them for as long as the vectors are unchanged."""
+        return self._resampled.resamples() if self._resampled else 0
+
+    def resample(self, index: int) -> Vectors:
+        """One of them, from 0: aligned, at length 1, and without the words that its half lacks."""
+        if self._resampled is None or not 0 <= index < self.resamples:
+            raise IndexError(f"there is no resample {index}, as there are {self.resamples}")
+        return Vectors._of(self._resampled.resample(index))
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if self._resampled:
+            with TemporaryDirectory() as folder:
+                run(self._model().save, os.fsencode(path := Path(folder, "model.svv")), "")
+                state["_resampled"] = path.read_bytes()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_resampled" in state:
+            with TemporaryDirectory() as folder:
+                (path := Path(folder, "model.svv")).write_bytes(state["_resampled"])
+                self._resampled = load(path)._resampled
 
     @property
     def words(self) -> list[str]:
@@ -69,12 +98,12 @@ class Vectors(KeyedVectors):
 
 
 @contextmanager
-def readable(corpus: Any, settings: dict[str, Any]) -> Iterator[bytes]:
+def readable(corpus: Any, settings: dict[str, Any], call: str = "train") -> Iterator[bytes]:
     """A path that the library reads. Packing takes its own settings out of `settings`."""
     if is_path(corpus) and not table_files(corpus):
         yield os.fsencode(corpus)
         return
-    settings_for("train", settings)
+    settings_for(call, settings)
     shared = {"threads": settings.get("threads")}
     own = {name for name, *_ in _core.settings_of("pack")} - {"min_count", "threads"}
     with TemporaryDirectory(dir=settings.get("temp_dir")) as folder:
@@ -99,7 +128,7 @@ def estimate(corpus: Any, **settings: Any) -> Any:
 
 
 def load(path: PathLike, limit: int | None = None) -> Vectors:
-    """Reads any model, vector file, fastText model, checkpoint or saved Python model, or only its first `limit` words."""
+    """Reads any model, vector file, checkpoint or saved Python model, or only its first `limit` words."""
     if is_archive(path):
         state = KeyedVectors.load(path).__getstate__()
         state.update({name: state[name][:limit] for name in ("keys", "vectors")})
