@@ -110,7 +110,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   }
   if (format == InputFormat::wet) return {std::move(stream), wet_format(fields)};
 
-  stream = unify_line_ends(std::move(stream));
+  stream = unify_line_ends(stream);
   head = stream->peek(Stream::kPieceBytes);
   if (format == InputFormat::automatic && !fields.are_chosen()) {
     if (const std::string_view advice = advice_on_coca(head, path); !advice.empty())

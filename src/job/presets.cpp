@@ -36,7 +36,13 @@ void apply_preset(TrainRequest& request, const Options& given, uint64_t tokens) 
   if (settings.can_decay()) suggest("decay", is_cbow ? 0.5 : 1);
   if (!given.was_given("epochs")) request.by_size = {"epochs"};
   if (preset == Preset::balanced) {
-    suggest("epochs", epochs_for(tokens, 5, 15, 70e6));
+    const uint32_t epochs = epochs_for(tokens, 5, 13, 70e6);
+    suggest("epochs", epochs);
+    // It fades out with the extra epochs, as words gain evidence of their own.
+    if (settings.center && !given.was_given("smooth")) {
+      suggest("smooth", (epochs - 5) / 16.0);
+      request.by_size.emplace_back("smooth");
+    }
     suggest("alpha", is_cbow ? 0.06 : 0.04);
   } else if (preset == Preset::fast) {
     suggest("epochs", epochs_for(tokens, is_cbow ? 4 : 3, is_cbow ? 8 : 6, 12e6));

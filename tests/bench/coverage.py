@@ -89,7 +89,9 @@ class Study:
         cosines += [("neighbours", each["word"], row["word"], row) for each in answers for row in each["neighbours"]]
         for kind, a, b, row in cosines:
             if a != b and all(b in space for space in self.spaces):
-                self.judge(f"{band} {kind}", part, row["cosine"], [row["low"], row["high"]], lambda s: s[a] @ s[b])  # noqa: B023
+                self.judge(
+                    f"{band} {kind}", part, row["cosine"], [row["low"], row["high"]], lambda s: float(s[a] @ s[b])
+                )  # noqa: B023
 
         tests = [
             [self.near(seed, own) for seed in self.draw("frequent", 2)]

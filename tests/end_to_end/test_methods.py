@@ -31,7 +31,7 @@ def test_a_sweep_is_described_with_its_corpus_and_agreement(shardvec, study):
         "lower-cased, with numbers masked",
         "skip-gram",
         "12 dimensions",
-        "Further settings were: ns_exponent 0.5; start_range 5; decay 1.",
+        "Further settings were: ns_exponent 0.5; start_range 5; decay 1; smooth 0.5.",
         "3 runs, with seeds 1, 2 and 3",
         f"{100 * overlap:.0f}% of a word's 10 nearest neighbours",
     ]:

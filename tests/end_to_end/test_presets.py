@@ -77,7 +77,7 @@ def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wan
 
 
 def test_the_default_is_skip_gram_with_epochs_that_follow_the_corpus(shardvec, settings_of):
-    assert chosen(settings_of(), "preset", "model", "center", "epochs") == ("balanced", "skipgram", True, 15)
+    assert chosen(settings_of(), "preset", "model", "center", "epochs") == ("balanced", "skipgram", True, 13)
     assert purity("v.bin") > 0.99
     shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 2_500_000)
     for preset, epochs in (("balanced", 9), ("fast", 3)):
@@ -92,7 +92,7 @@ def test_fast_thins_the_sample_more_for_longer_vectors(shardvec, topic_pack, dim
 
 
 def test_smoothing_adds_the_nearest_words_by_their_cosines_cubed(settings_of):
-    settings_of("--epochs", 1, "--deterministic")
+    settings_of("--epochs", 1, "--deterministic", "--smooth", 0)
     rows = load("v.bin")[1]
     cosines = rows @ rows.T - 9 * np.eye(len(rows))
     weights = np.where(cosines >= np.sort(cosines)[:, [-2]], cosines, 0) ** 3

@@ -15,9 +15,9 @@ import numpy as np
 
 from . import _core
 from ._archive import is_archive
-from ._calls import is_path, run, settings_for, takes_settings
+from ._calls import ALL_WORDS, is_path, run, settings_for, takes_settings
 from ._tables import Table, declared_table, items_in, labelled_columns, plain, table_files, table_of, text_of, values
-from .keyed_vectors import ALL_WORDS, Floats, KeyedVectors
+from .keyed_vectors import Floats, KeyedVectors
 from .training import Vectors, load, readable
 
 

@@ -27,7 +27,7 @@ class Vectors(KeyedVectors):
     _resampled: _core.Model | None = None
 
     @classmethod
-    def _of(cls, model: _core.Model) -> Vectors:  # type: ignore[override]
+    def _of(cls, model: _core.Model) -> Vectors:
         made = super()._of(model)
         tables = (model.context(), model.tree(), model.positions())
         made.context, made.tree, made.positions = (rows if len(rows) else None for rows in tables)
