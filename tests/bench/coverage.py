@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,10 @@ Space = dict[str, Any]
 
 def unit(rows: Any) -> Any:
     return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
+
+
+def cosine(one: str, other: str, space: Space) -> float:
+    return float(space[one] @ space[other])
 
 
 def effect_size(space: Space, sets: list[list[str]]) -> float:
@@ -89,9 +94,7 @@ class Study:
         cosines += [("neighbours", each["word"], row["word"], row) for each in answers for row in each["neighbours"]]
         for kind, a, b, row in cosines:
             if a != b and all(b in space for space in self.spaces):
-                self.judge(
-                    f"{band} {kind}", part, row["cosine"], [row["low"], row["high"]], lambda s: float(s[a] @ s[b])
-                )  # noqa: B023
+                self.judge(f"{band} {kind}", part, row["cosine"], [row["low"], row["high"]], partial(cosine, a, b))
 
         tests = [
             [self.near(seed, own) for seed in self.draw("frequent", 2)]
