@@ -43,6 +43,8 @@ void apply_preset(TrainRequest& request, const Options& given, uint64_t tokens) 
       suggest("smooth", (epochs - 5) / 16.0);
       request.by_size.emplace_back("smooth");
     }
+    // With nothing thinned out, as for item ids, each epoch repeats the same pairs, and so many would overfit them.
+    if (settings.sample == 0 && settings.can_decay() && !is_cbow) suggest("decay", 2);
     suggest("alpha", is_cbow ? 0.06 : 0.04);
   } else if (preset == Preset::fast) {
     suggest("epochs", epochs_for(tokens, is_cbow ? 4 : 3, is_cbow ? 8 : 6, 12e6));

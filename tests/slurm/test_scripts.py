@@ -8,7 +8,7 @@ import pytest
 
 TOKENS = 60000
 EPOCHS = 20
-SMALL = ["--dim=32", "--sample=0"]
+SMALL = ["--preset=classic", "--dim=32", "--sample=0"]
 
 
 @pytest.fixture(autouse=True)
