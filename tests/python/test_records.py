@@ -38,6 +38,8 @@ def test_methods_follows_the_record(folder):
     assert shardvec.load(folder / "1.bin").report["settings"]["dim"] == 8
     assert "8 dimensions" in shardvec.methods(folder / "1.bin")[0]
     assert "Procrustes" in shardvec.methods(shardvec.average(folder))[0]
+    with pytest.warns(shardvec.ShardvecWarning, match="not described: 1"):
+        shardvec.methods(folder / "1.bin", shardvec.axis(folder, POLES, ["red1"]))
     with pytest.raises(ValueError, match="other vectors"):
         shardvec.methods(folder / "1.bin", shardvec.axis(folder / "2.bin", POLES, ["red1"]))
 

@@ -51,11 +51,15 @@ class History {
 
   // A record of release 1.1 has no checksum, and may be of any vectors.
   void require_known(const std::string& name, const Json& result) const {
-    for (const Json& sum : result.value("checksums", Json::array())) {
-      const uint64_t used = checksum_in({{"checksum", sum}});
-      if (!checksums_.empty() && !checksums_.contains(0) && !checksums_.contains(used) && used != 0)
-        fail("{}: this result is from other vectors than those given; give the vectors that made it", name);
-    }
+    const Json used = result.value("checksums", Json::array());
+    const size_t others = std::ranges::count_if(used, [&](const Json& text) {
+      const uint64_t sum = checksum_in({{"checksum", text}});
+      return sum != 0 && !checksums_.contains(sum);
+    });
+    if (others == 0 || checksums_.empty() || checksums_.contains(0)) return;
+    if (others == used.size())
+      fail("{}: this result is from other vectors than those given; give the vectors that made it", name);
+    hooks_.say(Level::warning, "{}: runs of this result that were not given, and are not described: {}", name, others);
   }
 
   bool knows_training() const { return !reports_.empty(); }
