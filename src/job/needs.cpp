@@ -72,8 +72,11 @@ uint64_t memory_needed(const TrainingJob& job, unsigned replicas) {
   // The whole's vectors wait while the resamples train.
   const uint64_t waiting =
       model.resamples == 0 ? 0 : model_bytes(model, job.layout().composition()) / (job.request().wants_outputs ? 1 : 2);
-  return waiting + transport.ranks_on_node() *
-                       (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
+  // Smoothing copies the rows, and lists each one's neighbours.
+  const uint64_t smoothing = model.smooth > 0 ? words * (Table::row_bytes_for(model.dim) + 512) : 0;
+  return waiting + smoothing +
+         transport.ranks_on_node() *
+             (kProgramBytes + 24 * words + composing + job.earlier_model_bytes() + replicas * replica_bytes);
 }
 
 void require_memory(const TrainingJob& job) {
