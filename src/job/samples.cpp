@@ -24,13 +24,17 @@ Stretches stretches_for(const Pack& pack, uint32_t parts) {
   return stretches;
 }
 
+std::string FinishedSamples::record_of_next() const {
+  return compact_json({{"identity", job_.identity()}, {"sample", count_}});
+}
+
 void FinishedSamples::resume(uint32_t samples) {
   while (count_ < samples) {
     const Path path = sample_file_in(job_.request().checkpoint, count_);
     if (!std::filesystem::exists(path))
       fail("{}: this part of the checkpoint is missing; copy the folder whole, or choose another", path.string());
     Vectors sample = ModelFile(path).read({.threads = threads_, .wants_outputs = true});
-    if (sample.provenance.record != compact_json({{"identity", job_.identity()}, {"sample", count_}}))
+    if (sample.provenance.record != record_of_next())
       fail("{}: this is of another run than its checkpoint; choose another ⟦checkpoint⟧ folder", path.string());
     keep(std::move(sample));
   }
@@ -38,7 +42,7 @@ void FinishedSamples::resume(uint32_t samples) {
 
 void FinishedSamples::add(Vectors sample) {
   if (const TrainRequest& request = job_.request(); !request.checkpoint.empty() && count_ < request.model.resamples) {
-    sample.provenance.record = compact_json({{"identity", job_.identity()}, {"sample", count_}});
+    sample.provenance.record = record_of_next();
     AtomicFile output(sample_file_in(request.checkpoint, count_), kModelKind.magic);
     write_model(output.file(), sample, threads_);
     output.commit();

@@ -19,6 +19,8 @@ class FinishedSamples {
   Vectors take() { return std::move(whole_); }
 
  private:
+  // It ties a saved sample to its run and its place.
+  std::string record_of_next() const;
   void keep(Vectors sample);
 
   const TrainingJob& job_;

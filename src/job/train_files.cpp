@@ -1,5 +1,6 @@
 #include "job/train_files.hpp"
 
+#include "corpus_tools/pack_settings.hpp"
 #include "files/streams.hpp"
 #include "job/corpus/packing.hpp"
 #include "job/needs.hpp"
@@ -8,13 +9,6 @@
 
 namespace shardvec {
 namespace {
-
-Path scratch_folder(const TrainSettings& settings) {
-  if (!settings.text.temp_dir.empty()) return settings.text.temp_dir;
-  const std::string& output = settings.outputs.vectors;
-  return output.empty() || is_stream(output) ? std::filesystem::temp_directory_path()
-                                             : std::filesystem::absolute(output).parent_path();
-}
 
 TrainRequest check_before_work(std::span<const std::string> inputs, TrainSettings& settings, const Options& options,
                                const JobHooks& hooks) {
@@ -71,7 +65,9 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
 
   const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
   request = settled_request(pack, settings, options, hooks);
-  request.scratch = scratch_folder(settings);
+  PackSettings disk = settings.text;
+  default_temp_dir(disk, settings.outputs.vectors.empty() ? "-" : settings.outputs.vectors);
+  request.scratch = temp_dir_of(disk);
   before_training();
   JobHooks keeping = hooks;
   TrainingJob job(pack, request, keeping);
