@@ -7,10 +7,9 @@
 #include "analysis/axis.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
-#include "analysis/predict.hpp"
 #include "analysis/queries.hpp"
 #include "analysis/stability/stability.hpp"
-#include "api/boundary.hpp"
+#include "api/analysing.hpp"
 #include "job/curve.hpp"
 #include "job/vectors/methods.hpp"
 #include "job/vectors/run_files.hpp"
@@ -18,51 +17,6 @@
 
 namespace shardvec::api {
 namespace {
-
-constexpr std::string_view kOnlyForFiles = "is for a table in a file; choose the items before passing them";
-
-// Calls `work` with the settings and the hooks. `lists` names the settings whose files can stand for an argument, each
-// with whether that was given; the first is the table whose rows the settings may choose.
-template <class Chosen>
-auto analyse(const Settings& settings, const Monitor& monitor,
-             std::initializer_list<std::pair<const char*, bool>> lists, auto work) {
-  return for_caller([&] {
-    const auto chosen = with_settings<Chosen>(settings);
-    for (const auto& [file, has_argument] : lists) {
-      if (has_argument && settings.contains(file))
-        fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
-    }
-    if constexpr (requires { chosen.rows; }) {
-      if (!settings.contains(lists.begin()->first)) refuse_unused(chosen.rows, settings, kOnlyForFiles);
-    }
-    return work(chosen, hooks_for(monitor));
-  });
-}
-
-// Borrows the vectors.
-Runs runs_of(std::span<const WordVectors> given, const RunsSettings& settings, std::string_view name = "run",
-             RunsFor use = RunsFor::measuring) {
-  std::vector<Provenance> known;
-  for (const WordVectors& run : given) {
-    known.push_back(Internals::shared(run)->provenance);
-    known.back().name = fmt::format("{} {}", name, known.size());
-  }
-  return Runs::of(
-      known, [given, known](size_t run) { return Internals::space(given[run], known[run].name); }, settings.spread,
-      use);
-}
-
-Forms forms_of(const Result& result) {
-  return {result.text(), json_text(result.json), result.main_table.csv(), result.page(),
-          result.item_table.empty() ? "" : result.item_table.csv()};
-}
-
-Estimate estimate_of(const Json& row, const std::string& key) {
-  const Stated summary = figure_in(row, key);
-  const Json& spread = row[key + "_spread"];
-  return {summary.centre, summary.deviation, summary.low, summary.high,
-          spread.is_null() ? std::vector{summary.centre} : spread["values"].get<std::vector<double>>()};
-}
 
 std::vector<std::pair<std::string, Estimate>> item_estimates(const Result& result, const std::string& key) {
   std::vector<std::pair<std::string, Estimate>> items;
@@ -164,26 +118,6 @@ Embedding embed(std::span<const WordVectors> runs, std::span<const std::string> 
           embedding.items.push_back({item.item, item.source(), item.count, {row.begin(), row.end()}});
         }
         return embedding;
-      });
-}
-
-Predictions predict(std::span<const WordVectors> runs, const RatedItems& ratings,
-                    std::span<const std::string> new_items, const Settings& settings, const Monitor& monitor) {
-  return analyse<PredictSettings>(
-      settings, monitor, {{"ratings", !ratings.items.empty()}, {"items", !new_items.empty()}},
-      [&](const auto& chosen, const Hooks& hooks) {
-        if (chosen.ratings.empty() && !chosen.target.empty()) fail<UsageError>("target {}", kOnlyForFiles);
-        Ratings given{"the ratings", ratings.items, {}};
-        for (const auto& [name, values] : ratings.targets) given.columns.push_back({name, values});
-        const Result result = predict_ratings(runs_of(runs, chosen.vectors.runs), chosen, given,
-                                              {new_items.begin(), new_items.end()}, hooks);
-        Predictions found{{}, forms_of(result)};
-        for (const Json& target : result.json["targets"]) {
-          found.targets.push_back({target["name"], estimate_of(target, "r"), target["items"], target["missing"], {}});
-          for (const Json& row : target["predictions"])
-            found.targets.back().predictions.push_back(estimate_of(row, "predicted"));
-        }
-        return found;
       });
 }
 

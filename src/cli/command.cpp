@@ -87,4 +87,18 @@ void Command::parse(const Arguments& arguments) {
   if (declared.given("json")) reserve_standard_output("--json");
 }
 
+Arguments repeat_flag(const Arguments& arguments, std::string_view flag, size_t most) {
+  Arguments repeated;
+  size_t room = 0;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with('-') && argument != "-") {
+      room = argument == flag ? most : argument.starts_with(std::string(flag) + '=') ? most - 1 : 0;
+    } else if (room > 0) {
+      if (room-- < most) repeated.emplace_back(flag);
+    }
+    repeated.push_back(argument);
+  }
+  return repeated;
+}
+
 }  // namespace shardvec::cli

@@ -37,6 +37,9 @@ struct Command {
   ExitStatus status = kDone;
 };
 
+// `--flag a b` becomes `--flag a --flag b`, for as many as `most` values.
+Arguments repeat_flag(const Arguments& arguments, std::string_view flag, size_t most);
+
 enum class Group { corpus, training, vectors, findings, compatibility, hidden };
 
 struct CommandInfo {

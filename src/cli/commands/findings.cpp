@@ -3,7 +3,6 @@
 #include "analysis/axis.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
-#include "analysis/predict.hpp"
 #include "analysis/stability/stability.hpp"
 #include "cli/output.hpp"
 #include "job/vectors/run_files.hpp"
@@ -11,21 +10,6 @@
 
 namespace shardvec::cli {
 namespace {
-
-// `--flag a b` becomes `--flag a --flag b`, for as many as `most` values.
-Arguments repeat_flag(const Arguments& arguments, std::string_view flag, size_t most) {
-  Arguments repeated;
-  size_t room = 0;
-  for (const std::string& argument : arguments) {
-    if (argument.starts_with('-') && argument != "-") {
-      room = argument == flag ? most : argument.starts_with(std::string(flag) + '=') ? most - 1 : 0;
-    } else if (room > 0) {
-      if (room-- < most) repeated.emplace_back(flag);
-    }
-    repeated.push_back(argument);
-  }
-  return repeated;
-}
 
 // A command that needs only the runs and its settings.
 template <class Settings>
@@ -65,22 +49,6 @@ const bool stability_registered = register_command<StabilityCommand>({
                    "Given one model with resamples, it compares disjoint halves of the corpus.",
     .example = "shardvec stability model.svv --words terms.txt\n"
                "shardvec stability run1.bin run2.bin run3.bin --pairs pairs.csv --html stability.html",
-});
-
-struct PredictCommand : RunsCommand<PredictSettings> {
-  PredictCommand() : RunsCommand("per-item", "Write each rated item's out-of-fold prediction as CSV") {}
-  Result measure(const Runs& runs) const override { return predict_ratings(runs, settings, {}, {}, terminal()); }
-};
-
-const bool predict_registered = register_command<PredictCommand>({
-    .name = "predict",
-    .group = Group::findings,
-    .summary = "Predict people's ratings of items from their vectors",
-    .description = "Fits a ridge regression to each target, and gives the correlation between the ratings and the "
-                   "predictions for items that the model did not see. Repeated items are averaged, and a missing "
-                   "rating is counted and left out. With --items, --csv prints the new items' predictions.",
-    .example = "shardvec predict runs/ --ratings ratings.csv --target warmth --corpus corpus.svp --html warmth.html\n"
-               "shardvec predict vectors.bin --ratings ratings.csv --target warmth --items new.txt --csv",
 });
 
 struct AssociateCommand : RunsCommand<AssociateSettings> {
