@@ -46,7 +46,7 @@ struct SettingInfo {
 };
 
 // What the call of that name takes: "pack", "merge", "join_phrases", "train", "score", "align", "stability",
-// "embed", "predict", "associate", "axis" or "drift".
+// "embed", "predict", "predict_choices", "associate", "axis" or "drift".
 std::vector<SettingInfo> settings_of(std::string_view call);
 
 struct Progress {

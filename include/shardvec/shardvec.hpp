@@ -7,4 +7,5 @@
 #include "shardvec/errors.hpp"
 #include "shardvec/findings.hpp"
 #include "shardvec/packing.hpp"
+#include "shardvec/prediction.hpp"
 #include "shardvec/training.hpp"

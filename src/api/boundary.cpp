@@ -8,7 +8,7 @@
 #include "analysis/axis.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
-#include "analysis/predict.hpp"
+#include "analysis/predict/choices.hpp"
 #include "analysis/queries.hpp"
 #include "analysis/stability/stability.hpp"
 #include "core/json.hpp"
@@ -92,6 +92,7 @@ std::vector<SettingInfo> settings_of(std::string_view call) {
   if (call == "stability") return describe_settings<StabilitySettings>();
   if (call == "embed") return describe_settings<EmbedSettings>();
   if (call == "predict") return describe_settings<PredictSettings>();
+  if (call == "predict_choices") return describe_settings<ChoiceSettings>();
   if (call == "associate") return describe_settings<AssociateSettings>();
   if (call == "axis") return describe_settings<AxisSettings>();
   if (call == "drift") return describe_settings<DriftSettings>();

@@ -97,7 +97,7 @@ OutOfFold predict_out_of_fold(const Matrix& rows, std::span<const double> values
       standardized[row] = own.least < own.most ? (all[row] - own.mean) / own.deviation : 0;
     }
   }
-  return {predicted, pearson(standardized, values)};
+  return {predicted, pearson(standardized, values), standardized};
 }
 
 }  // namespace shardvec

@@ -28,6 +28,7 @@ struct OutOfFold {
   // With the values, once each fold's model has been given one mean and spread over all the rows. Otherwise the folds
   // whose rows contradict the rest would get the boldest models, and a useless model a negative r.
   double r;
+  std::vector<double> standardized;
 };
 OutOfFold predict_out_of_fold(const Matrix& rows, std::span<const double> values, std::span<const uint32_t> folds,
                               unsigned threads, const ProgressCallback& progress);

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -40,6 +41,26 @@ std::vector<double> ranks_of(std::span<const double> values) {
   return ranks;
 }
 
+// The square of the mean's 95% margin. Units of unequal size count as fewer.
+double squared_margin(std::span<const double> parts, const SampleUnits& grouping) {
+  const double mean = mean_of(parts);
+  std::map<size_t, std::pair<double, double>> units;
+  for (const auto& [part, unit] : grouping) {
+    units[unit].first += parts[part] - mean;
+    ++units[unit].second;
+  }
+  double squares = 0;
+  double squared_sizes = 0;
+  for (const auto& [unit, sums] : units) {
+    squares += std::pow(sums.first, 2);
+    squared_sizes += std::pow(sums.second, 2);
+  }
+  if (units.size() < 2) return kUndefined;
+  const double count = std::max(2.0, std::pow(grouping.size(), 2) / squared_sizes);
+  const double variance = squares / std::pow(parts.size(), 2) * count / (count - 1);
+  return 2 * variance * std::pow(student_95(std::lround(count) - 1), 2);
+}
+
 }  // namespace
 
 double pearson(std::span<const double> left, std::span<const double> right) {
@@ -58,6 +79,29 @@ std::pair<double, double> correlation_interval(double r, size_t pairs) {
   const double z = std::atanh(std::clamp(r, -1.0, 1.0));
   const double margin = kNormal95 * std::sqrt(2.0 / static_cast<double>(pairs - 3));
   return {std::tanh(z - margin), std::tanh(z + margin)};
+}
+
+std::vector<double> correlation_parts(std::span<const double> left, std::span<const double> right) {
+  const double r = pearson(left, right);
+  const Summary across = summarize(left);
+  const Summary down = summarize(right);
+  const double scale = static_cast<double>(left.size()) / static_cast<double>(left.size() - 1);
+  std::vector<double> parts;
+  for (size_t i = 0; i < left.size(); ++i) {
+    const double x = (left[i] - across.mean) / across.deviation;
+    const double y = (right[i] - down.mean) / down.deviation;
+    parts.push_back(r + scale * (x * y - r * (x * x + y * y) / 2));
+  }
+  return parts;
+}
+
+std::pair<double, double> mean_interval(std::span<const double> parts, std::span<const SampleUnits> groupings) {
+  SampleUnits alone;
+  for (size_t part = 0; part < parts.size() && groupings.empty(); ++part) alone.push_back({part, part});
+  double square = 0;
+  for (const SampleUnits& grouping : groupings.empty() ? std::span<const SampleUnits>(&alone, 1) : groupings)
+    square += squared_margin(parts, grouping);
+  return {mean_of(parts) - std::sqrt(square), mean_of(parts) + std::sqrt(square)};
 }
 
 Summary summarize(std::span<const double> values) {

@@ -22,7 +22,7 @@ struct CitedWork {
   std::string_view venue;
 };
 
-constexpr std::array<CitedWork, 13> kCitedWorks = {{
+constexpr std::array<CitedWork, 14> kCitedWorks = {{
     {"antoniak2018", "Antoniak & Mimno, 2018", "article", "Antoniak, Maria and Mimno, David",
      "Evaluating the Stability of Embedding-based Word Similarities",
      "Transactions of the Association for Computational Linguistics"},
@@ -45,6 +45,8 @@ constexpr std::array<CitedWork, 13> kCitedWorks = {{
     {"kozlowski2019", "Kozlowski et al., 2019", "article", "Kozlowski, Austin C. and Taddy, Matt and Evans, James A.",
      "The Geometry of Culture: Analyzing the Meanings of Class through Word Embeddings",
      "American Sociological Review"},
+    {"mcfadden1974", "McFadden, 1974", "incollection", "McFadden, Daniel",
+     "Conditional Logit Analysis of Qualitative Choice Behavior", "Frontiers in Econometrics"},
     {"mikolov2013a", "Mikolov et al., 2013a", "article",
      "Mikolov, Tomas and Chen, Kai and Corrado, Greg and Dean, Jeffrey",
      "Efficient Estimation of Word Representations in Vector Space", "arXiv:1301.3781"},

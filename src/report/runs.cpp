@@ -44,6 +44,18 @@ Runs Runs::of(const WordSpace& space) {
             [&space](size_t) { return WordSpace(space.vectors(), space.name(), &space.matrix()); });
 }
 
+Runs all_runs(std::span<const NamedRuns> named) {
+  Runs all{{0, {}}, {}};
+  std::optional<SpreadKind> kind;
+  for (const auto& [name, runs] : named) {
+    std::ranges::copy(runs.names, std::back_inserter(all.names));
+    std::ranges::copy(*runs.provenances, std::back_inserter(*all.provenances));
+    if (runs.series.count > 1) kind = !kind || kind == runs.kind ? runs.kind : SpreadKind::unknown;
+  }
+  all.kind = kind.value_or(all.kind);
+  return all;
+}
+
 bool is_context(const Provenance& provenance) {
   const Json record = provenance.run();
   return record.contains("command") && record["command"] == kContextStep;

@@ -30,6 +30,15 @@ struct Runs {
   std::shared_ptr<std::vector<Provenance>> provenances = std::make_shared<std::vector<Provenance>>();
 };
 
+// A period, or one of several models.
+struct NamedRuns {
+  std::string name;
+  Runs runs;
+};
+
+// Only for a result, so it opens none.
+Runs all_runs(std::span<const NamedRuns> named);
+
 bool is_context(const Provenance& provenance);
 SpreadKind spread_kind_of(std::span<const Json> reports);
 

@@ -55,8 +55,38 @@ TEST_CASE("ratings in memory are predicted") {
   CHECK(target.r.mean > 0.999);
   CHECK(target.missing == 1);
   CHECK(std::abs(target.predictions[0].mean - 4) < 0.01);
+  const auto rivals = api::compare_on_ratings({{"a", runs}, {"b", {words_on_arc(2, 0)}}}, ratings);
+  CHECK(rivals.differences[0].difference < 0);
   ratings.items.pop_back();
   CHECK_THROWS_AS(api::predict(runs, ratings), UsageError);
+}
+
+TEST_CASE("choices in memory are predicted, and models are compared on them") {
+  const std::vector runs = {words_on_arc(1)};
+  api::Trials trials{{{"left", {}}, {"right", {}}}};
+  for (size_t left = 0; left < kWordsOnArc; ++left) {
+    for (size_t right = left % 3; right < left; right += 3) {
+      trials.options[0].items.emplace_back(runs[0].word(left));
+      trials.options[1].items.emplace_back(runs[0].word(right));
+      trials.chosen.emplace_back("2");
+    }
+  }
+  const api::Trials fresh{{{"left", {"w3", "yak"}}, {"right", {"w30", "w1"}}}};
+  const api::ChoicePredictions found = api::predict_choices(runs, trials, fresh);
+  CHECK(found.new_trials.trials == trials.chosen.size());
+  CHECK(found.new_items.accuracy.mean > 0.95);
+  CHECK(found.new_items.chance == 0.5);
+  CHECK(found.utilities.size() == kWordsOnArc);
+  CHECK(found.probabilities[0][0].mean > 0.99);
+  CHECK(std::isnan(found.probabilities[1][0].mean));
+
+  const auto differences = api::compare_on_choices({{"a", runs}, {"b", {words_on_arc(2, 0)}}}, trials).differences;
+  CHECK(differences.size() == 4);
+  CHECK(differences[0].difference < 0);
+  CHECK_THROWS_AS(api::compare_on_choices({{"a", runs}, {"a", runs}}, trials), UsageError);
+  CHECK_THROWS_AS(api::predict_choices(runs, trials, {}, {{"subject", "who"}}), UsageError);
+  trials.chosen.pop_back();
+  CHECK_THROWS_AS(api::predict_choices(runs, trials), UsageError);
 }
 
 TEST_CASE("association and drift are measured in memory") {

@@ -51,7 +51,7 @@ TEST_CASE("a linear rule is predicted out of fold") {
   const Matrix rows = random_matrix(60, 4, 3);
   std::vector<double> values(rows.rows());
   for (size_t row = 0; row < rows.rows(); ++row) values[row] = 5 + 2 * rows.row(row)[1] - rows.row(row)[3];
-  const auto [predicted, r] = predict_out_of_fold(rows, values, deal_folds(values, 7, 1), 2, {});
+  const std::vector<double> predicted = predict_out_of_fold(rows, values, deal_folds(values, 7, 1), 2, {}).predicted;
   for (size_t row = 0; row < rows.rows(); ++row) CHECK(predicted[row] == Approx(values[row]).margin(0.01));
 }
 

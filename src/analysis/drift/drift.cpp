@@ -96,19 +96,6 @@ void require_like_settings(const Runs& runs) {
   }
 }
 
-// Only for the result, so it opens none.
-Runs all_runs(std::span<const Period> periods) {
-  Runs all{{0, {}}, {}};
-  std::optional<SpreadKind> kind;
-  for (const auto& [name, runs] : periods) {
-    std::ranges::copy(runs.names, std::back_inserter(all.names));
-    std::ranges::copy(*runs.provenances, std::back_inserter(*all.provenances));
-    if (runs.series.count > 1) kind = !kind || kind == runs.kind ? runs.kind : SpreadKind::unknown;
-  }
-  all.kind = kind.value_or(all.kind);
-  return all;
-}
-
 }  // namespace
 
 Drift measure_drift(std::span<const Period> periods, const DriftSettings& settings, std::vector<std::string> words,

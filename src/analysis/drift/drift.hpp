@@ -16,10 +16,7 @@ struct DriftSettings {
   SHARDVEC_GROUP(RunsSettings, runs);
 };
 
-struct Period {
-  std::string name;
-  Runs runs;
-};
+using Period = NamedRuns;
 
 // Borrows the periods. The kind of spread is that within them.
 struct Drift {

@@ -127,7 +127,7 @@ struct DriftCommand : Command {
   }
 
   void run() override {
-    const std::vector<Period> periods = open_periods(period, settings.runs, terminal());
+    const std::vector<Period> periods = open_named_runs(period, "⟦period⟧", settings.runs, terminal());
     output.open();
     output.show(measure_drift(periods, settings, {}, terminal()).result);
   }

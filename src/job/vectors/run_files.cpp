@@ -73,8 +73,8 @@ Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings,
       known, [=](size_t run) { return load_space(files[run], reading, hooks); }, settings.spread, use);
 }
 
-std::vector<Period> open_periods(std::span<const std::string> entries, const RunsSettings& settings,
-                                 const Hooks& hooks) {
+std::vector<NamedRuns> open_named_runs(std::span<const std::string> entries, std::string_view option,
+                                       const RunsSettings& settings, const Hooks& hooks) {
   std::vector<std::string> names;
   std::vector<std::vector<std::string>> paths;
   size_t current = 0;
@@ -86,16 +86,16 @@ std::vector<Period> open_periods(std::span<const std::string> entries, const Run
       continue;
     }
     if (equals == 0 || equals == std::string::npos || equals + 1 == entry.size()) {
-      fail<UsageError>("⟦period⟧ is '{}', but must be NAME=VECTORS, such as 1990s=runs/1990s", entry);
+      fail<UsageError>("{} is '{}', but must be NAME=VECTORS, such as 1990s=runs/1990s", option, entry);
     }
     current = std::ranges::find(names, entry.substr(0, equals)) - names.begin();
     if (current == names.size()) names.push_back(entry.substr(0, equals));
     paths.resize(names.size());
     paths[current].push_back(entry.substr(equals + 1));
   }
-  std::vector<Period> periods;
-  for (size_t i = 0; i < names.size(); ++i) periods.push_back({names[i], open_runs(paths[i], settings, hooks)});
-  return periods;
+  std::vector<NamedRuns> named;
+  for (size_t i = 0; i < names.size(); ++i) named.push_back({names[i], open_runs(paths[i], settings, hooks)});
+  return named;
 }
 
 }  // namespace shardvec

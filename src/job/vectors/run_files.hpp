@@ -1,7 +1,6 @@
 // Several runs, as users name them: files, a folder of files, or a sweep's folder.
 #pragma once
 
-#include "analysis/drift/drift.hpp"
 #include "analysis/items/items.hpp"
 
 namespace shardvec {
@@ -13,8 +12,8 @@ std::vector<std::string> expand_run_folders(std::span<const std::string> paths, 
 Runs open_runs(std::span<const std::string> paths, const RunsSettings& settings, const Hooks& hooks,
                RunsFor use = RunsFor::measuring);
 
-// From NAME=VECTORS, in order. A name may come again, and a bare path belongs to the period before it.
-std::vector<Period> open_periods(std::span<const std::string> entries, const RunsSettings& settings,
-                                 const Hooks& hooks);
+// From NAME=VECTORS, in order. A name may come again, and a bare path belongs to the name before it.
+std::vector<NamedRuns> open_named_runs(std::span<const std::string> entries, std::string_view option,
+                                       const RunsSettings& settings, const Hooks& hooks);
 
 }  // namespace shardvec

@@ -1,9 +1,11 @@
-#include "analysis/predict.hpp"
+#include "analysis/predict/ratings.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
+#include "analysis/predict/models.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "numerics/ridge.hpp"
@@ -60,6 +62,31 @@ TargetPrediction merge_repeats(const Ratings::Column& column, std::span<const si
   return target;
 }
 
+// The items that have a vector, and their ratings.
+std::pair<std::vector<uint32_t>, std::vector<double>> usable_ratings(const TargetPrediction& target,
+                                                                     std::span<const ItemEvidence> evidence) {
+  std::vector<uint32_t> rows;
+  std::vector<double> values;
+  for (const TargetPrediction::Rated& rated : target.rated) {
+    if (!evidence[rated.item].has_vector()) continue;
+    rows.push_back(static_cast<uint32_t>(rated.item));
+    values.push_back(rated.rating);
+  }
+  return {rows, values};
+}
+
+void require_ratings(std::span<const double> values, const TargetPrediction& target, const std::string& ratings_name) {
+  if (values.size() < kFewestRatedItems) {
+    fail(
+        "{}: only {} items have both a vector and a rating of '{}', and {} are needed; check ⟦column⟧, or add ⟦corpus⟧",
+        ratings_name, values.size(), target.name, kFewestRatedItems);
+  }
+  if (std::ranges::min(values) == std::ranges::max(values)) {
+    fail("{}: every item's '{}' is {}, so there is nothing to predict; choose another ⟦target⟧", ratings_name,
+         target.name, values.front());
+  }
+}
+
 void add_nothing(TargetPrediction& target) {
   for (Figure* figure : {&target.r, &target.rmse, &target.penalty}) figure->add(std::nan(""));
   for (TargetPrediction::Rated& rated : target.rated) rated.predicted.add(std::nan(""));
@@ -68,28 +95,14 @@ void add_nothing(TargetPrediction& target) {
 
 void predict_in_run(TargetPrediction& target, const WordSpace& run, const ItemVectors& items,
                     const PredictSettings& settings, const std::string& ratings_name, const Hooks& hooks) {
-  std::vector<uint32_t> rows;
-  std::vector<double> values;
-  for (const TargetPrediction::Rated& rated : target.rated) {
-    if (!items.evidence[rated.item].has_vector()) continue;
-    rows.push_back(static_cast<uint32_t>(rated.item));
-    values.push_back(rated.rating);
-  }
+  const auto [rows, values] = usable_ratings(target, items.evidence);
   if (run.resample() && (rows.size() < kFewestRatedItems || std::ranges::min(values) == std::ranges::max(values)))
     return add_nothing(target);
-  if (rows.size() < kFewestRatedItems) {
-    fail(
-        "{}: only {} items have both a vector and a rating of '{}', and {} are needed; check ⟦column⟧, or add ⟦corpus⟧",
-        ratings_name, rows.size(), target.name, kFewestRatedItems);
-  }
-  if (std::ranges::min(values) == std::ranges::max(values)) {
-    fail("{}: every item's '{}' is {}, so there is nothing to predict; choose another ⟦target⟧", ratings_name,
-         target.name, values.front());
-  }
+  require_ratings(values, target, ratings_name);
   const unsigned threads = settings.vectors.runs.threads;
   Matrix matrix = take_rows(items.matrix, rows);
   const std::vector<uint32_t> folds = deal_folds(values, settings.folds, settings.seed);
-  const auto [predicted, r] = predict_out_of_fold(matrix, values, folds, threads, hooks.progress);
+  const auto [predicted, r, standardized] = predict_out_of_fold(matrix, values, folds, threads, hooks.progress);
   double squares = 0;
   size_t next = 0;
   for (TargetPrediction::Rated& rated : target.rated) {
@@ -157,18 +170,23 @@ Chart predicted_against_rated(const Json& fitted, const std::string& target) {
   return chart;
 }
 
+Method rating_method(std::span<const TargetPrediction> targets, size_t items, const PredictSettings& settings) {
+  Method method = item_method(settings.vectors);
+  method.add(fmt::format(
+      "Ratings were predicted from these vectors by ridge regression ({}; {}), in {}-fold cross-validation stratified "
+      "by rating, with the penalty chosen inside each training set by leaving out one item at a time.",
+      cite("hoerl1970"), cite("richie2019"), std::min<size_t>(settings.folds, items)));
+  if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows))
+    method.add("Repeated ratings of an item were averaged.");
+  return method;
+}
+
 Result prediction_result(std::span<const TargetPrediction> targets, std::span<const ItemEvidence> evidence,
                          const Runs& runs, const PredictSettings& settings) {
   const Spread spread = runs.spread();
   Json rows;
   for (const TargetPrediction& target : targets) rows.push_back(target_json(target, evidence, spread));
-  Method method = item_method(settings.vectors);
-  method.add(fmt::format(
-      "Ratings were predicted from these vectors by ridge regression ({}; {}), in {}-fold cross-validation stratified "
-      "by rating, with the penalty chosen inside each training set by leaving out one item at a time.",
-      cite("hoerl1970"), cite("richie2019"), std::min<size_t>(settings.folds, rows[0]["fitted"].size())));
-  if (std::ranges::any_of(targets, &TargetPrediction::repeated_rows))
-    method.add("Repeated ratings of an item were averaged.");
+  Method method = rating_method(targets, rows[0]["fitted"].size(), settings);
   method.add(
       "Each fold's predictions were standardised before they were correlated with the ratings, and the 95% interval "
       "over items was Fisher's at twice the variance.");
@@ -203,48 +221,91 @@ Result prediction_result(std::span<const TargetPrediction> targets, std::span<co
   return result;
 }
 
-}  // namespace
-
-Result predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
-                       std::vector<std::string> new_items, const Hooks& hooks) {
-  const std::string& encoding = settings.vectors.runs.lists.encoding;
-  if (!settings.ratings.empty())
-    ratings = read_ratings(settings.ratings, settings.rows, settings.target, encoding, hooks);
-  if (!settings.items.empty())
-    new_items = read_items(settings.items, {.column = settings.rows.column, .may_lack_column = true}, encoding, hooks);
-  if (ratings.columns.empty()) fail<UsageError>("there are no ratings; give some, or name a file in ⟦ratings⟧");
-  for (const auto& [name, values] : ratings.columns) {
-    if (values.size() == ratings.items.size()) continue;
-    fail<UsageError>("'{}' has {} ratings for {} items; give NaN for a missing one", name, values.size(),
-                     ratings.items.size());
+// The file's ratings, or else those given, with each way of writing an item listed once.
+struct RatedRows {
+  RatedRows(Ratings given, const PredictSettings& settings, const Hooks& hooks) : ratings(std::move(given)) {
+    if (!settings.ratings.empty())
+      ratings =
+          read_ratings(settings.ratings, settings.rows, settings.target, settings.vectors.runs.lists.encoding, hooks);
+    if (ratings.columns.empty()) fail<UsageError>("there are no ratings; give some, or name a file in ⟦ratings⟧");
+    for (const auto& [name, values] : ratings.columns) {
+      if (values.size() == ratings.items.size()) continue;
+      fail<UsageError>("'{}' has {} ratings for {} items; give NaN for a missing one", name, values.size(),
+                       ratings.items.size());
+    }
+    std::map<std::string_view, size_t> places;
+    for (const std::string& item : ratings.items) {
+      const auto [place, is_new] = places.try_emplace(item, items.size());
+      if (is_new) items.push_back(item);
+      item_of_row.push_back(place->second);
+    }
   }
-  std::vector<std::string> items;
-  std::vector<size_t> item_of_row;
-  std::map<std::string_view, size_t> places;
-  for (const std::string& item : ratings.items) {
-    const auto [place, is_new] = places.try_emplace(item, items.size());
-    if (is_new) items.push_back(item);
-    item_of_row.push_back(place->second);
-  }
-  items.insert(items.end(), new_items.begin(), new_items.end());
 
-  std::vector<TargetPrediction> targets;
-  const auto start = [&](std::span<const ItemEvidence> evidence) {
+  std::vector<TargetPrediction> targets(std::span<const ItemEvidence> evidence, size_t new_items,
+                                        const Hooks& hooks) const {
+    std::vector<TargetPrediction> all;
     for (const Ratings::Column& column : ratings.columns) {
-      TargetPrediction& target = targets.emplace_back(merge_repeats(column, item_of_row, evidence));
-      target.new_items.resize(new_items.size());
+      TargetPrediction& target = all.emplace_back(merge_repeats(column, item_of_row, evidence));
+      target.new_items.resize(new_items);
       if (target.repeated_rows == 0) continue;
       hooks.say(Level::warning, "{}: rows whose '{}' was averaged with an earlier row's for the same item: {}; {}",
                 ratings.name, target.name, format_count(target.repeated_rows),
                 "if they answer different questions, choose one with ⟦where⟧");
     }
-  };
+    return all;
+  }
+
+  Ratings ratings;
+  std::vector<std::string> items;
+  std::vector<size_t> item_of_row;
+};
+
+}  // namespace
+
+Result predict_ratings(const Runs& runs, const PredictSettings& settings, Ratings ratings,
+                       std::vector<std::string> new_items, const Hooks& hooks) {
+  const RatedRows rated(std::move(ratings), settings, hooks);
+  if (!settings.items.empty()) {
+    new_items = read_items(settings.items, {.column = settings.rows.column, .may_lack_column = true},
+                           settings.vectors.runs.lists.encoding, hooks);
+  }
+  std::vector<std::string> items = rated.items;
+  items.insert(items.end(), new_items.begin(), new_items.end());
+  std::vector<TargetPrediction> targets;
   const auto evidence =
       for_each_run(runs.series, items, settings.vectors, hooks, [&](const WordSpace& run, ItemVectors made) {
-        if (targets.empty()) start(made.evidence);
-        for (TargetPrediction& target : targets) predict_in_run(target, run, made, settings, ratings.name, hooks);
+        if (targets.empty()) targets = rated.targets(made.evidence, new_items.size(), hooks);
+        for (TargetPrediction& target : targets) predict_in_run(target, run, made, settings, rated.ratings.name, hooks);
       });
   return prediction_result(targets, evidence, runs, settings);
+}
+
+Result compare_on_ratings(std::span<const NamedRuns> models, const PredictSettings& settings, Ratings ratings,
+                          const Hooks& hooks) {
+  require_rivals(models);
+  if (!settings.items.empty()) fail<UsageError>("⟦items⟧ is for one model; leave it out of a comparison");
+  const RatedRows rated(std::move(ratings), settings, hooks);
+  const SharedItems shared = share_items(models, rated.items, settings.vectors, Resamples::skipped, hooks);
+  const std::vector<TargetPrediction> targets = rated.targets(shared.evidence, 0, hooks);
+  std::set<uint32_t> used;
+  for (const TargetPrediction& target : targets) {
+    const auto [rows, values] = usable_ratings(target, shared.evidence);
+    require_ratings(values, target, rated.ratings.name);
+    used.insert(rows.begin(), rows.end());
+  }
+  const auto score = [&](const Matrix& all) {
+    RunScores scores;
+    for (const TargetPrediction& target : targets) {
+      const auto [rows, values] = usable_ratings(target, shared.evidence);
+      const OutOfFold found =
+          predict_out_of_fold(take_rows(all, rows), values, deal_folds(values, settings.folds, settings.seed),
+                              settings.vectors.runs.threads, hooks.progress);
+      scores.push_back({target.name, "r", correlation_parts(found.standardized, values)});
+    }
+    return scores;
+  };
+  return side_by_side(models, shared, rating_method(targets, used.size(), settings),
+                      format_count(used.size()) + " items", score);
 }
 
 }  // namespace shardvec
