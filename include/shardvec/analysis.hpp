@@ -15,6 +15,9 @@ struct Forms {
   std::string csv;
   std::string html;
   std::string item_csv;  // what --per-item or --per-word writes
+  // Both are JSON objects, for a caller's own frames and plots. docs/library.md has their layout.
+  std::string tables = "{}";
+  std::string charts = "{}";
 };
 
 struct SetScore {
@@ -34,10 +37,12 @@ struct Scores {
 // The settings `analogies` and `pairs` name the sets.
 Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor = {});
 
-// As the commands `cosine` and `similar`, so a model with resamples gives intervals.
+// As the commands of these names, so a model with resamples gives intervals. An analogy is three words in a row.
 Forms cosines(const WordVectors& vectors, const std::vector<std::pair<std::string, std::string>>& pairs,
               const Monitor& monitor = {});
 Forms similar(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings = {},
+              const Monitor& monitor = {});
+Forms analogy(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings = {},
               const Monitor& monitor = {});
 
 // Agreement between disjoint parts of the corpus, and scores, against their size.

@@ -4,8 +4,10 @@
 #pragma once
 
 #include "shardvec/analysis.hpp"
+#include "shardvec/corpora.hpp"
 #include "shardvec/errors.hpp"
 #include "shardvec/findings.hpp"
 #include "shardvec/packing.hpp"
 #include "shardvec/prediction.hpp"
+#include "shardvec/sweeps.hpp"
 #include "shardvec/training.hpp"

@@ -37,6 +37,28 @@ struct TrainOptions {
 // `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.
 WordVectors train(const std::filesystem::path& corpus, const TrainOptions& options = {});
 
+// One run on a pack, an epoch at a time, for a caller that looks at the model in between. Copies share the model.
+class EpochTrainer {
+ public:
+  // The weights themselves, which each epoch changes. A model with subwords has no rows in `vectors`.
+  struct Weights {
+    MatrixView vectors;
+    MatrixView context;
+    MatrixView tree;
+  };
+
+  static EpochTrainer start(const std::filesystem::path& corpus, const TrainOptions& options = {});
+  // The learning rate falls from the first to the second. Returns the loss, summed over the epoch.
+  double train_epoch(double alpha, double min_alpha, const Monitor& monitor = {});
+  Weights weights() const;
+  // A copy of the model as it stands, finished as `train` does it.
+  WordVectors finished(const Monitor& monitor = {}) const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
 // The memory, disk and time that training would take, as JSON, from a trial of two seconds.
 std::string estimate(const std::filesystem::path& corpus, const TrainOptions& options = {});
 

@@ -136,4 +136,10 @@ class WordVectors {
   std::shared_ptr<const State> state_;
 };
 
+// What the commands try in turn, for a word as people type it: "New York", then "New_York" and "new_york".
+std::vector<std::string> spellings_of(std::string_view word);
+// For each query, the numbers and cosines of the nearest of the caller's own rows. One of zeros or NaN is never found.
+std::vector<std::vector<std::pair<std::uint32_t, float>>> nearest_rows(MatrixView rows, MatrixView queries,
+                                                                       std::size_t count, const Monitor& monitor = {});
+
 }  // namespace shardvec::api

@@ -1,1 +1,1 @@
-shardvec_module(api PUBLIC shardvec_job)
+shardvec_module(api PUBLIC shardvec_sweep)

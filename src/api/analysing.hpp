@@ -40,10 +40,9 @@ inline Runs runs_of(std::span<const WordVectors> given, const RunsSettings& sett
       use);
 }
 
-inline Forms forms_of(const Result& result) {
-  return {result.text(), json_text(result.json), result.main_table.csv(), result.page(),
-          result.item_table.empty() ? "" : result.item_table.csv()};
-}
+Forms forms_of(const Result& result);
+// For an answer that is one table.
+Forms forms_of(const ResultTable& table, const Json& json);
 
 inline Estimate estimate_of(const Json& row, const std::string& key) {
   const Stated summary = figure_in(row, key);

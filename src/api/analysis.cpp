@@ -36,6 +36,13 @@ std::vector<ItemSet> item_sets(const std::vector<NamedItems>& given) {
   return sets;
 }
 
+Forms query_forms(QueryKind kind, const WordVectors& vectors, std::span<const std::string> words,
+                  const Settings& settings, const Monitor& monitor) {
+  return analyse<QuerySettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
+    return forms_of(answer_queries(Internals::unit_space(vectors, "the vectors"), kind, words, chosen, hooks));
+  });
+}
+
 }  // namespace
 
 Scores score(const WordVectors& vectors, const Settings& settings, const Monitor& monitor) {
@@ -59,10 +66,12 @@ Forms cosines(const WordVectors& vectors, const std::vector<std::pair<std::strin
 
 Forms similar(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings,
               const Monitor& monitor) {
-  return analyse<QuerySettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
-    return forms_of(
-        answer_queries(Internals::unit_space(vectors, "the vectors"), QueryKind::neighbours, words, chosen, hooks));
-  });
+  return query_forms(QueryKind::neighbours, vectors, words, settings, monitor);
+}
+
+Forms analogy(const WordVectors& vectors, std::span<const std::string> words, const Settings& settings,
+              const Monitor& monitor) {
+  return query_forms(QueryKind::analogy, vectors, words, settings, monitor);
 }
 
 Forms curve(const Path& corpus, const Settings& settings, const Monitor& monitor) {

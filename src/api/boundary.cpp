@@ -57,7 +57,10 @@ void store_settings(const Settings& settings, Options& options) {
   for (const auto& [name, value] : settings) {
     Option& option = options.at(name);
     if (value.texts().size() != 1 && !option.is_repeatable()) fail<UsageError>("{} takes one value", option.label());
+    const Json before = option.value();
     for (const std::string& text : value.texts()) option.store(text);
+    // A report lists every setting, so one at its default must not ask for another.
+    if (option.value() == before) std::erase_if(option.ties, [](const Option::Tie& tie) { return tie.is_needed; });
   }
   // What a command must write to a file, a caller gets in memory.
   for (Option& option : options.all()) option.is_required = false;
@@ -86,7 +89,9 @@ std::vector<SettingInfo> settings_of(std::string_view call) {
   if (call == "join_phrases") return describe_settings<JoinSettings>();
   if (call == "train") return describe_settings<TrainSettings>();
   if (call == "curve") return describe_settings<CurveSettings>();
-  if (call == "similar") return describe_settings<QuerySettings>();
+  if (call == "check_words") return describe_settings<CheckSettings>();
+  if (call == "sweep") return describe_settings<SweepCall>();
+  if (call == "similar" || call == "analogy") return describe_settings<QuerySettings>();
   if (call == "score") return describe_settings<BenchmarkSettings>();
   if (call == "align") return describe_settings<AlignSettings>();
   if (call == "stability") return describe_settings<StabilitySettings>();

@@ -3,8 +3,11 @@
 
 #include "core/error.hpp"
 #include "core/hooks.hpp"
+#include "job/corpus/pack_contents.hpp"
 #include "job/corpus/packing.hpp"
+#include "job/request.hpp"
 #include "shardvec/vectors.hpp"
+#include "sweep/sweep.hpp"
 #include "vectors/word_space.hpp"
 
 namespace shardvec::api {
@@ -57,6 +60,32 @@ struct JoinSettings {
   SHARDVEC_GROUP(PhraseRequest, request);
   PackSettings resources;
   SHARDVEC_DECLARE(options.bind(resources, {"threads", "memory", "temp-dir"}));
+};
+
+struct CheckSettings {
+  SHARDVEC_SETTING(uint64_t, min_count, ListCoverage::kRareBelow, "Call rarer words rare", range(1));
+  SHARDVEC_THREADS();
+};
+
+struct SweepCall {
+  static constexpr const char* kForEveryRun = "For every run";
+
+  SweepSettings grid;
+  SHARDVEC_DECLARE(options.bind_except(grid, {"output", "vary"}));
+  SHARDVEC_SETTING(bool, slurm, false, "Submit the unfinished runs as a job array");
+  SHARDVEC_GROUP(ArraySettings, array);
+
+  // Only their names are used, since each run reads its own.
+  TrainRequest run;
+  void declare_runs(Options& options) {
+    Options all;
+    all.bind(run);
+    for (const Option& option : all.all()) {
+      if (options.find(option.name) == nullptr && option.name != "checkpoint")
+        options.all().emplace_back(option).section = kForEveryRun;
+    }
+  }
+  SHARDVEC_DECLARE(declare_runs(options));
 };
 
 struct Internals {

@@ -1,6 +1,7 @@
 #include "shardvec/training.hpp"
 
 #include "api/boundary.hpp"
+#include "job/epoch_training.hpp"
 #include "job/train_files.hpp"
 
 namespace shardvec::api {
@@ -45,6 +46,11 @@ struct TrainingCall {
     settings.request.kept_shares = given.kept_shares;
     if (given.start) settings.request.start = Internals::shared(*given.start);
     store_settings(given.settings, options);
+    // A report gives the default floor as a number, which would otherwise bend the schedule of a repeated run.
+    if (ModelSettings& model = settings.request.model; model.alpha && model.min_alpha == *model.alpha * 1e-4) {
+      model.min_alpha.reset();
+      options.at("min-alpha").was_given = false;
+    }
 
     // Training itself watches for cancelling, so that it can save first.
     hooks.progress = [packing = hooks.progress, training = hooks_for({given.monitor.progress}).progress](
@@ -63,6 +69,47 @@ WordVectors train(const Path& corpus, const TrainOptions& options) {
     TrainingCall call(options);
     return Internals::wrap(train_files(std::array{corpus.string()}, call.settings, call.options, call.hooks));
   });
+}
+
+struct EpochTrainer::State : EpochTraining {
+  using EpochTraining::EpochTraining;
+};
+
+EpochTrainer EpochTrainer::start(const Path& corpus, const TrainOptions& options) {
+  return for_caller([&] {
+    const TrainingCall call(options);
+    TrainRequest request = call.settings.checked_request(call.options, 1, Pack(corpus).totals().tokens);
+    if (request.model.members() > 1 || !request.checkpoint.empty() || request.time_budget > 0 ||
+        request.run.replicas > 1U || !call.settings.outputs.vectors.empty())
+      fail<UsageError>(
+          "this trains one run, in memory; use train for ensembles, resamples, replicas, budgets or files");
+    request.run.replicas = 1;
+    EpochTrainer trainer;
+    trainer.state_ = std::make_shared<State>(corpus, std::move(request),
+                                             settings_in_effect(std::array{corpus.string()}, call.options), call.hooks);
+    return trainer;
+  });
+}
+
+double EpochTrainer::train_epoch(double alpha, double min_alpha, const Monitor& monitor) {
+  return for_caller([&] { return state_->train_epoch(alpha, min_alpha, {hooks_for(monitor)}).loss; });
+}
+
+EpochTrainer::Weights EpochTrainer::weights() const {
+  const Model& model = state_->model();
+  const ModelSettings& settings = state_->settings();
+  const auto rows_of = [&](bool has_them, const Table& table, size_t first, size_t step) {
+    return has_them ? MatrixView{table.row(first), table.rows() / step, table.dim(), table.stride() * step}
+                    : MatrixView();
+  };
+  const size_t outputs = settings.outputs_per_word();
+  return {rows_of(model.composition.is_plain(), model[kInputSide], 0, 1),
+          rows_of(settings.negative > 0, model[kOutputSide], 0, outputs),
+          rows_of(settings.hierarchical_softmax, model[kOutputSide], outputs - 1, outputs)};
+}
+
+WordVectors EpochTrainer::finished(const Monitor& monitor) const {
+  return for_caller([&] { return Internals::wrap(state_->finished({hooks_for(monitor)})); });
 }
 
 std::string estimate(const Path& corpus, const TrainOptions& options) {

@@ -5,8 +5,11 @@
 #include "analysis/queries.hpp"
 #include "api/boundary.hpp"
 #include "core/json.hpp"
+#include "core/parallel.hpp"
 #include "job/vectors/load_vectors.hpp"
 #include "job/vectors/vector_output.hpp"
+#include "text/spelling/normalize.hpp"
+#include "vectors/search.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -21,6 +24,22 @@ Matrix copy_of(MatrixView view) {
       fail<UsageError>("row {} holds a value that is not finite", row);
     std::ranges::copy(view.row(row), matrix.row(row).begin());
   }
+  return matrix;
+}
+
+// A row of zeros becomes NaN, which no search finds.
+Matrix directions_of(MatrixView view, unsigned threads) {
+  Matrix matrix(view.rows, view.dim);
+  parallel_ranges(view.rows, 2048, threads, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      const double length = std::sqrt(dot(view.row(row), view.row(row)));
+      const float* values = view.row(row).data();
+      const std::span<float> unit = matrix.row(row);
+      const auto scale = static_cast<float>(1 / length);
+#pragma omp simd
+      for (size_t at = 0; at < unit.size(); ++at) unit[at] = values[at] * scale;
+    }
+  });
   return matrix;
 }
 
@@ -250,6 +269,23 @@ std::vector<std::vector<Neighbour>> WordVectors::nearest(MatrixView queries, siz
   for (size_t row = 0; row < checked.rows(); ++row)
     asked.push_back({{{checked.row(row).begin(), checked.row(row).end()}}, {}});
   return state_->answer(asked, count);
+}
+
+std::vector<std::string> spellings_of(std::string_view word) { return spellings_to_try(word); }
+
+std::vector<std::vector<std::pair<uint32_t, float>>> nearest_rows(MatrixView rows, MatrixView queries, size_t count,
+                                                                  const Monitor& monitor) {
+  if (queries.dim != rows.dim)
+    fail<UsageError>("the queries have {} dimensions, and the vectors {}", queries.dim, rows.dim);
+  const unsigned threads = job_limits().cpus;
+  std::vector<std::vector<std::pair<uint32_t, float>>> found;
+  for (const Neighbours& near :
+       shardvec::nearest_rows(directions_of(rows, threads), rows.rows, directions_of(queries, threads), count, threads,
+                              hooks_for(monitor).progress)) {
+    found.emplace_back();
+    for (const auto [row, score] : near) found.back().emplace_back(row, score);
+  }
+  return found;
 }
 
 }  // namespace shardvec::api

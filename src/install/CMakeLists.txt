@@ -5,7 +5,7 @@ add_library(shardvec::shardvec ALIAS shardvec_library)
 set_target_properties(shardvec_library PROPERTIES
   OUTPUT_NAME shardvec EXPORT_NAME shardvec LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_link_libraries(shardvec_library PRIVATE shardvec_job)
+target_link_libraries(shardvec_library PRIVATE shardvec_sweep)
 target_compile_features(shardvec_library PUBLIC cxx_std_20)
 
 target_include_directories(shardvec_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -8,7 +8,8 @@ declare -A APT_PACKAGES=(
            libboost-dev zlib1g-dev libxml2-dev patchelf catch2"
   [demo]="dict-gcide"
   [test]="python3-pytest python3-numpy python3-gensim python3-sklearn libopenmpi-dev openmpi-bin zstd xz-utils bzip2
-          dpkg-dev file fasttext pybind11-dev python3-dev python3-pandas python3-pip python3-setuptools python3-wheel"
+          dpkg-dev file fasttext pybind11-dev python3-dev python3-pandas python3-pip python3-setuptools python3-wheel
+          python3-matplotlib"
   [lint]="clang-format clang-tidy libomp-dev shellcheck mypy git"
   [sanitize]="clang libclang-rt-dev libomp-dev llvm"
   [ci]="slurmctld slurmd slurm-client munge r-base-core chromium environment-modules groff-base"
@@ -18,7 +19,7 @@ declare -A CONDA_PACKAGES=(
   [build]="c-compiler cxx-compiler cmake ninja pkg-config libboost-devel spdlog>=1.12 fmt nlohmann_json zstd xxhash
            libhwy libhwloc libarchive simdjson icu eigen patchelf catch2
            libxml2-devel liblzma-devel zlib"
-  [test]="pytest numpy gensim scikit-learn xz bzip2 pybind11 pandas pyarrow polars pip setuptools wheel"
+  [test]="pytest numpy gensim scikit-learn xz bzip2 pybind11 pandas pyarrow polars matplotlib-base pip setuptools wheel"
   [lint]="clang-format=14 clang-tools=14 shellcheck mypy ruff"
   [sanitize]="clangxx compiler-rt llvm-openmp llvm-tools"
 )

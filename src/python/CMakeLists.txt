@@ -6,7 +6,8 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/shardvec)
 Python_add_library(shardvec_binding MODULE WITH_SOABI binding.cpp $<TARGET_OBJECTS:shardvec_api>)
-target_link_libraries(shardvec_binding PRIVATE pybind11::headers shardvec_job)
+target_link_libraries(shardvec_binding PRIVATE pybind11::headers shardvec_sweep)
+target_compile_definitions(shardvec_binding PRIVATE SHARDVEC_VERSION="${PROJECT_VERSION}")
 target_compile_options(shardvec_binding PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(shardvec_binding PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
                                                   CXX_VISIBILITY_PRESET hidden)
@@ -22,6 +23,8 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shardve
 foreach(source ${sources})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/shardvec/${source} ${package}/${source} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/slurm/train.sbatch ${package}/train.sbatch SYMBOLIC)
 
 # wheel_build.py adds the libraries that these load.
 install(TARGETS shardvec_binding shardvec_wheel_program DESTINATION shardvec COMPONENT wheel EXCLUDE_FROM_ALL)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/slurm/train.sbatch DESTINATION shardvec COMPONENT wheel EXCLUDE_FROM_ALL)

@@ -1,56 +1,14 @@
 // The public API for Python, call for call. Long calls release the GIL and never call back: Python polls a Watch.
-#include <pybind11/numpy.h>
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
-
-#include <mutex>
-
-#include "shardvec/shardvec.hpp"
-
-namespace py = pybind11;
+#include "python/conversions.hpp"
 
 namespace shardvec::api {
 namespace {
 
-using Texts = std::vector<std::string>;
-using GivenSettings = std::map<std::string, Texts>;
+using Path = std::filesystem::path;
 using Runs = std::vector<WordVectors>;
-using Floats = py::array_t<float, py::array::forcecast>;
+using CountedWords = std::vector<std::pair<std::string, std::uint64_t>>;
 template <class T>
 using Packed = py::array_t<T, py::array::c_style | py::array::forcecast>;
-
-Settings settings_from(const GivenSettings& given) { return {given.begin(), given.end()}; }
-
-class Watch {
- public:
-  using Seen = std::tuple<std::string, std::string, std::uint64_t, std::uint64_t>;
-
-  Monitor monitor() {
-    return {[this](const Progress& news) {
-              const std::lock_guard lock(mutex_);
-              seen_ = {std::string(news.stage), std::string(news.unit), news.done, news.total};
-            },
-            [this](std::string_view text) {
-              const std::lock_guard lock(mutex_);
-              warnings_.emplace_back(text);
-            },
-            &cancelled_};
-  }
-
-  void cancel() { cancelled_ = true; }
-
-  std::pair<Seen, std::vector<py::bytes>> poll() {
-    const std::lock_guard lock(mutex_);
-    const Texts warnings = std::exchange(warnings_, {});
-    return {seen_, {warnings.begin(), warnings.end()}};
-  }
-
- private:
-  std::mutex mutex_;
-  Seen seen_;
-  Texts warnings_;
-  std::atomic<bool> cancelled_ = false;
-};
 
 // Documents, copied as they come, since an iterator may yield one list again and again.
 struct Documents {
@@ -92,27 +50,6 @@ std::optional<Documents> take_documents(const py::iterator& source, bool are_tex
   return batch;
 }
 
-Floats array_of(MatrixView view, py::handle owner) {
-  return {{view.rows, view.dim}, {view.stride * sizeof(float), sizeof(float)}, view.data, owner};
-}
-
-template <class T>
-py::array_t<T> array_of(std::span<const T> values) {
-  // Left to itself, pybind11 before 2.12 finds a stride of 0 under NumPy 2.
-  return {{values.size()}, {sizeof(T)}, values.data()};
-}
-
-// Rows with gaps between them, as ours are, need no copy.
-MatrixView view_of(Floats& rows) {
-  constexpr py::ssize_t kValue = sizeof(float);
-  if (rows.ndim() != 2) throw py::value_error("vectors must be a matrix, with a row for each word");
-  if (rows.size() == 0) return {nullptr, 0, static_cast<size_t>(rows.shape(1)), 0};
-  if (rows.strides(1) != kValue || rows.strides(0) < rows.shape(1) * kValue || rows.strides(0) % kValue != 0)
-    rows = Floats(rows.attr("copy")());
-  return {rows.data(), static_cast<size_t>(rows.shape(0)), static_cast<size_t>(rows.shape(1)),
-          static_cast<size_t>(rows.strides(0) / kValue)};
-}
-
 // Messages quote files, which need not be UTF-8.
 void translate_error(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
   const auto message = [](const Error& error) { return py::bytes(error.what()).attr("decode")("utf-8", "replace"); };
@@ -139,30 +76,39 @@ void define_long(Scope& scope, const char* name, Call call) {
   scope.def(name, call, py::call_guard<py::gil_scoped_release>());
 }
 
-auto tuple_of(const PackSummary& made) {
-  return std::tuple(made.documents, made.sentences, made.tokens, made.vocabulary, made.notes);
+// For a call of whose answer Python wants only the forms.
+template <class Found, class... Arguments>
+auto forms_from(Found (*call)(Arguments...)) {
+  return [call](Arguments... arguments) { return call(arguments...).forms; };
 }
 
 void bind_packing(py::module_& module) {
   const py::class_<Documents> documents(module, "Documents");
   module.def("take_documents", take_documents);
+  py::class_<PackSummary>(module, "Summary").def("parts", [](const PackSummary& made) {
+    return std::tuple(made.documents, made.sentences, made.tokens, made.vocabulary, made.notes);
+  });
   py::class_<Packer> packers(module, "Packer");
-  packers.def(py::init([](const std::string& output, const GivenSettings& given, Watch& watch) {
-                return Packer(output, {.settings = settings_from(given), .monitor = watch.monitor()});
+  packers.def(py::init([](const Path& output, const Settings& settings, const Monitor& monitor) {
+                return Packer(output, {.settings = settings, .monitor = monitor});
               }),
               py::keep_alive<1, 4>());
   define_long(packers, "add", [](Packer& packer, const Documents& batch) {
     batch.texts.empty() ? packer.add_sentences(batch.sentences) : packer.add_texts(batch.texts);
   });
-  define_long(packers, "finish", [](Packer& packer) { return tuple_of(packer.finish()); });
+  define_long(packers, "finish", &Packer::finish);
   packers.def("close", [](Packer& packer) { const Packer ended = std::move(packer); });
   define_long(module, "pack",
-              [](const Texts& inputs, const std::string& output, const GivenSettings& given, Watch& watch) {
-                return tuple_of(pack(inputs, output, {.settings = settings_from(given), .monitor = watch.monitor()}));
+              [](const Texts& inputs, const Path& output, const Settings& settings, const Monitor& monitor) {
+                return pack(inputs, output, {.settings = settings, .monitor = monitor});
               });
-  define_long(module, "word_counts",
-              [](const std::string& corpus, std::uint64_t least) { return word_counts(corpus, least); });
-  define_long(module, "describe", [](const std::string& path, bool verify) { return describe(path, verify); });
+  define_long(module, "merge", merge);
+  define_long(module, "join_phrases", join_phrases);
+  define_long(module, "preview", preview);
+  define_long(module, "check_words", check_words);
+  define_long(module, "word_counts", word_counts);
+  define_long(module, "describe", describe);
+  py::class_<SentenceReader>(module, "SentenceReader").def(py::init<const Path&>()).def("next", &SentenceReader::next);
 }
 
 void bind_vectors(py::module_& module) {
@@ -203,99 +149,93 @@ void bind_vectors(py::module_& module) {
       .def("resamples", &WordVectors::resamples)
       .def("resample", &WordVectors::resample)
       .def("report", &WordVectors::report);
-  define_long(models, "save",
-              [](const WordVectors& vectors, const std::string& path, const std::string& format, Watch& watch) {
-                vectors.save_as(path, format, watch.monitor());
-              });
-  define_long(module, "load", [](const std::string& path, std::uint32_t limit, bool keep_zeros, Watch& watch) {
-    return WordVectors::read(path, watch.monitor(), limit, keep_zeros);
+  define_long(models, "save", &WordVectors::save_as);
+  define_long(module, "load", [](const Path& path, std::uint32_t limit, bool keep_zeros, const Monitor& monitor) {
+    return WordVectors::read(path, monitor, limit, keep_zeros);
   });
-  define_long(module, "train",
-              [](const std::string& corpus, const GivenSettings& given, bool keep_context,
-                 const std::vector<std::pair<std::string, std::uint64_t>>& words,
-                 const std::vector<double>& kept_shares, const std::optional<WordVectors>& start, Watch& watch) {
-                return train(corpus, {.settings = settings_from(given),
-                                      .monitor = watch.monitor(),
-                                      .keep_context = keep_context,
-                                      .words = words,
-                                      .start = start,
-                                      .keep_tree = !words.empty(),
-                                      .kept_shares = kept_shares});
-              });
-  module.def("tree_paths", [](const std::vector<std::pair<std::string, std::uint64_t>>& words) {
+  module.def("spellings_of", spellings_of);
+  module.def("nearest_rows", [](Floats rows, Floats queries, size_t count, const Monitor& monitor) {
+    const std::array views = {view_of(rows), view_of(queries)};
+    const py::gil_scoped_release released;
+    return nearest_rows(views[0], views[1], count, monitor);
+  });
+}
+
+// `train` and EpochTrainer's constructor.
+template <class Made>
+auto training_call(Made (*call)(const Path&, const TrainOptions&)) {
+  return
+      [call](const Path& corpus, const Settings& settings, bool keep_context, const CountedWords& words,
+             const std::vector<double>& kept_shares, const std::optional<WordVectors>& start, const Monitor& monitor) {
+        return call(corpus, {.settings = settings,
+                             .monitor = monitor,
+                             .keep_context = keep_context,
+                             .words = words,
+                             .start = start,
+                             .keep_tree = !words.empty(),
+                             .kept_shares = kept_shares});
+      };
+}
+
+void bind_training(py::module_& module) {
+  define_long(module, "train", training_call(train));
+  define_long(module, "start_epochs", training_call(EpochTrainer::start));
+  py::class_<EpochTrainer> trainers(module, "EpochTrainer");
+  define_long(trainers, "train_epoch", &EpochTrainer::train_epoch);
+  define_long(trainers, "finished", &EpochTrainer::finished);
+  trainers.def("weights", [](const py::object& self) {
+    const auto [vectors, context, tree] = self.cast<const EpochTrainer&>().weights();
+    return py::make_tuple(array_of(vectors, self), array_of(context, self), array_of(tree, self));
+  });
+  module.def("tree_paths", [](const CountedWords& words) {
     py::list paths;
     for (const auto& [nodes, turns] : tree_paths(words)) paths.append(py::make_tuple(nodes, turns));
     return paths;
   });
-  define_long(module, "estimate", [](const std::string& corpus, const GivenSettings& given, Watch& watch) {
-    return estimate(corpus, {.settings = settings_from(given), .monitor = watch.monitor()});
+  define_long(module, "estimate", [](const Path& corpus, const Settings& settings, const Monitor& monitor) {
+    return estimate(corpus, {.settings = settings, .monitor = monitor});
   });
+  define_long(module, "sweep", sweep);
+  define_long(module, "read_sweep", read_sweep);
+  define_long(module, "submit_training", submit_training);
 }
 
 void bind_analyses(py::module_& module) {
-  using Sets = std::vector<std::pair<std::string, Texts>>;
   py::class_<Forms>(module, "Forms")
       .def_readonly("text", &Forms::text)
       .def_readonly("json", &Forms::json)
-      .def_readonly("html", &Forms::html);
-  define_long(module, "score", [](const WordVectors& vectors, const GivenSettings& given, Watch& watch) {
-    return score(vectors, settings_from(given), watch.monitor()).forms;
-  });
+      .def_readonly("html", &Forms::html)
+      .def_readonly("tables", &Forms::tables)
+      .def_readonly("charts", &Forms::charts);
+  py::class_<NamedItems>(module, "NamedItems").def(py::init<std::string, Texts>());
+  py::class_<PeriodRuns>(module, "PeriodRuns").def(py::init<std::string, Runs>());
+  py::class_<RatedItems>(module, "RatedItems").def(py::init<Texts, decltype(RatedItems::targets)>());
+  define_long(module, "score", forms_from(score));
   define_long(module, "align",
-              [](const WordVectors& base, const WordVectors& other, const GivenSettings& given, Watch& watch) {
-                const Alignment found = align(base, other, settings_from(given), watch.monitor());
+              [](const WordVectors& base, const WordVectors& other, const Settings& settings, const Monitor& monitor) {
+                const Alignment found = align(base, other, settings, monitor);
                 return std::pair(found.vectors, found.forms);
               });
-  define_long(module, "average", [](const Runs& runs, Watch& watch) { return average(runs, watch.monitor()); });
-  define_long(module, "stability", [](const Runs& runs, const GivenSettings& given, Watch& watch) {
-    return stability(runs, settings_from(given), watch.monitor()).forms;
-  });
-  define_long(module, "cosines",
-              [](const WordVectors& vectors, const std::vector<std::pair<std::string, std::string>>& pairs,
-                 Watch& watch) { return cosines(vectors, pairs, watch.monitor()); });
-  define_long(module, "similar",
-              [](const WordVectors& vectors, const Texts& words, const GivenSettings& given, Watch& watch) {
-                return similar(vectors, words, settings_from(given), watch.monitor());
+  define_long(module, "average", average);
+  define_long(module, "stability", forms_from(stability));
+  define_long(module, "cosines", cosines);
+  define_long(module, "similar", similar);
+  define_long(module, "analogy", analogy);
+  define_long(module, "curve", curve);
+  define_long(module, "read_runs", read_runs);
+  define_long(module, "embed",
+              [](const Runs& runs, const Texts& items, const Settings& settings, const Monitor& monitor) {
+                Embedding found = embed(runs, items, settings, monitor);
+                std::vector<std::vector<float>> rows;
+                for (EmbeddedItem& item : found.items) rows.push_back(std::move(item.vector));
+                return std::pair(found.forms, rows);
               });
-  define_long(module, "curve", [](const std::string& corpus, const GivenSettings& given, Watch& watch) {
-    return curve(corpus, settings_from(given), watch.monitor());
-  });
-  define_long(module, "read_runs",
-              [](const std::string& path, Watch& watch) { return read_runs(path, watch.monitor()); });
-  define_long(module, "embed", [](const Runs& runs, const Texts& items, const GivenSettings& given, Watch& watch) {
-    Embedding found = embed(runs, items, settings_from(given), watch.monitor());
-    std::vector<std::vector<float>> rows;
-    for (EmbeddedItem& item : found.items) rows.push_back(std::move(item.vector));
-    return std::pair(found.forms, rows);
-  });
-  define_long(module, "predict",
-              [](const Runs& runs, const Texts& items, const decltype(RatedItems::targets)& targets,
-                 const Texts& new_items, const GivenSettings& given, Watch& watch) {
-                return predict(runs, {items, targets}, new_items, settings_from(given), watch.monitor()).forms;
-              });
-  define_long(
-      module, "associate",
-      [](const Runs& runs, const Sets& targets, const Sets& attributes, const GivenSettings& given, Watch& watch) {
-        const auto named = [](const Sets& sets) {
-          std::vector<NamedItems> all;
-          for (const auto& [name, items] : sets) all.push_back({name, items});
-          return all;
-        };
-        return associate(runs, named(targets), named(attributes), settings_from(given), watch.monitor()).forms;
-      });
-  define_long(module, "axis",
-              [](const Runs& runs, const std::vector<std::pair<std::string, std::string>>& poles, const Texts& items,
-                 const GivenSettings& given,
-                 Watch& watch) { return axis(runs, poles, items, settings_from(given), watch.monitor()).forms; });
-  define_long(module, "drift",
-              [](const std::vector<std::pair<std::string, Runs>>& periods, const Texts& words,
-                 const GivenSettings& given, Watch& watch) {
-                std::vector<PeriodRuns> all;
-                for (const auto& [name, runs] : periods) all.push_back({name, runs});
-                return drift(all, words, settings_from(given), watch.monitor()).forms;
-              });
-  define_long(module, "methods", [](const Texts& records, Watch& watch) {
-    const MethodsText found = methods(records, watch.monitor());
+  define_long(module, "predict", forms_from(predict));
+  define_long(module, "associate", forms_from(associate));
+  define_long(module, "axis", forms_from(axis));
+  define_long(module, "drift", forms_from(drift));
+  define_long(module, "methods", [](const Texts& records, const Monitor& monitor) {
+    const MethodsText found = methods(records, monitor);
     return std::pair(found.paragraph, found.bibtex);
   });
 }
@@ -311,8 +251,10 @@ PYBIND11_MODULE(_core, module) {
       all.append(py::make_tuple(info.name, info.kind, info.help, info.default_value, info.choices));
     return all;
   });
+  module.attr("version") = SHARDVEC_VERSION;
   bind_packing(module);
   bind_vectors(module);
+  bind_training(module);
   bind_analyses(module);
 }
 

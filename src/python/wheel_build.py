@@ -82,6 +82,8 @@ class BuildWithCMake(build_py):  # type: ignore[misc]
         # Under conda, the environment supplies the libraries.
         if "CONDA_BUILD" not in os.environ:
             bundle_libraries(Path(folder, "python/shardvec"), package)
+        script = Path(__file__).with_name("write_stubs.py")
+        subprocess.run([sys.executable, "-B", script, package.parent], check=True)
 
 
 class PlatformWheel(bdist_wheel):  # type: ignore[misc]

@@ -36,6 +36,7 @@ class ResultTable {
   std::string text() const;
   std::string csv() const;
   std::string html() const;
+  Json json() const { return {{"columns", headings_}, {"rows", rows_}}; }
 
  private:
   bool holds_words(size_t column) const { return rows_[0][column].is_string() || rows_[0][column].is_boolean(); }

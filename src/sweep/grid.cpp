@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 #include "core/error.hpp"
@@ -59,12 +60,12 @@ GridAxis make_axis(Options& train, const std::string& setting, bool is_varied) {
   const std::string values = equals == std::string::npos ? "" : setting.substr(equals + 1);
   if (!is_varied) return {option.name, {make_choice(train, name, values)}, false};
 
-  if (values.empty()) fail<UsageError>("--vary {0} has no values; write them as {0}=A,B,C", option.name);
+  if (values.empty()) fail<UsageError>("⟦vary⟧ {0} has no values; write them as {0}=A,B,C", option.name);
   GridAxis axis{option.name, {}, true};
   for (std::string_view list = values; !list.empty();) {
     const GridChoice choice = make_choice(train, name, std::string(take_until(list, ',')));
     if (std::ranges::count(axis.choices, choice.text, &GridChoice::text) > 0) {
-      fail<UsageError>("--vary {} lists {} twice; use --seeds to repeat a run", option.name, choice.text);
+      fail<UsageError>("⟦vary⟧ {} lists {} twice; use ⟦seeds⟧ to repeat a run", option.name, choice.text);
     }
     axis.choices.push_back(choice);
   }
@@ -77,13 +78,13 @@ std::vector<GridAxis> make_axes(std::span<const std::string> varied, std::span<c
   std::vector<GridAxis> axes;
   const auto has = [&](const std::string& name) { return std::ranges::count(axes, name, &GridAxis::name) > 0; };
   const auto add = [&](GridAxis axis) {
-    if (has(axis.name)) fail<UsageError>("'{}' is set twice; give it one --vary or one --set", axis.name);
+    if (has(axis.name)) fail<UsageError>("'{}' is set twice; give it one ⟦vary⟧ or one ⟦set⟧", axis.name);
     axes.push_back(std::move(axis));
   };
   // A single seed is still part of each run's name, so that more can be added later.
   for (const std::string& setting : varied) add(make_axis(train.options, setting, true));
   for (const std::string& setting : fixed) add(make_axis(train.options, setting, setting.starts_with("seed=")));
-  if (has("seed") && seeds > 1) fail<UsageError>("--seeds and a setting both choose the seed; keep one of them");
+  if (has("seed") && seeds > 1) fail<UsageError>("⟦seeds⟧ and a setting both choose the seed; keep one of them");
   return axes;
 }
 
@@ -113,6 +114,19 @@ std::string escape(std::string_view text) {
   return out;
 }
 
+std::string unescape(std::string_view text) {
+  std::string out;
+  for (size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '+' && at + 2 < text.size()) {
+      std::from_chars(text.data() + at + 1, text.data() + at + 3, byte, 16);
+      at += 2;
+    }
+    out += static_cast<char>(byte);
+  }
+  return out;
+}
+
 void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>& grid) {
   if (grid.size() + axis.choices.size() > kMostRuns) {
     fail<UsageError>("the grid has more than {} runs; vary fewer settings at once", format_count(kMostRuns));
@@ -127,6 +141,17 @@ void branch(const GridPoint& start, const GridAxis& axis, std::vector<GridPoint>
 }
 
 }  // namespace
+
+std::optional<GridPoint> point_named(const std::string& name) {
+  GridPoint point{name, {}, {}};
+  for (std::string_view rest = name; !rest.empty();) {
+    std::string_view value = take_until(rest, ',');
+    const std::string_view setting = take_until(value, '=');
+    if (value.empty()) return std::nullopt;
+    point.varied.emplace_back(setting, unescape(value));
+  }
+  return point;
+}
 
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds) {

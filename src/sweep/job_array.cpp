@@ -66,7 +66,7 @@ Arguments long_options(const Arguments& typed) {
   for (const std::string& option : typed) {
     const std::string name = option.substr(option.starts_with("--") ? 2 : 0);
     if (std::isalpha(static_cast<unsigned char>(name[0])) == 0 || name.find_first_of("\r\n") != std::string::npos) {
-      fail<UsageError>("--sbatch is '{}', but must be one long option on one line, such as partition=short", option);
+      fail<UsageError>("⟦sbatch⟧ is '{}', but must be one long option on one line, such as partition=short", option);
     }
     options.push_back("--" + name);
   }
@@ -106,15 +106,16 @@ size_t most_tasks_of_site(const Path& temp_folder, const std::atomic<bool>& stop
 }
 
 // SBATCH_ variables overrule a script's lines but not a command line. Some sites set SBATCH_EXPORT=NONE.
-std::string submit_script(const Path& script, const Arguments& options, const std::atomic<bool>& stop) {
-  Arguments command = {"sbatch", "--parsable", "--export=ALL"};
-  command.insert(command.end(), options.begin(), options.end());
-  command.push_back(std::filesystem::absolute(script));
-  const Captured sbatch = capture_child(command, script.parent_path(), stop);
+// `arguments` are the options, the script and its own.
+std::string submit_script(Arguments command, const Arguments& arguments, const Path& script, const Path& temp_folder,
+                          const std::atomic<bool>& stop) {
+  command.insert(command.end(), {"sbatch", "--parsable", "--export=ALL"});
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const Captured sbatch = capture_child(command, temp_folder, stop);
   if (sbatch.status != 0) {
     fail(
-        "{}: sbatch refused it; --sbatch sets its options, such as --sbatch partition=NAME, and --max-tasks its "
-        "size\n{}",
+        "{}: sbatch refused it; ⟦sbatch⟧ sets its options, such as ⟦sbatch⟧ partition=NAME, and ⟦max-tasks⟧ an "
+        "array's size\n{}",
         script.string(), sbatch.errors.substr(0, sbatch.errors.find_last_not_of('\n') + 1));
   }
   return sbatch.output.substr(0, sbatch.output.find_first_of(";\n"));
@@ -122,9 +123,25 @@ std::string submit_script(const Path& script, const Arguments& options, const st
 
 }  // namespace
 
+std::string submit_train_script(const Path& script, const Path& program, const Arguments& arguments,
+                                const Arguments& sbatch, const std::atomic<bool>& stop) {
+  Arguments options = long_options(sbatch);
+  for (const std::string& option : options) {
+    const bool is_parallel =
+        (option.starts_with("--nodes=") || option.starts_with("--ntasks")) && !option.ends_with("=1");
+    if (is_parallel && !std::filesystem::exists(program.string() + "-mpi"))
+      fail<UsageError>("⟦sbatch⟧ {} needs {}-mpi, which is not there; ask for one task, or use a build with MPI",
+                       option.substr(2), program.string());
+  }
+  options.push_back(absolute(script));
+  options.insert(options.end(), arguments.begin(), arguments.end());
+  return submit_script({"env", "SHARDVEC=" + absolute(program).string()}, options, script,
+                       Path(arguments.at(1)).parent_path(), stop);
+}
+
 Json make_job_array(const Path& folder, const Arguments& command, const Arguments& runs, const ArraySettings& settings,
                     const std::atomic<bool>& stop) {
-  const Arguments options = long_options(settings.sbatch);
+  Arguments options = long_options(settings.sbatch);
   const Path logs = std::filesystem::absolute(folder) / "logs";
   const std::string option_lines = directives(logs, options);
   std::filesystem::create_directories(logs);
@@ -141,7 +158,8 @@ Json make_job_array(const Path& folder, const Arguments& command, const Argument
                                        fmt::arg("options", option_lines), fmt::arg("runs", run_lines),
                                        fmt::arg("folder", quote(std::filesystem::current_path().string())),
                                        fmt::arg("command", words)));
-  const Json job = settings.no_submit ? Json() : Json(submit_script(script, options, stop));
+  options.push_back(absolute(script));
+  const Json job = settings.no_submit ? Json() : Json(submit_script({}, options, script, folder, stop));
   return {{"script", script.string()}, {"tasks", runs}, {"job", job}};
 }
 

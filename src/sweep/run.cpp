@@ -69,7 +69,7 @@ std::string_view last_error(std::string_view logged) {
 
 SweepRun::SweepRun(const SweepJob& job, const GridPoint& point)
     : job_(job), point_(point), folder_(job.folder / point.name) {
-  refuse_other_work();
+  if (!job.only_looks) refuse_other_work();
 }
 
 void SweepRun::refuse_other_work() const {
@@ -166,7 +166,7 @@ Json SweepRun::result() const {
     Json value = parse_json(text);
     result["settings"][key_of(setting)] = value.is_number() || value.is_boolean() ? value : Json(text);
   }
-  if (is_finished()) {
+  if (is_finished() && !(job_.only_looks && fs::exists(folder_ / kFailure))) {
     result["state"] = "finished";
   } else if (fs::exists(folder_ / kFailure)) {
     const std::string text = read_whole_file(folder_ / kFailure);
@@ -182,7 +182,7 @@ Json SweepRun::result() const {
   result["vectors"] = (folder_ / kVectors).string();
   result["loss"] = losses.empty() ? Json() : losses.back();
   for (const char* key : {"train_seconds", "words_per_second"}) result[key] = report.value(key, Json());
-  if (job_.eval_arguments.empty() || !is_scored()) return result;
+  if (job_.only_looks ? !fs::exists(folder_ / kScores) : job_.eval_arguments.empty() || !is_scored()) return result;
 
   const Json scores = read_json(folder_ / kScores);
   for (const char* key : {"analogies", "pairs"}) result[key] = scores.value(key, Json::array());

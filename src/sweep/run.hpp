@@ -1,6 +1,8 @@
 // The runs of a sweep. All a run's state is in its own folder, so any number of jobs can work on one sweep.
 #pragma once
 
+#include <optional>
+
 #include "core/json_fwd.hpp"
 #include "files/folder_lock.hpp"
 #include "sweep/child.hpp"
@@ -19,6 +21,9 @@ struct GridPoint {
 std::vector<GridPoint> make_grid(std::span<const std::string> varied, std::span<const std::string> fixed,
                                  uint32_t seeds);
 
+// As far as its name tells, so without its arguments. Nothing for any other name.
+std::optional<GridPoint> point_named(const std::string& name);
+
 // From best to worst.
 enum class RunOutcome { done, failed, stopped };
 
@@ -32,6 +37,7 @@ struct SweepJob {
   Arguments threads = {};  // for train and eval; empty leaves the choice to them
   Arguments eval_arguments = {};
   std::string eval_checksum = {};
+  bool only_looks = false;  // at runs and scores, whatever made them
 };
 
 // Borrows both its arguments.

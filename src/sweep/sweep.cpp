@@ -45,7 +45,7 @@ std::vector<GridPoint> chosen_grid(const SweepSettings& settings) {
 
 SweepJob shared_by_runs(const std::string& corpus, const SweepSettings& settings, const Hooks& hooks) {
   const Benchmarks readable(settings.benchmarks, hooks);
-  SweepJob job{own_program(), hooks, corpus, checksum_text(Pack(corpus).totals().checksum), settings.folder};
+  SweepJob job{settings.program, hooks, corpus, checksum_text(Pack(corpus).totals().checksum), settings.folder};
   if (settings.threads) job.threads = {fmt::format("--threads={}", *settings.threads)};
   if (settings.benchmarks.paths().empty()) return job;
   job.eval_arguments = as_arguments(settings.benchmarks);
@@ -79,6 +79,11 @@ Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mod
   hooks.say(Level::info, "{} of {} runs in {} are finished", runs.size() - unfinished.size(), runs.size(),
             settings.folder);
 
+  // So that the folder alone tells which runs are waiting.
+  const auto make_folders = [&] {
+    for (const SweepRun& each : unfinished) std::filesystem::create_directories(job.folder / each.name());
+  };
+
   Sweep sweep;
   if (mode == SweepMode::slurm && !unfinished.empty()) {
     settings.only.clear();
@@ -88,14 +93,17 @@ Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mod
     Arguments names;
     for (const SweepRun& each : unfinished) names.push_back(each.name());
     sweep.json = make_job_array(job.folder, command, names, array, stop_flag());
+    make_folders();
     if (!array.no_submit)
       hooks.say(Level::info, "submitted {} runs as job {}; the same command with --collect shows the table",
                 names.size(), plain_text(sweep.json["job"]));
     return sweep;
   }
   if (mode != SweepMode::collect) {
+    make_folders();
     const std::atomic<bool>& stop = stop_flag();
     for (size_t index = 0; index < unfinished.size() && sweep.outcome != RunOutcome::stopped; ++index) {
+      if (hooks.progress) hooks.progress({"sweeping", "runs", index, unfinished.size()});
       hooks.say(Level::info, "run {} of {}: {}", index + 1, unfinished.size(), unfinished[index].name());
       sweep.outcome = std::max(sweep.outcome, stop ? RunOutcome::stopped : unfinished[index].finish(stop));
     }
@@ -104,23 +112,45 @@ Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mod
   return sweep;
 }
 
-ResultTable tabulate_runs(const Json& results, bool for_csv) {
+Json found_runs(const Path& folder) {
+  std::vector<GridPoint> grid;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (auto point = point_named(entry.path().filename()); point && entry.is_directory()) grid.push_back(*point);
+  }
+  if (error) fail_system(folder.string(), "list it", error.value());
+  if (grid.empty()) fail("{}: holds no run; name the folder that a sweep was given", folder.string());
+  const SweepJob job{
+      .program = {}, .hooks = {}, .corpus = {}, .corpus_checksum = {}, .folder = folder, .only_looks = true};
+  std::vector<Json> runs;
+  for (const GridPoint& point : grid) runs.push_back(SweepRun(job, point).result());
+  std::ranges::sort(runs, [](const Json& left, const Json& right) { return left["settings"] < right["settings"]; });
+  return runs;
+}
+
+ResultTable tabulate_runs(const Json& results, TableFor use) {
   Json sets = Json::object();
-  for (const Json& run : results) sets.update(scores_of(run));
+  Json varied = Json::object();
+  for (const Json& run : results) {
+    sets.update(scores_of(run));
+    varied.update(run.at("settings"));
+  }
 
   std::vector<std::string> headings;
-  for (const auto& setting : results.front().at("settings").items()) headings.push_back(setting.key());
+  for (const auto& setting : varied.items()) headings.push_back(setting.key());
   headings.emplace_back("state");
   for (const auto& set : sets.items()) {
-    headings.push_back(for_csv ? csv_field(set.key()) : Path(set.key()).filename().string());
+    const std::string name = use == TableFor::terminal ? Path(set.key()).filename().string() : set.key();
+    headings.push_back(use == TableFor::csv ? csv_field(name) : name);
   }
   headings.insert(headings.end(), {"loss", "train_seconds"});
-  if (for_csv) headings.insert(headings.end(), {"words_per_second", "vectors"});
+  if (use != TableFor::terminal) headings.insert(headings.end(), {"words_per_second", "vectors"});
 
   ResultTable table(headings);
   for (const Json& run : results) {
     std::vector<ResultTable::Cell> row;
-    for (const Json& value : run.at("settings")) row.emplace_back(plain_text(value));
+    for (const auto& setting : varied.items())
+      row.emplace_back(plain_text(run["settings"].value(setting.key(), Json(""))));
     row.emplace_back(run.at("state"));
     const auto add_number = [&](const Json& from, const std::string& key) {
       row.emplace_back(number_or_nan(from.value(key, Json())));
@@ -129,7 +159,7 @@ ResultTable tabulate_runs(const Json& results, bool for_csv) {
     for (const auto& set : sets.items()) add_number(scores, set.key());
     add_number(run, "loss");
     add_number(run, "train_seconds");
-    if (for_csv) {
+    if (use != TableFor::terminal) {
       add_number(run, "words_per_second");
       row.emplace_back(run.value("vectors", ""));
     }

@@ -20,14 +20,18 @@ struct SweepSettings {
   SHARDVEC_GROUP(BenchmarkSettings, benchmarks);
   SHARDVEC_SECTION("Results");
   SHARDVEC_SETTING(Arguments, only, {}, "Do or show just the run of this name", takes("RUN"));
+
+  std::string program = own_program();
 };
 
 struct ArraySettings {
   SHARDVEC_SETTING(Arguments, sbatch, {}, "An option of sbatch for the array, such as partition=short",
                    takes("NAME[=VALUE]"));
   SHARDVEC_SETTING(std::optional<uint32_t>, max_tasks, {}, "Share the runs among at most N tasks",
-                   range(1, 4000001).default_is("the site's limit, or 1001 with --no-submit"));
-  SHARDVEC_SETTING(bool, no_submit, false, "With --slurm, only write DIR/sweep.sbatch");
+                   range(1, 4000001).default_is("the site's limit, or 1001 with ⟦no-submit⟧"));
+  SHARDVEC_SETTING(bool, no_submit, false, "With ⟦slurm⟧, only write DIR/sweep.sbatch");
+
+  bool is_given() const { return no_submit || max_tasks || !sbatch.empty(); }
 };
 
 // A sweep as a Slurm job array, in which each task runs `sweep --only` for its share of the runs.
@@ -35,6 +39,10 @@ struct ArraySettings {
 // Returns the "script", its "tasks", and the "job" if it was submitted.
 Json make_job_array(const Path& folder, const Arguments& command, const Arguments& runs, const ArraySettings& settings,
                     const std::atomic<bool>& stop);
+
+// Submits train.sbatch, to run `program`. Returns the job's id.
+std::string submit_train_script(const Path& script, const Path& program, const Arguments& arguments,
+                                const Arguments& sbatch, const std::atomic<bool>& stop);
 
 enum class SweepMode { here, slurm, collect };
 
@@ -49,7 +57,11 @@ struct Sweep {
 Sweep run_sweep(const std::string& corpus, SweepSettings settings, SweepMode mode, const ArraySettings& array,
                 const Hooks& hooks, const std::function<const std::atomic<bool>&()>& stop_flag);
 
-// A column of scores is headed by its set's path in CSV, and by only the file's name on a terminal.
-ResultTable tabulate_runs(const Json& results, bool for_csv);
+// SweepRun::result() for every run in the folder, whatever grid made it.
+Json found_runs(const Path& folder);
+
+// A column of scores is headed by its set's path, quoted in CSV, and by only the file's name on a terminal.
+enum class TableFor { terminal, csv, frame };
+ResultTable tabulate_runs(const Json& results, TableFor use);
 
 }  // namespace shardvec

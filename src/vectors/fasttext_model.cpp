@@ -38,6 +38,13 @@ struct FastTextArguments {
 };
 static_assert(sizeof(FastTextArguments) == 56);
 
+bool is_possible(const FastTextArguments& given) {
+  constexpr int32_t kLongestNgram = 1000;
+  return given.model >= kCbowModel && given.model <= kSupervisedModel && given.dim > 0 &&
+         static_cast<size_t>(given.dim) <= kMaxVectorDim && given.buckets >= 0 && given.shortest >= 0 &&
+         given.longest >= 0 && given.longest <= kLongestNgram;
+}
+
 class FastTextReader {
  public:
   FastTextReader(Stream& source, const VectorReadSettings& settings) : source_(source), settings_(settings) {}
@@ -45,7 +52,7 @@ class FastTextReader {
   Vectors read() {
     read_arguments();
     Vectors vectors{read_dictionary(), {}};
-    if (get<uint8_t>() != 0) refuse_quantised();
+    if (has_magic_ && get<uint8_t>() != 0) refuse_quantised();
     require_shape(uint64_t{all_words_} + arguments_.buckets);
     require_room(vectors.words.size());
     vectors.matrix = Matrix(vectors.words.size(), dim());
@@ -53,15 +60,16 @@ class FastTextReader {
     skip_rows(all_words_ - vectors.words.size());
     if (arguments_.buckets > 0) read_buckets(vectors);
     if (vectors.words.size() == all_words_) {
-      get<uint8_t>();
+      if (has_magic_) get<uint8_t>();
       require_shape(all_words_);
-      skip_rows(all_words_);
+      wants_context() ? read_context(vectors) : skip_rows(all_words_);
     }
     return vectors;
   }
 
  private:
   size_t dim() const { return arguments_.dim; }
+  bool wants_context() const { return settings_.wants_outputs && arguments_.loss == kNegativesLoss; }
 
   void require(bool holds, std::string_view problem) const {
     if (!holds) fail("{}: is a damaged fastText model: {}; copy or download it again", source_.name(), problem);
@@ -89,10 +97,10 @@ class FastTextReader {
   }
 
   void read_arguments() {
-    constexpr int32_t kLongestNgram = 1000;
-    take(kFastTextMagic.size());
+    if (has_magic_) take(kFastTextMagic.size());
     // Version 11 differs only for classifiers.
-    if (const auto version = get<int32_t>(); version != kFastTextVersion && version != kFastTextVersion - 1) {
+    if (const auto version = has_magic_ ? get<int32_t>() : kFastTextVersion;
+        version != kFastTextVersion && version != kFastTextVersion - 1) {
       fail("{}: is a fastText model of version {}, and only 11 and 12 are known; give its .vec file", source_.name(),
            version);
     }
@@ -101,10 +109,7 @@ class FastTextReader {
       fail("{}: is a supervised fastText model, a classifier; give a skipgram or cbow model, or its .vec file",
            source_.name());
     }
-    require((arguments_.model == kCbowModel || arguments_.model == kSkipgramModel) && arguments_.dim > 0 &&
-                dim() <= kMaxVectorDim && arguments_.buckets >= 0 && arguments_.shortest >= 0 &&
-                arguments_.longest >= 0 && arguments_.longest <= kLongestNgram,
-            "its settings are impossible");
+    require(is_possible(arguments_), "its settings are impossible");
   }
 
   Vocabulary read_dictionary() {
@@ -113,7 +118,7 @@ class FastTextReader {
     const auto words = get<int32_t>();
     const auto labels = get<int32_t>();
     get<int64_t>();
-    if (get<int64_t>() >= 0) refuse_quantised();
+    if (has_magic_ && get<int64_t>() >= 0) refuse_quantised();
     require(words > 0 && labels >= 0 && int64_t{words} + labels == entries, "its counts of words disagree");
     all_words_ = words;
     Vocabulary kept;
@@ -139,7 +144,8 @@ class FastTextReader {
   }
 
   void require_room(uint64_t words) const {
-    const uint64_t needed = (words + arguments_.buckets) * Matrix::stride_for(dim()) * sizeof(float);
+    const uint64_t needed =
+        ((wants_context() ? 2 : 1) * words + arguments_.buckets) * Matrix::stride_for(dim()) * sizeof(float);
     if (needed <= settings_.memory_bytes) return;
     fail<OutOfMemory>("{}: its words and n-grams need {}, but this job may use {}; give it more, or use the .vec file",
                       source_.name(), format_bytes(needed), format_bytes(settings_.memory_bytes));
@@ -156,6 +162,14 @@ class FastTextReader {
     const double squares = dot(values, values);
     require(squares < kLargestSquares, "a row holds NaN or values that would overflow");
     return squares > 0;
+  }
+
+  // A writer that has none gives zeros.
+  void read_context(Vectors& vectors) {
+    Matrix context(all_words_, dim());
+    bool has_any = false;
+    for (uint32_t row = 0; row < all_words_; ++row) has_any |= read_row(context.row(row));
+    if (has_any) vectors.context = std::move(context);
   }
 
   // Pages of the matrix cost memory only once they are written, so empty buckets cost none.
@@ -183,6 +197,8 @@ class FastTextReader {
 
   Stream& source_;
   const VectorReadSettings& settings_;
+  // The oldest files begin with their settings, and know nothing of quantising.
+  bool has_magic_ = source_.peek(4).starts_with(kFastTextMagic);
   FastTextArguments arguments_{};
   uint32_t all_words_ = 0;
   uint64_t rows_read_ = 0;
@@ -203,6 +219,13 @@ void put_dictionary(std::string& out, const Vocabulary& words) {
 }
 
 }  // namespace
+
+bool is_fasttext(Stream& source) {
+  FastTextArguments oldest{};
+  const std::string_view head = source.peek(sizeof oldest);
+  if (head.size() >= sizeof oldest) std::memcpy(static_cast<void*>(&oldest), head.data(), sizeof oldest);
+  return head.starts_with(kFastTextMagic) || is_possible(oldest);
+}
 
 Vectors read_fasttext(Stream& source, const VectorReadSettings& settings) {
   return FastTextReader(source, settings).read();

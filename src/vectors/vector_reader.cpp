@@ -37,7 +37,7 @@ class VectorReader {
         settings_(settings) {}
 
   Vectors read(ReadNotes& notes) {
-    if (source_->peek(4).starts_with(kFastTextMagic)) layout_.format = VectorFormat::fasttext;
+    if (is_fasttext(*source_)) layout_.format = VectorFormat::fasttext;
     Vectors vectors = layout_.format == VectorFormat::fasttext ? read_fasttext(*source_, settings_) : read_rows();
     Respelling respelt = respell_for_format(vectors.words, layout_.format);
     if (respelt.count > 0) vectors.words = std::move(respelt.words);

@@ -35,6 +35,7 @@ struct ReadNotes {
 Vectors read_vectors(StreamPointer source, const VectorReadSettings& settings = {}, ReadNotes* notes = nullptr);
 
 inline constexpr std::string_view kFastTextMagic = "\xBA\x16\x4F\x2F";
+bool is_fasttext(Stream& source);
 // Its part for fastText's .bin. The words are as the file has them, and may repeat.
 Vectors read_fasttext(Stream& source, const VectorReadSettings& settings);
 

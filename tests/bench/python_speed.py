@@ -88,6 +88,14 @@ def compare_queries(options: argparse.Namespace, folder: Path) -> None:
             times[side] += time.perf_counter() - start
         mine, other = (dict(answer) for answer in answers)
         agreed += mine.keys() == other.keys() and all(abs(mine[key] - other[key]) < 1e-5 for key in mine)
+    ratios = [
+        seconds(lambda: [theirs.most_similar(word) for word in words]) / seconds(lambda: ours.most_similar_each(words))
+        for _ in range(options.runs)
+    ]
+    print(
+        f"most_similar_each among {len(ours):,} words, over gensim's loop: {statistics.median(ratios):.1f}x of",
+        np.round(ratios, 1),
+    )
     print(f"most_similar: {agreed} of {len(words)} agree, in {times[0]:.1f} s against gensim's {times[1]:.1f} s")
 
 

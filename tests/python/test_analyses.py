@@ -105,7 +105,7 @@ def test_an_argument_that_cannot_be_used_is_an_error(runs, call, arguments, sett
 def test_every_analysis_heeds_its_watch(runs):
     Path("q.txt").write_text("t1w1 t1w2 t2w1 t2w2\n")
     models, watch = [run._model() for run in runs], shardvec._core.Watch()
-    sets = [("a", topic(1)), ("b", topic(2))]
+    sets = [shardvec._core.NamedItems(name, topic(at)) for at, name in enumerate("ab", 1)]
     watch.cancel()
     for call, *arguments in (
         ("score", models[0], {"analogies": [b"q.txt"]}),
@@ -113,10 +113,10 @@ def test_every_analysis_heeds_its_watch(runs):
         ("average", models),
         ("stability", models, {}),
         ("embed", models, WORDS, {}),
-        ("predict", models, WORDS, [("size", SIZES)], [], {}),
+        ("predict", models, shardvec._core.RatedItems(WORDS, [("size", SIZES)]), [], {}),
         ("associate", models, sets, sets, {}),
         ("axis", models, [("t1w1", "t2w1")], WORDS, {}),
-        ("drift", [("then", models), ("now", models)], [], {}),
+        ("drift", [shardvec._core.PeriodRuns(name, models) for name in ("then", "now")], [], {}),
     ):
         with pytest.raises(TimeoutError, match="stopped early"):
             getattr(shardvec._core, call)(*arguments, watch)

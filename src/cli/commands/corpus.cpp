@@ -4,7 +4,7 @@
 #include "core/json.hpp"
 #include "job/corpus/pack_contents.hpp"
 #include "job/corpus/packing.hpp"
-#include "text/text_files.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec::cli {
 namespace {
@@ -122,8 +122,8 @@ struct VocabCommand : Command {
   void run() override {
     const Pack pack(path);
     if (words.empty()) return list_vocabulary(pack, min_count.value_or(1), limit, json, print);
-    const ListCoverage found =
-        check_word_list(pack, words, lists.encoding, min_count.value_or(ListCoverage::kRareBelow), terminal());
+    const ListCoverage found = check_word_list(pack, read_words(words, lists.encoding, terminal()), words,
+                                               min_count.value_or(ListCoverage::kRareBelow), terminal());
     const Json phrases = count_missing_phrases(pack, found, threads, terminal());
     if (json) {
       Json coverage = found.json();

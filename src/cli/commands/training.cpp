@@ -71,14 +71,14 @@ struct SweepCommand : Command {
   SHARDVEC_GROUP(ArraySettings, array);
 
   void run() override {
-    if (!slurm && !collect && (array.no_submit || array.max_tasks || !array.sbatch.empty()))
+    if (!slurm && !collect && array.is_given())
       fail<UsageError>("--sbatch, --max-tasks and --no-submit describe a job array; add --slurm");
     const SweepMode mode = collect ? SweepMode::collect : slurm ? SweepMode::slurm : SweepMode::here;
     const auto [outcome, results] = run_sweep(corpus, settings, mode, array, {.notify = log_text}, catch_stop_signals);
     if (results.contains("script"))
       return print(style.json ? json_text(results) : plain_text(results[array.no_submit ? "script" : "job"]) + '\n');
     if (outcome == RunOutcome::stopped) log(Level::warning, "stopped early; the same command resumes the sweep");
-    const ResultTable table = tabulate_runs(results, style.csv);
+    const ResultTable table = tabulate_runs(results, style.csv ? TableFor::csv : TableFor::terminal);
     print(style.json ? json_text({{"runs", results}}) : style.csv ? table.csv() : table.text());
     if (outcome != RunOutcome::done) status = outcome == RunOutcome::stopped ? kStoppedEarly : kFailed;
   }

@@ -10,7 +10,6 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "text/spelling/normalize.hpp"
-#include "text/tables/lists.hpp"
 
 namespace shardvec {
 
@@ -85,11 +84,10 @@ std::string ListCoverage::summary() const {
                      rare == 0 ? "" : "; in training, ⟦keep-words⟧ keeps the rare ones");
 }
 
-ListCoverage check_word_list(const Pack& pack, const std::string& list, const std::string& encoding,
+ListCoverage check_word_list(const Pack& pack, std::span<const std::string> words, std::string_view list,
                              uint64_t rare_below, const Hooks& hooks) {
   ListCoverage coverage = {{}, rare_below};
-  for (const std::string& word : read_words(list, encoding, hooks))
-    coverage.entries.push_back({word, normalize_word(word, pack.recipe())});
+  for (const std::string& word : words) coverage.entries.push_back({word, normalize_word(word, pack.recipe())});
   std::unordered_multimap<std::string_view, ListCoverage::Entry*> unseen;
   for (ListCoverage::Entry& entry : coverage.entries) unseen.emplace(entry.token, &entry);
   uint64_t rank = 0;

@@ -39,8 +39,8 @@ struct ListCoverage {
   std::string summary() const;
 };
 
-// `list` is a file of one word a line.
-ListCoverage check_word_list(const Pack& pack, const std::string& list, const std::string& encoding,
+// `list` is their name in messages.
+ListCoverage check_word_list(const Pack& pack, std::span<const std::string> words, std::string_view list,
                              uint64_t rare_below, const Hooks& hooks);
 
 // How often they occur word by word, for the entries that have several words and are missing as tokens. Says how to

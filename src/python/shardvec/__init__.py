@@ -2,9 +2,10 @@
 
 from . import _openmp  # noqa: F401 (before anything loads the compiled library)
 from ._calls import ShardvecWarning, TruncatedError
+from ._core import version as __version__
 from .analyses import (
-    Result,
     align,
+    analogy,
     associate,
     average,
     axis,
@@ -18,10 +19,12 @@ from .analyses import (
     similar,
     stability,
 )
-from .fasttext import FastText
+from .fasttext import FastText, load_facebook_model, load_facebook_vectors
 from .keyed_vectors import KeyedVectors
 from .models import Word2Vec
-from .packing import Corpus, describe, pack
+from .packing import Corpus, describe, merge, pack, preview
+from .results import Result
+from .sweeps import Sweep, read_sweep, submit, sweep
 from .training import Vectors, estimate, load, train
 
 __all__ = [
@@ -30,10 +33,13 @@ __all__ = [
     "KeyedVectors",
     "Result",
     "ShardvecWarning",
+    "Sweep",
     "TruncatedError",
     "Vectors",
     "Word2Vec",
+    "__version__",
     "align",
+    "analogy",
     "associate",
     "average",
     "axis",
@@ -44,11 +50,18 @@ __all__ = [
     "embed",
     "estimate",
     "load",
+    "load_facebook_model",
+    "load_facebook_vectors",
+    "merge",
     "methods",
     "pack",
     "predict",
+    "preview",
+    "read_sweep",
     "score",
     "similar",
     "stability",
+    "submit",
+    "sweep",
     "train",
 ]

@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 import zipfile
+from collections.abc import Sequence
 from contextlib import suppress
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
@@ -31,8 +32,14 @@ TABLES = {"vectors": "matrix", "context": "context", "syn1neg": "context", "syn1
 class Saved:
     """gensim's `save`. Its other arguments lay out a pickle's files, and this is always one file."""
 
+    lifecycle_events: Sequence[dict[str, Any]] = ()
+
     def _state(self) -> tuple[str, dict[str, Any]]:
         raise NotImplementedError
+
+    def add_lifecycle_event(self, event_name: str, log_level: int = 20, **event: Any) -> None:
+        """Notes it in `lifecycle_events`, which is saved. Training notes nothing there."""
+        self.lifecycle_events = [*self.lifecycle_events, {**event, "event": event_name}]
 
     def save(
         self,

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import sys
-import textwrap
 import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from difflib import get_close_matches
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar, Union
 
-import numpy as np
-
 from . import _core
 
 T = TypeVar("T")
-Function = TypeVar("Function", bound=Callable[..., Any])
 PathLike = Union[str, "os.PathLike[str]"]
 ALL_WORDS = 2**32 - 1
 
@@ -43,48 +37,6 @@ def warn(text: str) -> None:
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
     warnings.warn(text, ShardvecWarning, stacklevel=level)
-
-
-def as_texts(value: Any) -> list[bytes]:
-    if is_path(value) or isinstance(value, bytes):
-        return [os.fsencode(value)]
-    if isinstance(value, (bool, np.bool_)):
-        return [b"true" if value else b"false"]
-    if isinstance(value, Mapping):
-        raise TypeError(f"a setting cannot be a mapping, as {value!r:.60} is; give text, or a list of texts")
-    if isinstance(value, Iterable):
-        return [text for part in value for text in as_texts(part)]
-    return [str(value).encode()]
-
-
-def settings_for(call: str, given: Mapping[str, Any]) -> dict[str, list[bytes]]:
-    """None means the default. A plain number is seconds for a time, and bytes for a size."""
-    kinds = {name: kind for name, kind, *_ in _core.settings_of(call)}
-    settings = {}
-    for name, value in given.items():
-        if name not in kinds:
-            hint = "".join(f"; did you mean '{near}'?" for near in get_close_matches(name, kinds, n=1))
-            raise TypeError(f"{call}() got an unexpected keyword argument '{name}'{hint}")
-        if value is not None:
-            is_seconds = kinds[name] == "time" and not isinstance(value, str)
-            settings[name] = as_texts(f"{value:f}s" if is_seconds else value)
-    return settings
-
-
-def takes_settings(function: Function) -> Function:
-    """Lists the library's settings for the call of that name in the function's signature and docstring."""
-    signature = inspect.signature(function)
-    parameters = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-    lines = [inspect.getdoc(function) or "", "", "Settings:"]
-    for name, kind, help_text, default, choices in _core.settings_of(function.__name__):
-        if name in signature.parameters:
-            continue
-        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None))
-        entry = f"{name} ({' | '.join(choices) or kind}): {help_text}" + (f". Default: {default}" if default else "")
-        lines.append(textwrap.fill(entry, 100, initial_indent=" " * 4, subsequent_indent=" " * 8))
-    function.__doc__ = "\n".join(lines)
-    function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    return function
 
 
 class Job:

@@ -1,13 +1,17 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._calls import PathLike
+
 _Floats = NDArray[np.float32]
+_Path = PathLike | bytes
 _Settings = dict[str, list[bytes]]
-_Summary = tuple[int, int, int, int, list[str]]
-_Sets = Sequence[tuple[str, Sequence[str]]]
+_Words = list[tuple[str, int]]
+
+version: str
 
 class Watch:
     def cancel(self) -> None: ...
@@ -15,10 +19,17 @@ class Watch:
 
 class Documents: ...
 
+class Summary:
+    def parts(self) -> tuple[int, int, int, int, list[str]]: ...
+
+class SentenceReader:
+    def __init__(self, corpus: _Path, /) -> None: ...
+    def next(self) -> list[list[str]]: ...
+
 class Packer:
     def __init__(self, output: bytes, settings: _Settings, watch: Watch, /) -> None: ...
     def add(self, documents: Documents, /) -> None: ...
-    def finish(self) -> _Summary: ...
+    def finish(self) -> Summary: ...
     def close(self) -> None: ...
 
 class Ngrams:
@@ -58,48 +69,56 @@ class Forms:
     text: str
     json: str
     html: str
+    tables: str
+    charts: str
+
+class EpochTrainer:
+    def train_epoch(self, alpha: float, min_alpha: float, watch: Watch, /) -> float: ...
+    def weights(self) -> tuple[_Floats, _Floats, _Floats]: ...
+    def finished(self, watch: Watch, /) -> Model: ...
+
+class NamedItems:
+    def __init__(self, name: str, items: list[str], /) -> None: ...
+
+class PeriodRuns:
+    def __init__(self, name: str, runs: list[Model], /) -> None: ...
+
+class RatedItems:
+    def __init__(self, items: list[str], targets: list[tuple[str, list[float]]], /) -> None: ...
 
 def settings_of(call: str, /) -> list[tuple[str, str, str, str, list[str]]]: ...
 def take_documents(source: Iterator[Any], are_texts: bool, /) -> Documents | None: ...
-def pack(inputs: list[bytes], output: bytes, settings: _Settings, watch: Watch, /) -> _Summary: ...
-def word_counts(corpus: bytes, min_count: int, /) -> list[tuple[str, int]]: ...
-def describe(path: bytes, verify: bool, /) -> str: ...
-def load(path: bytes, limit: int, keep_zeros: bool, watch: Watch, /) -> Model: ...
-def train(
-    corpus: bytes,
-    settings: _Settings,
-    keep_context: bool,
-    words: list[tuple[str, int]],
-    kept_shares: list[float],
-    start: Model | None,
-    watch: Watch,
-    /,
-) -> Model: ...
-def tree_paths(words: list[tuple[str, int]], /) -> list[tuple[list[int], int]]: ...
-def estimate(corpus: bytes, settings: _Settings, watch: Watch, /) -> str: ...
-def score(vectors: Model, settings: _Settings, watch: Watch, /) -> Forms: ...
-def align(base: Model, other: Model, settings: _Settings, watch: Watch, /) -> tuple[Model, Forms]: ...
-def average(runs: list[Model], watch: Watch, /) -> Model: ...
-def stability(runs: list[Model], settings: _Settings, watch: Watch, /) -> Forms: ...
-def cosines(vectors: Model, pairs: list[tuple[str, str]], watch: Watch, /) -> Forms: ...
-def similar(vectors: Model, words: list[str], settings: _Settings, watch: Watch, /) -> Forms: ...
-def curve(corpus: bytes, settings: _Settings, watch: Watch, /) -> Forms: ...
-def read_runs(path: bytes, watch: Watch, /) -> list[Model]: ...
-def embed(
-    runs: list[Model], items: list[str], settings: _Settings, watch: Watch, /
-) -> tuple[Forms, list[list[float]]]: ...
-def predict(
-    runs: list[Model],
-    items: list[str],
-    targets: list[tuple[str, list[float]]],
-    new: list[str],
-    settings: _Settings,
-    watch: Watch,
-    /,
-) -> Forms: ...
-def associate(runs: list[Model], targets: _Sets, attributes: _Sets, settings: _Settings, watch: Watch, /) -> Forms: ...
-def axis(
-    runs: list[Model], poles: list[tuple[str, str]], items: list[str], settings: _Settings, watch: Watch, /
-) -> Forms: ...
-def drift(periods: list[tuple[str, list[Model]]], words: list[str], settings: _Settings, watch: Watch, /) -> Forms: ...
-def methods(records: list[str], watch: Watch, /) -> tuple[str, str]: ...
+def tree_paths(words: _Words, /) -> list[tuple[list[int], int]]: ...
+def spellings_of(word: str, /) -> list[str]: ...
+
+# Long calls, which go through `run`. They take the arguments of the public C++ calls, with a Watch for the Monitor.
+pack: Callable[..., Summary]
+merge: Callable[..., Summary]
+join_phrases: Callable[..., Summary]
+preview: Callable[..., list[str]]
+check_words: Callable[..., Forms]
+word_counts: Callable[..., _Words]
+describe: Callable[..., str]
+load: Callable[..., Model]
+nearest_rows: Callable[..., list[list[tuple[int, float]]]]
+train: Callable[..., Model]
+start_epochs: Callable[..., EpochTrainer]
+estimate: Callable[..., str]
+sweep: Callable[..., Forms]
+read_sweep: Callable[..., Forms]
+submit_training: Callable[..., str]
+score: Callable[..., Forms]
+align: Callable[..., tuple[Model, Forms]]
+average: Callable[..., Model]
+stability: Callable[..., Forms]
+cosines: Callable[..., Forms]
+similar: Callable[..., Forms]
+analogy: Callable[..., Forms]
+curve: Callable[..., Forms]
+read_runs: Callable[..., list[Model]]
+embed: Callable[..., tuple[Forms, list[list[float]]]]
+predict: Callable[..., Forms]
+associate: Callable[..., Forms]
+axis: Callable[..., Forms]
+drift: Callable[..., Forms]
+methods: Callable[..., tuple[str, str]]

@@ -214,3 +214,12 @@ def items_in(table: Table, column: Any = None) -> list[str]:
         problem = f"{len(texts)} columns hold text" if column is None else f"there is no column {column!r}"
         raise ValueError(f"{problem}; pass the items alone, or set column to one of {list(columns)}")
     return [text_of(cell) for cell in columns[choices[0]]]
+
+
+def unordered_table(rows: Any) -> Table:
+    """For rows whose order means nothing, so that a set will do."""
+    return table_of(sorted(rows, key=str) if isinstance(rows, (set, frozenset)) else rows)
+
+
+def texts_of(items: Any, column: Any = None) -> list[str]:
+    return items_in(unordered_table(items), column)

@@ -15,22 +15,24 @@ import numpy as np
 
 from . import _core
 from ._archive import is_archive
-from ._calls import ALL_WORDS, is_path, run, settings_for, takes_settings
-from ._tables import Table, declared_table, items_in, labelled_columns, plain, table_files, table_of, text_of, values
+from ._calls import ALL_WORDS, is_path, run
+from ._settings import settings_for, takes_settings
+from ._tables import (
+    Table,
+    declared_table,
+    items_in,
+    labelled_columns,
+    plain,
+    table_files,
+    table_of,
+    text_of,
+    texts_of,
+    unordered_table,
+    values,
+)
 from .keyed_vectors import Floats, KeyedVectors
+from .results import Result
 from .training import Vectors, load, readable
-
-
-class Result(list[dict[str, Any]]):
-    """The main table's rows, as `pandas.DataFrame` takes them. `data` is all that the command's --json prints."""
-
-    def __init__(self, forms: _core.Forms, *tables: str, vectors: Any = None) -> None:
-        self.data: dict[str, Any] = json.loads(forms.json)
-        self.text, self.html, self.vectors = forms.text, forms.html, vectors
-        super().__init__(row for table in tables for row in self.data.get(table, ()))
-
-    def __str__(self) -> str:
-        return self.text or super().__str__()
 
 
 def model_of(vectors: Any) -> _core.Model:
@@ -56,16 +58,7 @@ def models_of(runs: Any) -> list[_core.Model]:
     return models
 
 
-def unordered_table(rows: Any) -> Table:
-    """For rows whose order means nothing, so that a set will do."""
-    return table_of(sorted(rows, key=str) if isinstance(rows, (set, frozenset)) else rows)
-
-
-def texts_of(items: Any, column: Any = None) -> list[str]:
-    return items_in(unordered_table(items), column)
-
-
-def sets_of(sets: Any, name: str) -> list[tuple[str, list[str]]]:
+def sets_of(sets: Any, name: str) -> list[_core.NamedItems]:
     if isinstance(sets, Mapping):
         named = sets.items()
     elif table_files(sets) or (declared_table(sets) and not isinstance(sets, np.ndarray)):
@@ -73,7 +66,7 @@ def sets_of(sets: Any, name: str) -> list[tuple[str, list[str]]]:
     else:
         named = {f"{name} {at}": each for at, each in enumerate(values(sets), 1)}.items()
     # A table pads its shorter columns.
-    return [(str(label), [text for text in texts_of(items) if text]) for label, items in named]
+    return [_core.NamedItems(str(label), [text for text in texts_of(items) if text]) for label, items in named]
 
 
 def rating_of(cell: Any, name: str) -> float:
@@ -113,23 +106,40 @@ def pairs_of(poles: Any, name: str = "poles") -> list[tuple[str, str]]:
 
 @takes_settings
 def score(vectors: Any, **settings: Any) -> Result:
-    """A row for each set in `analogies` and `pairs`."""
-    return Result(run(_core.score, model_of(vectors), settings_for("score", settings)), "analogies", "pairs")
+    """A row for each set in `analogies` and `pairs`, each of which is paths, or one set's rows."""
+    forms = run(_core.score, model_of(vectors), settings_for("score", settings))
+    return Result(forms, "analogies", "pairs", plots="score")
 
 
 def cosine(vectors: Any, pairs: Any) -> Result:
     """A row for each pair of words, with `low` and `high` if the vectors have resamples."""
-    return Result(run(_core.cosines, model_of(vectors), pairs_of(pairs, "pairs")), "pairs")
+    return Result(run(_core.cosines, model_of(vectors), pairs_of(pairs, "pairs")), "pairs", plots="cosine")
+
+
+def answers(forms: _core.Forms) -> Result:
+    result = Result(forms, plots="cosine")
+    for answer in result.data["results"]:
+        asked = {key: word for key, word in answer.items() if key != "neighbours"}
+        for near in answer["neighbours"]:
+            result.append({**asked, "neighbour": near["word"], **{key: near[key] for key in near if key != "word"}})
+    return result
 
 
 @takes_settings
 def similar(vectors: Any, words: Any, **settings: Any) -> Result:
     """A row for each neighbour of each word. Resamples add `low`, `high`, and how often it `stays` in the top."""
     texts = texts_of([words] if isinstance(words, str) else words)
-    result = Result(run(_core.similar, model_of(vectors), texts, settings_for("similar", settings)))
-    for answer in result.data["results"]:
-        result += ({"neighbour": near["word"], **near, "word": answer["word"]} for near in answer["neighbours"])
-    return result
+    return answers(run(_core.similar, model_of(vectors), texts, settings_for("similar", settings)))
+
+
+@takes_settings
+def analogy(vectors: Any, questions: Any, **settings: Any) -> Result:
+    """A row for each answer to each question, which is three words: a is to b as c is to what?"""
+    table = unordered_table(questions)
+    if len(table.names) != 3:
+        raise ValueError('each question must be three words, as in [("man", "king", "woman")]')
+    words = [text_of(plain(cell)) for row in table.rows(table.names, "questions") for cell in row]
+    return answers(run(_core.analogy, model_of(vectors), words, settings_for("analogy", settings)))
 
 
 @takes_settings
@@ -143,7 +153,7 @@ def curve(corpus: Any, **settings: Any) -> Result:
 def align(base: Any, other: Any, **settings: Any) -> Result:
     """Rotates `other` onto `base`, as the result's `vectors`. The rows are the words that moved most."""
     model, forms = run(_core.align, model_of(base), model_of(other), settings_for("align", settings))
-    return Result(forms, "moved", vectors=Vectors._of(model))
+    return Result(forms, "moved", vectors=Vectors._of(model), plots="cosine")
 
 
 def average(runs: Any) -> Vectors:
@@ -180,7 +190,7 @@ def predict(runs: Any, rated: Any, ratings: Any, new_items: Any = (), **settings
     require_same_order(ratings, rated, items)
     targets = targets_of(ratings, settings.pop("target", None), items, column)
     new = texts_of(new_items, column if column in getattr(declared_table(new_items), "names", ()) else None)
-    arguments = models_of(runs), items, targets, new
+    arguments = models_of(runs), _core.RatedItems(items, targets), new
     return Result(run(_core.predict, *arguments, settings_for("predict", settings)), "targets")
 
 
@@ -201,7 +211,7 @@ def axis(runs: Any, poles: Any, items: Any, **settings: Any) -> Result:
 @takes_settings
 def drift(periods: Mapping[Any, Any], words: Any = (), **settings: Any) -> Result:
     """The words that changed most between the periods, each of which maps to its runs."""
-    named = [(str(name), models_of(runs)) for name, runs in periods.items()]
+    named = [_core.PeriodRuns(str(name), models_of(runs)) for name, runs in periods.items()]
     return Result(run(_core.drift, named, texts_of(words), settings_for("drift", settings)), "words")
 
 

@@ -15,6 +15,7 @@ from . import _core, _gensim_scores
 from ._archive import Saved, read_archive
 from ._calls import ALL_WORDS, PathLike, run, warn
 from ._files import plain_path, reading
+from ._gensim_names import OF_VECTORS, without
 from ._tables import plain
 
 Key = Union[str, int]
@@ -61,6 +62,7 @@ def refuse_unless_default(remedy: str, **arguments: tuple[Any, Any]) -> None:
             raise NotImplementedError(f"shardvec cannot honour {name}={value!r}; {remedy}")
 
 
+@without(OF_VECTORS)
 class KeyedVectors(Saved):
     """`vectors` has a row for each of `index_to_key`. With subwords, an unknown word is composed from its n-grams."""
 
@@ -164,7 +166,7 @@ class KeyedVectors(Saved):
         return self.get_index(key, -1) >= 0
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        if self.ngrams is not None and isinstance(key, str) and key not in self.key_to_index:
+        if self.ngrams is not None and isinstance(key, str) and not self.has_index_for(key):
             vector = self.ngrams.compose(key)
             if not vector.size:
                 vector = self._no_vector(f"none of the n-grams of '{key}' was trained")
@@ -172,6 +174,25 @@ class KeyedVectors(Saved):
             vector = self.vectors[self.get_index(key)]
             vector.setflags(write=False)
         return unit(vector) if norm else vector
+
+    def word_vec(self, key: Key, norm: bool = False) -> Floats:
+        return self.get_vector(key, norm)
+
+    @property
+    def next_index(self) -> int:
+        return len(self.key_to_index)
+
+    def allocate_vecattrs(self, attrs: Iterable[str] | None = None, types: Iterable[Any] = ()) -> None:
+        for name, kind in zip(attrs, types) if attrs else [(name, each.dtype) for name, each in self.expandos.items()]:
+            earlier = self.expandos.get(name, np.zeros(0, kind))[: len(self)]
+            self.expandos[name] = np.pad(earlier, (0, len(self) - len(earlier)))
+
+    def sort_by_descending_frequency(self) -> None:
+        order = np.argsort(-self.expandos["count"], kind="stable") if len(self) else np.zeros(0, int)
+        self._assign([self.index_to_key[row] for row in order], self.vectors[order])
+        self.expandos = {name: each[order] for name, each in self.expandos.items()}
+        if vars(self).get("context") is not None:
+            vars(self)["context"] = vars(self)["context"][order]
 
     def get_vecattr(self, key: Key, attr: str) -> Any:
         return self.expandos[attr][self.get_index(key)]
@@ -230,6 +251,9 @@ class KeyedVectors(Saved):
 
     def unit_normalize_all(self) -> None:
         self.vectors, self.norms = self.get_normed_vectors(), None
+
+    def init_sims(self, replace: bool = False) -> None:
+        self.unit_normalize_all() if replace else self.fill_norms()
 
     def _divisors(self, start: int = 0, end: int | None = None) -> Any:
         norms = self.fill_norms()[start:end]
@@ -293,6 +317,20 @@ class KeyedVectors(Saved):
         start, end = (0, restrict_vocab) if restrict_vocab else (clip_start, clip_end)
         return self._best(self._cosines(mean, start, end), topn, keys, start)
 
+    def most_similar_each(
+        self, keys: Iterable[Any], topn: int = 10, restrict_vocab: int | None = None
+    ) -> list[list[tuple[Any, float]]]:
+        """`most_similar` for each word or vector, in one search, which is far faster than a loop."""
+        if not (terms := as_list(keys)):
+            return []
+        queries = np.vstack([self.get_vector(term) if is_key(term) else term for term in terms])
+        found = run(_core.nearest_rows, self.vectors[:restrict_vocab], queries, max(topn, 0) + 1)
+        own = [self.get_index(term, -1) if is_key(term) else -1 for term in terms]
+        return [
+            [(self.index_to_key[row], cosine) for row, cosine in near if row != left_out][:topn]
+            for left_out, near in zip(own, found)
+        ]
+
     def most_similar_cosmul(
         self, positive: Any = None, negative: Any = None, topn: int | None = 10, restrict_vocab: int | None = None
     ) -> Any:
@@ -351,6 +389,8 @@ class KeyedVectors(Saved):
         rows = np.flatnonzero(distances < distances[self.get_index(key2)])
         return [self.index_to_key[row] for row in rows if row != self.get_index(key1)]
 
+    words_closer_than = closer_than
+
     def rank(self, key1: Key, key2: Key) -> int:
         return len(self.closer_than(key1, key2)) + 1
 
@@ -394,7 +434,7 @@ class KeyedVectors(Saved):
         made.vectors = made.vectors.astype(datatype, copy=False)
         made._make_up_counts()
         if fvocab is not None:
-            with reading(fvocab, "rt", encoding="utf-8-sig") as lines:
+            with reading(fvocab, "rt", encoding="utf-8-sig", errors=unicode_errors) as lines:
                 for word, count in (line.rsplit(maxsplit=1) for line in lines if line.strip()):
                     if word in made.key_to_index:
                         made.set_vecattr(word, "count", int(count))

@@ -7,19 +7,22 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from . import _core
 from ._archive import Saved, read_archive
-from ._calls import PathLike, run, settings_for, warn
+from ._calls import PathLike, run, warn
+from ._gensim_names import OF_MODELS, without
+from ._settings import settings_for
 from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
 from .packing import Corpus, pack, pack_documents
 
+T = TypeVar("T")
 TrimRule = Callable[[str, int, int], Any]
 RULE_DISCARD, RULE_KEEP = 1, 2
 
@@ -33,8 +36,12 @@ class OnClassOnly(classmethod):  # type: ignore[type-arg]
         return super().__get__(instance, owner)
 
 
+@without(OF_MODELS)
 class Word2Vec(Saved):
     """Takes gensim 4's arguments. The corpus is read once, into a temporary pack, so it may be a generator."""
+
+    # The only values that the constructor takes.
+    max_vocab_size, hashfxn, null_word, sorted_vocab = None, staticmethod(hash), 0, 1
 
     def __init__(
         self,
@@ -85,7 +92,8 @@ class Word2Vec(Saved):
         self.seed, self.workers, self.compute_loss, self.comment = seed, workers, compute_loss, comment
         self.corpus_count = self.corpus_total_words = self.train_count = self._counted_tokens = 0
         self.total_train_time = self.running_training_loss = 0.0
-        self.wv = KeyedVectors(vector_size)
+        self.batch_words, self.layer1_size = batch_words, vector_size
+        self.wv = self._new_vectors()
         self._forget_outputs()
         if sentences is None and corpus_file is None:
             if trim_rule or callbacks:
@@ -101,6 +109,9 @@ class Word2Vec(Saved):
 
     def __str__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}>"
+
+    def _new_vectors(self) -> KeyedVectors:
+        return KeyedVectors(self.vector_size)
 
     def _forget_outputs(self) -> None:
         self.syn1neg: Floats = np.zeros((0, self.vector_size), np.float32)
@@ -123,6 +134,9 @@ class Word2Vec(Saved):
 
     @contextmanager
     def _packed(self, sentences: Any, corpus_file: PathLike | None) -> Iterator[Corpus]:
+        if isinstance(sentences, Corpus) and corpus_file is None:
+            yield sentences
+            return
         if (sentences is None) == (corpus_file is None) or isinstance(sentences, (str, os.PathLike)):
             raise TypeError("give either an iterable of token lists, or a path as corpus_file")
         with TemporaryDirectory() as folder:
@@ -175,7 +189,7 @@ class Word2Vec(Saved):
 
         kept = {word: count for word, count in ranked if keeps(word, count)}
         if not update:
-            self.wv = KeyedVectors(self.vector_size)
+            self.wv = self._new_vectors()
             self._forget_outputs()
         fresh = [word for word in kept if word not in self.wv.key_to_index]
         start = self._random_rows(len(self.wv), len(fresh))
@@ -243,37 +257,22 @@ class Word2Vec(Saved):
         for name, locks in vars(self.wv).items():
             if name.endswith("_lockf") and np.any(np.not_equal(locks, 1)):
                 raise NotImplementedError(f"shardvec cannot honour {name}, as it trains every word; set it to 1")
-
-        def tell(event: str) -> None:
-            for callback in callbacks:
-                getattr(callback, event)(self)
-
-        started, epochs, self.running_training_loss = time.monotonic(), self.epochs, 0.0
-        # Callbacks see the vectors of each epoch, so those are then trained one at a time.
-        stages = epochs if callbacks else 1
+        started, self.running_training_loss = time.monotonic(), 0.0
         earlier = json.loads(self.wv._report or "null") if self.train_count else None
-        rates: list[float] = []
-        tell("on_train_begin")
-        for stage in range(stages):
-            tell("on_epoch_begin")
-            # A callback may have changed either end.
-            line = np.linspace(max(self.alpha, self.min_alpha), self.min_alpha, stages + 1)
-            rates += line[stage : stage + 2].tolist()
-            schedule = {"epochs": epochs // stages, "alpha": rates[-2], "min_alpha": rates[-1]}
-            seed = self.seed + (self.train_count << 40) + (stage << 32)
-            report = self._train_stage(corpus, {**schedule, "seed": seed}, not callbacks and self._is_untouched())
-            if self.compute_loss and report["loss"]:
-                self.running_training_loss += report["predictions"] * sum(report["loss"]) / len(report["loss"])
-            tell("on_epoch_end")
-        # The report is of the last stage, and `methods` takes it for the whole training.
-        report["settings"].update(epochs=epochs, alpha=rates[0], min_alpha=rates[-1], seed=self.seed)
+        rates = self._train_by_epochs(corpus, callbacks) if callbacks else self._train_at_once(corpus)
+        report = json.loads(self.wv._report)
+        report["settings"].update(alpha=rates[0], min_alpha=rates[-1], seed=self.seed)
         report["settings"]["continue_from"] = "an earlier training" if self.train_count else ""
         report["inputs"] = [{"file": "", "record": earlier}] if earlier else []
-        report["epochs_trained"] = epochs
+        report["epochs_trained"] = report["settings"]["epochs"]
         self.wv._report = json.dumps(report)
         self.train_count += 1
         self.total_train_time += time.monotonic() - started
-        tell("on_train_end")
+        self._tell(callbacks, "on_train_end")
+
+    def _tell(self, callbacks: Sequence[Any], event: str) -> None:
+        for callback in callbacks:
+            getattr(callback, event)(self)
 
     def _sample(self) -> float:
         """gensim takes a sample of 1 or more for a count."""
@@ -308,31 +307,91 @@ class Word2Vec(Saved):
         order = np.argsort(-counts, kind="stable")
         return order, [(self.wv.index_to_key[row], int(counts[row])) for row in order]
 
-    def _train_stage(self, corpus: Corpus, schedule: dict[str, Any], is_fresh: bool) -> Any:
+    def _rates(self, steps: int) -> list[float]:
+        rates: list[float] = np.linspace(max(self.alpha, self.min_alpha), self.min_alpha, steps + 1).tolist()
+        return rates
+
+    def _start(self, call: Callable[..., T], corpus: Corpus) -> tuple[T, Any]:
+        """Also returns where each of our rows is among the library's."""
         order, words = self._ranked()
         # Words that were added to the vectors directly have no context vector yet.
         self.syn1neg = np.pad(self.syn1neg, ((0, len(words) - len(self.syn1neg)), (0, 0)))
-        self.wv._report = ""
+        self.wv._report, is_fresh = "", self._is_untouched()
         start = None if is_fresh else self.wv._model(self.syn1neg, self.syn1 if len(self.syn1) == len(words) else None)
         if is_fresh:
             self._forget_outputs()
             self.wv.vectors = self.syn1neg
-        settings = settings_for("train", {**self._settings(), **schedule})
-        shares = self._kept_shares()[order].tolist()
+        alpha, min_alpha = self._rates(1)
+        schedule = {"epochs": self.epochs, "alpha": alpha, "min_alpha": min_alpha}
+        settings = settings_for("train", {**self._settings(), **schedule, "seed": self.seed + (self.train_count << 40)})
         try:
-            model = run(_core.train, os.fsencode(corpus), settings, self.negative > 0, words, shares, start)
+            made = run(call, corpus, settings, self.negative > 0, words, self._kept_shares()[order].tolist(), start)
         except BaseException:
             if is_fresh:
                 self.wv.vectors = self._random_rows(0, len(words))
             raise
-        back: Any = slice(None) if (np.diff(order) > 0).all() else np.argsort(order)
-        self.wv.vectors, self.wv.norms = model.matrix()[back], None
-        self.wv.ngrams, self.wv._report = model.ngrams(), model.report()
+        return made, slice(None) if (np.diff(order) > 0).all() else np.argsort(order)
+
+    def _take_weights(self, vectors: Floats, context: Floats, tree: Floats, places: Any) -> None:
+        self.wv.norms = None
+        if len(vectors):
+            self.wv.vectors = vectors[places]
         if self.negative > 0:
-            self.syn1neg = model.context()[back]
+            self.syn1neg = context[places]
         if self.hs:
-            self.syn1 = model.tree()
-        return json.loads(model.report())
+            self.syn1 = tree
+
+    def _take_model(self, model: _core.Model, places: Any) -> None:
+        vars(self.wv).pop("_compose", None)
+        self._take_weights(model.matrix(), model.context(), model.tree(), places)
+        self.wv.ngrams, self.wv._report = model.ngrams(), model.report()
+
+    def _train_at_once(self, corpus: Corpus) -> list[float]:
+        self._take_model(*self._start(_core.train, corpus))
+        if self.compute_loss and (report := json.loads(self.wv._report))["loss"]:
+            self.running_training_loss = report["predictions"] * sum(report["loss"]) / len(report["loss"])
+        return self._rates(1)
+
+    def _train_by_epochs(self, corpus: Corpus, callbacks: Sequence[Any]) -> list[float]:
+        """Our arrays are meanwhile the library's own weights, unless an update has left their rows in another order."""
+        self._tell(callbacks, "on_train_begin")
+        trainer, places = self._start(_core.start_epochs, corpus)
+        epochs, weights, rates = self.epochs, trainer.weights(), []
+
+        def show() -> None:
+            self._take_weights(*weights, places)
+            if not len(weights[0]):
+                self.wv._compose_when_read(lambda: run(trainer.finished), places)  # type: ignore[attr-defined]
+
+        def take_back() -> None:
+            for live, ours, rows in zip(
+                weights, (vars(self.wv).get("vectors"), self.syn1neg, self.syn1), (places, places, ...)
+            ):
+                if len(live) and not np.may_share_memory(live, ours):
+                    live[rows] = ours
+
+        try:
+            show()
+            for epoch in range(epochs):
+                self._tell(callbacks, "on_epoch_begin")
+                take_back()
+                # A callback may have changed either end.
+                rates += self._rates(epochs)[epoch : epoch + 2]
+                loss = run(trainer.train_epoch, *rates[-2:])
+                self.running_training_loss += loss if self.compute_loss else 0
+                show()
+                self._tell(callbacks, "on_epoch_end")
+            take_back()
+        except BaseException:
+            # Raising is how a callback stops early, and the model stays as it is then.
+            with suppress(ValueError):
+                self._take_model(run(trainer.finished), places)
+            raise
+        self._take_model(run(trainer.finished), places)
+        return rates
+
+    def init_sims(self, replace: bool = False) -> None:
+        self.wv.init_sims(replace)
 
     def get_latest_training_loss(self) -> float:
         """Summed over the epochs so far of the last training with compute_loss."""
@@ -361,8 +420,9 @@ class Word2Vec(Saved):
         if "wv" not in state or ("bucket" in state) != hasattr(cls(), "bucket"):
             raise AttributeError(f"{fname}: it holds a {kind}; read it with {kind}.load")
         model = cls()
-        model.wv.__setstate__(state.pop("wv"))
         vars(model).update(state)
+        model.wv = model._new_vectors()
+        model.wv.__setstate__(state["wv"])
         return model
 
     def to_gensim(self) -> Any:

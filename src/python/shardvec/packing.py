@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _core
-from ._calls import Job, PathLike, run, run_unwatched, settings_for, takes_settings, warn
-from ._tables import ROWS, paths_in, plain, table_files, table_of, text_of, values
+from ._calls import Job, PathLike, run, run_unwatched, warn
+from ._settings import settings_for, takes_settings
+from ._tables import ROWS, paths_in, plain, table_files, table_of, text_of, texts_of, values
+from .results import Result
 
 PRINTED_LIST = re.compile(r"""\[(['"].*['"])?\]""", re.DOTALL)
 TOKENIZER_SETTINGS = "tokenizer tokenizer_rules keep_case numbers urls language abbreviations"
@@ -33,6 +36,29 @@ class Corpus:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+    @classmethod
+    def open(cls, path: PathLike) -> Corpus:
+        """A pack that was made earlier."""
+        _core.SentenceReader(path)
+        found = describe(path)
+        totals = (found[name] for name in ("documents", "sentences", "tokens", "vocabulary"))
+        return cls(Path(path).absolute(), *totals, notes=[])  # type: ignore[misc]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        """Its sentences, as lists of tokens, as often as it is asked."""
+        return chain.from_iterable(iter(_core.SentenceReader(self).next, []))
+
+    @takes_settings
+    def phrases(self, output: PathLike, **settings: Any) -> Corpus:
+        """A new pack, in which collocations such as new_york are single tokens."""
+        return finished(output, run(_core.join_phrases, self, output, settings_for("phrases", settings)))
+
+    @takes_settings
+    def check(self, words: Any, **settings: Any) -> Result:
+        """A row for each word, with its spelling and count here, and whether it is ok, rare or missing."""
+        forms = run(_core.check_words, self, texts_of(words), settings_for("check", settings))
+        return Result(forms, "words", plots="count")
 
     def counts(self, min_count: int = 1) -> dict[str, int]:
         """Most frequent first."""
@@ -98,15 +124,14 @@ def pack_documents(
             summary = job.finish(job.start(packer.finish))
         finally:
             job.start(packer.close)
-    if missing:
-        summary[-1].append(f"missing documents skipped: {missing}")
-    return finished(output, summary)
+    return finished(output, summary, *[f"missing documents skipped: {missing}"] * (missing > 0))
 
 
-def finished(output: PathLike, summary: tuple[int, int, int, int, list[str]]) -> Corpus:
-    for note in summary[-1]:
+def finished(output: PathLike, summary: _core.Summary, *more_notes: str) -> Corpus:
+    documents, sentences, tokens, vocabulary, notes = summary.parts()
+    for note in (notes := [*notes, *more_notes]):
         warn(note)
-    return Corpus(Path(output).absolute(), *summary)
+    return Corpus(Path(output).absolute(), documents, sentences, tokens, vocabulary, notes)
 
 
 @takes_settings
@@ -123,6 +148,26 @@ def pack(source: Any, output: PathLike, **settings: Any) -> Corpus:
     if any(os.path.exists(output) and path.samefile(output) for path in tables):
         raise ValueError(f"{os.fspath(output)}: it is an input too; name another output")
     return pack_documents(documents_in(source, settings.pop("text_field", None)), output, settings)
+
+
+@takes_settings
+def preview(source: Any, sentences: int = 20, **settings: Any) -> list[list[str]]:
+    """The first sentences as `pack` would tokenize them. It reads only the start of the source."""
+    if (paths := paths_in(source)) and not table_files(source):
+        lines = run(_core.preview, [*map(os.fsencode, paths)], sentences, settings_for("preview", settings))
+        return [line.split(" ") for line in lines]
+    documents = documents_in(source, settings.pop("text_field", None))
+    with TemporaryDirectory() as folder:
+        return list(
+            islice(pack_documents(islice(documents, 50 * sentences), Path(folder, "start.svp"), settings), sentences)
+        )
+
+
+@takes_settings
+def merge(parts: Iterable[PathLike], output: PathLike, **settings: Any) -> Corpus:
+    """Joins packs, as if their sources had been packed together."""
+    paths = [os.fsencode(part) for part in ([parts] if isinstance(parts, (str, os.PathLike)) else parts)]
+    return finished(output, run(_core.merge, paths, output, settings_for("merge", settings)))
 
 
 def describe(path: PathLike, verify: bool = False) -> dict[str, Any]:

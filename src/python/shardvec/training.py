@@ -12,10 +12,14 @@ from typing import Any
 
 from . import _core
 from ._archive import is_archive
-from ._calls import ALL_WORDS, PathLike, is_path, run, settings_for, takes_settings
-from ._tables import table_files
-from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
+from ._calls import ALL_WORDS, PathLike, is_path, run
+from ._settings import names_files, settings_for, takes_settings
+from ._tables import table_files, texts_of
+from .keyed_vectors import Floats, Key, KeyedVectors, refuse_unless_default
 from .packing import pack
+
+# Given to `train` again, these would replace the files of the run that they came from.
+FILE_SETTINGS = "output format report save_counts save_context save_members save_classes checkpoint time_limit"
 
 
 class Vectors(KeyedVectors):
@@ -72,10 +76,15 @@ class Vectors(KeyedVectors):
 
     @property
     def report(self) -> Any:
-        """Of the training that made these vectors; for an average, of that step. None if nothing is known."""
+        """Of the training that made these vectors; for an average, of that step. None if nothing is known.
+
+        `train(corpus, **report["settings"])` repeats the run. Where it wrote is under "files".
+        """
         record = json.loads(self._report or "null")
         while record and record.get("keeps_run"):
             record = record["inputs"][-1]["record"]
+        if settings := record and record.get("settings"):
+            record["files"] = {name: settings.pop(name) for name in FILE_SETTINGS.split() if name in settings}
         return record
 
     def save(self, fname: PathLike, format: str = "") -> None:  # type: ignore[override]
@@ -88,6 +97,12 @@ class Vectors(KeyedVectors):
         """From what `save` wrote."""
         refuse_unless_default("a .svv is mapped anyway", mmap=(mmap, None))
         return load(fname)
+
+    def get_index(self, key: Key, default: int | None = None) -> int:
+        """As in the commands, "New York" finds new_york if there is no such word."""
+        if isinstance(key, str) and key not in self.key_to_index:
+            key = next(filter(self.key_to_index.__contains__, _core.spellings_of(key)), key)
+        return super().get_index(key, default)
 
     def __contains__(self, key: Any) -> bool:
         composes = self.ngrams is not None and isinstance(key, str) and self.ngrams.compose(key).size > 0
@@ -103,7 +118,7 @@ def readable(corpus: Any, settings: dict[str, Any], call: str = "train") -> Iter
     if is_path(corpus) and not table_files(corpus):
         yield os.fsencode(corpus)
         return
-    settings_for(call, settings)
+    settings_for(call, dict.fromkeys(settings))
     shared = {"threads": settings.get("threads")}
     own = {name for name, *_ in _core.settings_of("pack")} - {"min_count", "threads"}
     with TemporaryDirectory(dir=settings.get("temp_dir")) as folder:
@@ -117,14 +132,24 @@ def train(corpus: Any, *, keep_context: bool = False, **settings: Any) -> Vector
 
     Ctrl-C saves any checkpoint first, and the same call resumes it. A `time_limit` ends with TimeoutError.
     """
+    kept = settings.get("keep_words")
+    if is_listed := kept is not None and not names_files("keep_words", kept):
+        settings["keep_words"] = texts_of(kept)
     with readable(corpus, settings) as path:
-        return Vectors._of(run(_core.train, path, settings_for("train", settings), keep_context, [], [], None))
+        vectors = Vectors._of(run(_core.train, path, settings_for("train", settings), keep_context, [], [], None))
+    if is_listed:
+        # The library knows them only by a temporary file.
+        record = json.loads(vectors._report)
+        record["settings"]["keep_words"] = settings["keep_words"]
+        vectors._report = json.dumps(record)
+    return vectors
 
 
+@takes_settings
 def estimate(corpus: Any, **settings: Any) -> Any:
     """The memory, disk and time that `train` would take, from a trial of two seconds."""
-    with readable(corpus, settings) as path:
-        return json.loads(run(_core.estimate, path, settings_for("train", settings)))
+    with readable(corpus, settings, "estimate") as path:
+        return json.loads(run(_core.estimate, path, settings_for("estimate", settings)))
 
 
 def load(path: PathLike, limit: int | None = None) -> Vectors:

@@ -1,0 +1,122 @@
+"""What every analysis returns, and its frames and figures. pandas and Matplotlib are imported only when asked for."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._settings import without_temporary_folders
+
+# Okabe and Ito's, as on the pages.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555")
+MOST_ROWS_PLOTTED = 60
+
+
+class Result(list[dict[str, Any]]):
+    """A list of rows. `data` is all that the command's --json prints, and `text` and `html` are its other forms."""
+
+    data: dict[str, Any]
+    text: str
+    html: str
+    vectors: Any
+
+    def __init__(self, forms: _core.Forms, *keys: str, vectors: Any = None, plots: str = "") -> None:
+        """`keys` are those of the rows in `data`. Without a chart of its own, it `plots` that column."""
+        self.text, self.html, data, tables = map(
+            without_temporary_folders, (forms.text, forms.html, forms.json, forms.tables)
+        )
+        self.data, self.vectors = json.loads(data), vectors
+        self._tables, self._charts, self._plots = json.loads(tables), json.loads(forms.charts), plots
+        super().__init__(row for key in keys for row in self.data.get(key, ()))
+
+    def __str__(self) -> str:
+        return self.text or super().__str__()
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `to_pandas` takes."""
+        return list(self._tables)
+
+    @property
+    def charts(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._charts)
+
+    def to_pandas(self, table: str = "main") -> Any:
+        """A flat DataFrame. "main" is the table that --csv prints, and "items" has a row for each item."""
+        import pandas
+
+        found = named(self._tables, table, "table")
+        frame = pandas.DataFrame(found["rows"], columns=found["columns"])
+        return frame.astype(dict.fromkeys(frame.columns[frame.isna().all() & (len(frame) > 0)], float))
+
+    def plot(self, chart: str | None = None, ax: Any = None) -> Any:
+        """Draws its first chart, or the one named, on `ax` or in a new figure. Returns Matplotlib's axes."""
+        charts = self._charts or {self._plots: chart_of_rows(self._tables["main"], self._plots)}
+        return draw(named(charts, chart or next(iter(charts)), "chart"), ax)
+
+
+def named(choices: dict[str, Any], name: str, kind: str) -> Any:
+    if name not in choices:
+        raise ValueError(f"this result has no {kind} named {name!r}; choose among {list(choices)}")
+    return choices[name]
+
+
+def chart_of_rows(table: dict[str, Any], column: str) -> dict[str, Any]:
+    """A dot for each row, with its interval, and named by the columns before it."""
+    columns = table["columns"]
+    if column not in columns or not table["rows"]:
+        raise ValueError("this result has nothing to plot; see to_pandas()")
+    rows = [dict(zip(columns, row)) for row in table["rows"][:MOST_ROWS_PLOTTED]]
+    keys = [key for key in columns[: columns.index(column)] if key not in ("rank", "token", "state")]
+    names = [", ".join(row[key] if isinstance(row[key], str) else f"{key} {row[key]}" for key in keys) for row in rows]
+    if more := len(table["rows"]) - len(rows):
+        names.append(f"({more} more)")
+    return {
+        "x": {"title": column, "categories": []},
+        "y": {"title": "", "categories": names},
+        "height": 70 + 20 * len(names),
+        "dots": [[row[column], at, 3.5, 0] for at, row in enumerate(rows)],
+        "lines": [[[[row.get("low"), at], [row.get("high"), at]], 2, 0] for at, row in enumerate(rows)],
+    }
+
+
+def draw(chart: dict[str, Any], ax: Any) -> Any:
+    from matplotlib import collections, lines, pyplot
+
+    def literal(text: str) -> str:
+        return text.replace("$", r"\$")
+
+    def colour(series: float) -> str:
+        return COLOURS[int(series) % len(COLOURS)]
+
+    if ax is None:
+        _, ax = pyplot.subplots(figsize=(6, max(chart["height"] / 110, 1.5)), constrained_layout=True)
+    if chart["lines"]:
+        points, widths, series = zip(*chart["lines"])
+        paths = [np.array(each, float).reshape(-1, 2) for each in points]
+        paths = [path[np.isfinite(path).all(axis=1)] for path in paths]
+        ax.add_collection(collections.LineCollection(paths, linewidths=widths, colors=[*map(colour, series)]))
+    x, y, radius, series = np.array(chart["dots"], float).reshape(-1, 4).T
+    ax.scatter(x, y, s=(1.5 * radius) ** 2, c=[*map(colour, series)], linewidths=0, zorder=3)
+    for x, y, text in chart.get("labels", ()):
+        if x is not None and y is not None:
+            ax.annotate(literal(text), (x, y), xytext=(4, 2), textcoords="offset points", fontsize="small")
+    ax.autoscale_view()
+    for axis, given in ((ax.xaxis, chart["x"]), (ax.yaxis, chart["y"])):
+        axis.set_label_text(literal(given["title"]))
+        if categories := given["categories"]:
+            axis.set_ticks(range(len(categories)), [*map(literal, categories)])
+    if categories := chart["y"]["categories"]:
+        ax.set_ylim(len(categories) - 0.5, -0.5)
+    if legend := chart.get("legend"):
+        keys = [lines.Line2D([], [], color=colour(at), marker="o", linestyle="") for at in range(len(legend))]
+        ax.legend(keys, [*map(literal, legend)], frameon=False)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
