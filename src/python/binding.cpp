@@ -209,6 +209,7 @@ void bind_analyses(py::module_& module) {
       .def_readonly("charts", &Forms::charts);
   py::class_<NamedItems>(module, "NamedItems").def(py::init<std::string, Texts>());
   py::class_<PeriodRuns>(module, "PeriodRuns").def(py::init<std::string, Runs>());
+  py::class_<Trials>(module, "Trials").def(py::init<std::vector<NamedItems>, Texts, Texts>());
   py::class_<RatedItems>(module, "RatedItems").def(py::init<Texts, decltype(RatedItems::targets)>());
   define_long(module, "score", forms_from(score));
   define_long(module, "align",
@@ -231,6 +232,9 @@ void bind_analyses(py::module_& module) {
                 return std::pair(found.forms, rows);
               });
   define_long(module, "predict", forms_from(predict));
+  define_long(module, "predict_choices", forms_from(predict_choices));
+  define_long(module, "compare_on_ratings", forms_from(compare_on_ratings));
+  define_long(module, "compare_on_choices", forms_from(compare_on_choices));
   define_long(module, "associate", forms_from(associate));
   define_long(module, "axis", forms_from(axis));
   define_long(module, "drift", forms_from(drift));

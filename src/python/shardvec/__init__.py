@@ -14,7 +14,6 @@ from .analyses import (
     drift,
     embed,
     methods,
-    predict,
     score,
     similar,
     stability,
@@ -23,6 +22,7 @@ from .fasttext import FastText, load_facebook_model, load_facebook_vectors
 from .keyed_vectors import KeyedVectors
 from .models import Word2Vec
 from .packing import Corpus, describe, merge, pack, preview
+from .predictions import predict, predict_choices
 from .results import Result
 from .sweeps import Sweep, read_sweep, submit, sweep
 from .training import Vectors, estimate, load, train
@@ -56,6 +56,7 @@ __all__ = [
     "methods",
     "pack",
     "predict",
+    "predict_choices",
     "preview",
     "read_sweep",
     "score",

@@ -83,6 +83,9 @@ class NamedItems:
 class PeriodRuns:
     def __init__(self, name: str, runs: list[Model], /) -> None: ...
 
+class Trials:
+    def __init__(self, options: list[NamedItems], chosen: list[str], subjects: list[str], /) -> None: ...
+
 class RatedItems:
     def __init__(self, items: list[str], targets: list[tuple[str, list[float]]], /) -> None: ...
 
@@ -118,6 +121,9 @@ curve: Callable[..., Forms]
 read_runs: Callable[..., list[Model]]
 embed: Callable[..., tuple[Forms, list[list[float]]]]
 predict: Callable[..., Forms]
+predict_choices: Callable[..., Forms]
+compare_on_ratings: Callable[..., Forms]
+compare_on_choices: Callable[..., Forms]
 associate: Callable[..., Forms]
 axis: Callable[..., Forms]
 drift: Callable[..., Forms]

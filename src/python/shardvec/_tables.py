@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
+from datetime import date
 from glob import glob
 from itertools import chain, repeat
 from numbers import Number, Real
@@ -61,6 +62,22 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, Real) and not isinstance(cell, bool) and float(cell).is_integer():
         return str(int(cell))
     raise TypeError(f"{cell!r:.60} is not text; give a column of strings")
+
+
+def field_text(cell: Any) -> str:
+    """Any cell, as a file of records would spell it. A date is ISO 8601, and a missing cell is empty."""
+    if type(cell) is str:
+        return cell
+    if isinstance(cell := plain(cell), (bool, np.bool_)):
+        return "true" if cell else "false"
+    if isinstance(cell, date):
+        return cell.isoformat().removesuffix("T00:00:00")
+    if isinstance(cell, np.datetime64):
+        return str(np.datetime_as_string(cell, "auto"))
+    if isinstance(cell, (Mapping, *ROWS)):
+        raise TypeError(f"{cell!r:.60} is several values, where a cell must be one; join them, or choose one")
+    is_whole = isinstance(cell, (float, np.floating)) and float(cell).is_integer()
+    return "" if cell is None else str(int(cell) if is_whole else cell)
 
 
 def values(column: Any) -> Iterator[Any]:

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 from collections.abc import Mapping
-from contextlib import suppress
-from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +15,7 @@ from ._archive import is_archive
 from ._calls import ALL_WORDS, is_path, run
 from ._settings import settings_for, takes_settings
 from ._tables import (
-    Table,
     declared_table,
-    items_in,
     labelled_columns,
     plain,
     table_files,
@@ -58,6 +53,10 @@ def models_of(runs: Any) -> list[_core.Model]:
     return models
 
 
+def named_runs(runs: Mapping[Any, Any]) -> list[_core.PeriodRuns]:
+    return [_core.PeriodRuns(str(name), models_of(each)) for name, each in runs.items()]
+
+
 def sets_of(sets: Any, name: str) -> list[_core.NamedItems]:
     if isinstance(sets, Mapping):
         named = sets.items()
@@ -67,32 +66,6 @@ def sets_of(sets: Any, name: str) -> list[_core.NamedItems]:
         named = {f"{name} {at}": each for at, each in enumerate(values(sets), 1)}.items()
     # A table pads its shorter columns.
     return [_core.NamedItems(str(label), [text for text in texts_of(items) if text]) for label, items in named]
-
-
-def rating_of(cell: Any, name: str) -> float:
-    with suppress(ValueError, TypeError):
-        if cell is None or isinstance(cell, (Number, np.bool_, str)):
-            return math.nan if cell in (None, "") else float(cell)  # type: ignore[arg-type]
-    raise ValueError(f"the ratings' column '{name}' holds {cell!r:.60}; give numbers, or name the columns in target")
-
-
-def require_same_order(ratings: Table, rated: Table, items: list[str]) -> None:
-    """Ratings go with items by position, where pandas would go by the index."""
-    if ratings.index is None or len(labels := [*map(plain, ratings.index)]) != len(items):
-        return
-    expected = items if rated.index is None else [*map(plain, rated.index)]
-    if labels not in (items, expected) and not {*labels}.isdisjoint(items + expected):
-        raise ValueError("the ratings' index is not in the items' order; reindex them, or pass arrays")
-
-
-def targets_of(ratings: Table, target: Any, items: list[str], column: Any) -> list[tuple[str, list[float]]]:
-    names = ratings.names if target is None else [target] if isinstance(target, (str, int)) else list(target)
-    targets = []
-    for key, cells in ratings.columns(names, "target").items():
-        name = "rating" if key is None else f"rating {key}" if isinstance(key, int) else str(key)
-        if (column is None or key != column) and [cell or "" for cell in cells] != items:
-            targets.append((name, [rating_of(cell, name) for cell in cells]))
-    return targets
 
 
 def pairs_of(poles: Any, name: str = "poles") -> list[tuple[str, str]]:
@@ -118,6 +91,7 @@ def cosine(vectors: Any, pairs: Any) -> Result:
 
 def answers(forms: _core.Forms) -> Result:
     result = Result(forms, plots="cosine")
+    result.clear()
     for answer in result.data["results"]:
         asked = {key: word for key, word in answer.items() if key != "neighbours"}
         for near in answer["neighbours"]:
@@ -179,22 +153,6 @@ def embed(vectors: Any, items: Any, **settings: Any) -> Result:
 
 
 @takes_settings
-def predict(runs: Any, rated: Any, ratings: Any, new_items: Any = (), **settings: Any) -> Result:
-    """Cross-validated ridge regression, with a row for each target.
-
-    `ratings` has a number or NaN for each of the `rated` items: one column of them, or a table. Of tables, `column`
-    names the items and `target` the ratings.
-    """
-    rated, ratings, column = table_of(rated), table_of(ratings), settings.pop("column", None)
-    items = items_in(rated, column)
-    require_same_order(ratings, rated, items)
-    targets = targets_of(ratings, settings.pop("target", None), items, column)
-    new = texts_of(new_items, column if column in getattr(declared_table(new_items), "names", ()) else None)
-    arguments = models_of(runs), _core.RatedItems(items, targets), new
-    return Result(run(_core.predict, *arguments, settings_for("predict", settings)), "targets")
-
-
-@takes_settings
 def associate(runs: Any, targets: Any, attributes: Any, **settings: Any) -> Result:
     """WEAT, for one or two lists of targets and two of attributes, by name or not. `data` has `effect_size` and `p`."""
     sets = sets_of(targets, "targets"), sets_of(attributes, "attributes")
@@ -211,8 +169,7 @@ def axis(runs: Any, poles: Any, items: Any, **settings: Any) -> Result:
 @takes_settings
 def drift(periods: Mapping[Any, Any], words: Any = (), **settings: Any) -> Result:
     """The words that changed most between the periods, each of which maps to its runs."""
-    named = [_core.PeriodRuns(str(name), models_of(runs)) for name, runs in periods.items()]
-    return Result(run(_core.drift, named, texts_of(words), settings_for("drift", settings)), "words")
+    return Result(run(_core.drift, named_runs(periods), texts_of(words), settings_for("drift", settings)), "words")
 
 
 def methods(*steps: Any) -> tuple[str, str]:

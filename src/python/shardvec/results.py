@@ -24,13 +24,15 @@ class Result(list[dict[str, Any]]):
     vectors: Any
 
     def __init__(self, forms: _core.Forms, *keys: str, vectors: Any = None, plots: str = "") -> None:
-        """`keys` are those of the rows in `data`. Without a chart of its own, it `plots` that column."""
+        """The rows are under `keys` in `data`, or else the main table's. Without a chart, it `plots` that column."""
         self.text, self.html, data, tables = map(
             without_temporary_folders, (forms.text, forms.html, forms.json, forms.tables)
         )
         self.data, self.vectors = json.loads(data), vectors
         self._tables, self._charts, self._plots = json.loads(tables), json.loads(forms.charts), plots
         super().__init__(row for key in keys for row in self.data.get(key, ()))
+        if not keys:
+            self += (dict(zip(self._tables["main"]["columns"], row)) for row in self._tables["main"]["rows"])
 
     def __str__(self) -> str:
         return self.text or super().__str__()

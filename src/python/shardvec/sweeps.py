@@ -26,9 +26,9 @@ class Sweep(Result):
         self.job = self.data.get("job")
         columns, rows = self._tables["main"]["columns"], self._tables["main"]["rows"]
         # The table spells the settings as text.
-        for row, each in zip(rows, self.data["runs"]):
+        for row, listed, each in zip(rows, self, self.data["runs"]):
             row[:] = [each["settings"].get(name, None if cell == "" else cell) for name, cell in zip(columns, row)]
-            self.append(dict(zip(columns, row)))
+            listed.update(zip(columns, row))
         self._plots = columns[columns.index("state") + 1]
 
     def runs(self, **settings: Any) -> list[Path]:
