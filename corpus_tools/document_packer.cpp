@@ -21,8 +21,12 @@ struct PushedDocuments {
   std::string bytes = {};
   std::vector<size_t> bounds = {0};  // of each text or token
   std::vector<size_t> sizes = {};    // of each document, in texts or tokens
+  RecordLog log = {};
+  size_t field_bytes = 0;
 
-  bool is_full() const { return bytes.size() + (bounds.size() + sizes.size()) * sizeof(size_t) >= kPushedChunkBytes; }
+  bool is_full() const {
+    return bytes.size() + field_bytes + (bounds.size() + sizes.size()) * sizeof(size_t) >= kPushedChunkBytes;
+  }
   std::string_view item(size_t at) const { return {bytes.data() + bounds[at], bounds[at + 1] - bounds[at]}; }
 
   // The chunk's own text is an empty line for each document, so that a place in a note is a document's number.
@@ -56,6 +60,10 @@ std::vector<std::string_view> usable_tokens(const PushedDocuments& pushed, Notes
   return tokens;
 }
 
+std::span<const std::string> row_of(DocumentPacker::FieldRows fields, size_t document) {
+  return fields.empty() ? std::span<const std::string>() : fields[document];
+}
+
 }  // namespace
 
 class DocumentPacker::State {
@@ -66,7 +74,15 @@ class DocumentPacker::State {
     for (unsigned number = 0; number < run_.resources.threads; ++number) lanes_.emplace_back(*this, number);
   }
 
-  void add(std::span<const std::string> items, bool are_tokens) {
+  void check_fields(FieldRows fields, size_t documents) const {
+    const size_t kept = logs_.fields().size();
+    const auto fits = [&](const std::vector<std::string>& row) { return row.size() == kept; };
+    if ((fields.empty() && kept == 0) || (fields.size() == documents && std::ranges::all_of(fields, fits))) return;
+    fail<UsageError>("each document needs a value for each of the {} names in ⟦keep-field⟧; a missing one is empty",
+                     kept);
+  }
+
+  void add(std::span<const std::string> items, bool are_tokens, std::span<const std::string> values) {
     if (pending_.empty() || pending_.back().is_full() || pending_.back().are_tokens != are_tokens) {
       if (pending_.size() == kPushedChunksPerThread * lanes_.size()) count_pending();
       pending_.push_back({.are_tokens = are_tokens, .first_number = documents_ + 1});
@@ -82,6 +98,9 @@ class DocumentPacker::State {
       pushed.bounds.push_back(pushed.bytes.size());
     }
     pushed.sizes.push_back(items.size());
+    for (const std::string& value : values) pushed.field_bytes += value.size() + 1;
+    pushed.log.keep(values);
+    pushed.log.end(true);
     ++documents_;
     has_text_ |= !are_tokens;
   }
@@ -93,7 +112,7 @@ class DocumentPacker::State {
     // Queries are spelt by the pack's tokenizer, which must not change what no tokenizer made.
     if (!has_text_) run_.settings.tokenizer = {.kind = TokenizerKind::whitespace};
     const Origin origin = Origin::of(std::array{std::string(kPushedName)}, run_.settings.read, run_.account);
-    write_counted(std::move(counter_), origin, run_);
+    write_counted(std::move(counter_), logs_, origin, run_);
     return run_.finish();
   }
 
@@ -129,6 +148,7 @@ class DocumentPacker::State {
         lane.tokenizer.tokenize(lane.chunk);
       }
       counter_->close_chunk(number);
+      logs_.add(lane.chunk.index, kPushedName, pushed.log);
     });
     pending_.clear();
     if (run_.progress) run_.progress({"reading", "bytes", run_.account.text_bytes});
@@ -136,6 +156,7 @@ class DocumentPacker::State {
 
   PackRun run_;
   std::unique_ptr<WordCounter> counter_ = std::make_unique<WordCounter>(run_.resources);
+  RecordLogs logs_{run_};
   std::deque<Lane> lanes_;
   std::vector<PushedDocuments> pending_;
   uint64_t documents_ = 0;
@@ -153,15 +174,17 @@ std::unique_ptr<DocumentPacker::State> DocumentPacker::take_state() {
   return std::move(state_);
 }
 
-void DocumentPacker::add_texts(std::span<const std::string> texts) {
+void DocumentPacker::add_texts(std::span<const std::string> texts, FieldRows fields) {
   std::unique_ptr<State> state = take_state();
-  for (const std::string& text : texts) state->add({&text, 1}, false);
+  state->check_fields(fields, texts.size());
+  for (size_t at = 0; at < texts.size(); ++at) state->add(texts.subspan(at, 1), false, row_of(fields, at));
   state_ = std::move(state);
 }
 
-void DocumentPacker::add_sentences(std::span<const std::vector<std::string>> sentences) {
+void DocumentPacker::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
   std::unique_ptr<State> state = take_state();
-  for (const std::vector<std::string>& tokens : sentences) state->add(tokens, true);
+  state->check_fields(fields, sentences.size());
+  for (size_t at = 0; at < sentences.size(); ++at) state->add(sentences[at], true, row_of(fields, at));
   state_ = std::move(state);
 }
 

@@ -22,6 +22,9 @@ struct ReadSettings {
   SHARDVEC_SETTING(std::vector<std::string>, filters, {},
                    "Keep only such records; != leaves them out, and <, <=, > and >= compare numbers and ISO dates",
                    named("where").takes("FIELD=VALUE"));
+  SHARDVEC_SETTING(std::vector<std::string>, kept_fields, {}, "Keep this field of each document in the pack",
+                   named("keep-field").takes("NAME"));
+  SHARDVEC_SETTING(bool, keep_file, false, "Keep the name of each document's file, as the field `file`");
   SHARDVEC_SETTING(bool, join_lines, false, "Join hard-wrapped lines; a blank line ends a paragraph");
   SHARDVEC_SETTING(bool, strip_markup, false, "Drop HTML tags and decode entities such as &amp;");
   SHARDVEC_SETTING(bool, no_header, false, "Tables have no header row; their columns are named 1, 2, 3...");

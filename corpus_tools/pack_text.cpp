@@ -22,7 +22,7 @@ void add_abbreviations(std::span<const std::string> entries, std::string_view so
 }
 
 // Of several failures, the one reported is the earliest in the input, whatever the timing. Cancelling comes first.
-void count_tokens(ChunkReader& reader, WordCounter& counter, PackRun& run) {
+void count_tokens(ChunkReader& reader, WordCounter& counter, RecordLogs& logs, PackRun& run) {
   std::mutex mutex;
   std::exception_ptr failure;
   uint64_t failed_chunk = UINT64_MAX;
@@ -35,6 +35,7 @@ void count_tokens(ChunkReader& reader, WordCounter& counter, PackRun& run) {
       while (reader.next(chunk)) {
         tokenizer.tokenize(chunk);
         counter.close_chunk(lane);
+        logs.add(chunk.index, chunk.name, tokenizer.log());
         const std::lock_guard lock(mutex);
         is_reporting = true;
         if (run.progress && failed_chunk > 0) run.progress(reader.progress());
@@ -81,9 +82,10 @@ PackAccount pack_text(std::span<const std::string> inputs, const File& output, c
   prepare_tokenizer(run.settings.tokenizer, run.notes);
   ChunkReader reader(inputs, settings.read, &output, run.resources.threads, run.resources.decoder_bytes);
   auto counter = std::make_unique<WordCounter>(run.resources);
-  count_tokens(reader, *counter, run);
+  RecordLogs logs(run);
+  count_tokens(reader, *counter, logs, run);
   reader.finish(run.account, run.notes);
-  write_counted(std::move(counter), Origin::of(inputs, settings.read, run.account), run);
+  write_counted(std::move(counter), logs, Origin::of(inputs, settings.read, run.account), run);
   return run.finish();
 }
 

@@ -39,6 +39,16 @@ void tidy(std::vector<Symbol>& symbols) {
   symbols.resize(size);
 }
 
+void find_worded(std::span<const Symbol> symbols, std::vector<uint8_t>& worded) {
+  worded.clear();
+  for (auto begin = symbols.begin();; ++begin) {
+    const auto end = std::find(begin, symbols.end(), kEndOfDocument);
+    worded.push_back(std::any_of(begin, end, [](Symbol symbol) { return symbol >= kFirstWord && symbol != kDropped; }));
+    if (end == symbols.end()) return;
+    begin = end;
+  }
+}
+
 }  // namespace
 
 SymbolOutput::SymbolOutput(const File& file, const Recipe& recipe, uint64_t min_count, WordCounter& counter,
@@ -46,7 +56,8 @@ SymbolOutput::SymbolOutput(const File& file, const Recipe& recipe, uint64_t min_
     : writer_(file, recipe.json(), run.resources.threads),
       run_(run),
       totals_(counter.rank(min_count)),
-      buffers_(size_t{run.resources.threads} * 4) {
+      buffers_(size_t{run.resources.threads} * 4),
+      worded_(buffers_.size()) {
   if (totals_.tokens == 0) fail_empty(run.name, totals_, min_count, run.notes);
   run.notes.add("rare_tokens", totals_.dropped_tokens);
   run.account.spills += counter.spills();
@@ -73,36 +84,45 @@ void SymbolOutput::join(std::span<const Symbol> symbols) {
   has_word_ = true;
 }
 
-void SymbolOutput::append(size_t begin, size_t end,
-                          const std::function<void(size_t, std::vector<Symbol>&)>& make_piece) {
+void SymbolOutput::append(size_t begin, size_t end, const std::function<void(size_t, std::vector<Symbol>&)>& make_piece,
+                          const DocumentEnd& end_document) {
   parallel_for(end - begin, run_.resources.threads, [&](size_t index) {
     make_piece(begin + index, buffers_[index]);
+    find_worded(buffers_[index], worded_[index]);
     tidy(buffers_[index]);
     tokens_ += std::ranges::count_if(buffers_[index], [](Symbol symbol) { return symbol >= kFirstWord; });
   });
   for (const std::vector<Symbol>& buffer : std::span(buffers_).first(end - begin)) join(buffer);
+  for (const std::span<const uint8_t> worded : std::span(worded_).first(end - begin)) {
+    for (const uint8_t has_words : worded.first(worded.size() - 1))
+      end_document(std::exchange(is_in_words_, false) || has_words != 0);
+    is_in_words_ |= worded.back() != 0;
+  }
   writer_.append_all(std::exchange(joined_, {}));
   if (run_.progress) run_.progress({"writing", "tokens", tokens_, totals_.tokens});
 }
 
-void SymbolOutput::finish() {
+void SymbolOutput::finish(RecordWriter& records) {
   write_end(kEndOfDocument);
   writer_.append_all(joined_);
-  const PackTotals written = writer_.finish();
+  const PackTotals written = writer_.finish(&records);
   run_.account.documents = written.documents;
   run_.account.sentences = written.sentences;
   run_.account.tokens = written.tokens;
   run_.account.words = written.words;
 }
 
-void write_counted(std::unique_ptr<WordCounter> counter, const Origin& origin, PackRun& run) {
+void write_counted(std::unique_ptr<WordCounter> counter, RecordLogs& logs, const Origin& origin, PackRun& run) {
   const auto write_all_sentences = [&](const File& file, uint64_t min_count) {
     SymbolOutput symbols(file, Recipe::of(run.settings.tokenizer, min_count, origin), min_count, *counter, run);
+    RecordWriter records(logs.fields(), run.resources.temp_dir);
     for (size_t begin = 0, end = 0; begin < counter->pieces().size(); begin = end) {
       end = counter->prepare(begin, symbols.batch_size());
-      symbols.append(begin, end, [&](size_t piece, std::vector<Symbol>& buffer) { counter->read(piece, buffer); });
+      symbols.append(
+          begin, end, [&](size_t piece, std::vector<Symbol>& buffer) { counter->read(piece, buffer); },
+          [&](bool has_words) { logs.end_document(has_words, records); });
     }
-    symbols.finish();
+    symbols.finish(records);
   };
   if (!run.settings.dedup) return write_all_sentences(run.output, run.settings.min_count);
   File whole = File::temporary(run.resources.temp_dir);

@@ -5,19 +5,24 @@
 
 #include "corpus_tools/counting/word_counter.hpp"
 #include "corpus_tools/recipe.hpp"
+#include "corpus_tools/record_log.hpp"
 
 namespace shardvec {
 
 class SymbolOutput {
  public:
+  // Told of each kEndOfDocument in the pieces, in order, and whether any word is left since the last.
+  using DocumentEnd = std::function<void(bool has_words)>;
+
   // Ranks the counter's words and writes them. Throws if there is none.
   SymbolOutput(const File& file, const Recipe& recipe, uint64_t min_count, WordCounter& counter, PackRun& run);
 
   size_t batch_size() const { return buffers_.size(); }
   // Appends up to batch_size() pieces, made by calls on any thread. They may hold kDropped, and ends in any number.
-  void append(size_t begin, size_t end, const std::function<void(size_t, std::vector<Symbol>&)>& make_piece);
+  void append(size_t begin, size_t end, const std::function<void(size_t, std::vector<Symbol>&)>& make_piece,
+              const DocumentEnd& end_document);
   // Adds to the run's account.
-  void finish();
+  void finish(RecordWriter& records);
 
  private:
   void join(std::span<const Symbol> symbols);
@@ -27,6 +32,8 @@ class SymbolOutput {
   PackRun& run_;
   RankingTotals totals_;
   std::vector<std::vector<Symbol>> buffers_;
+  std::vector<std::vector<uint8_t>> worded_;  // by buffer: whether there are words before each end, and after the last
+  bool is_in_words_ = false;                  // of the open document
   std::vector<std::span<const Symbol>> joined_;
   // Held back, since the end of a sentence may turn out to be the end of its document.
   std::optional<Symbol> pending_end_;
@@ -35,6 +42,6 @@ class SymbolOutput {
 };
 
 // Ranks the words, applies --dedup and --min-count, and writes the pack.
-void write_counted(std::unique_ptr<WordCounter> counter, const Origin& origin, PackRun& run);
+void write_counted(std::unique_ptr<WordCounter> counter, RecordLogs& logs, const Origin& origin, PackRun& run);
 
 }  // namespace shardvec

@@ -64,6 +64,7 @@ class ChunkTokenizer {
   }
 
   Notes& notes() { return notes_; }
+  RecordLog& log() { return documents_.log(); }
 
  private:
   Notes notes_;

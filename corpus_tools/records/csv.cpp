@@ -77,8 +77,8 @@ class Rows {
     for (const std::string& field : fields.filter_fields()) {
       const std::optional<size_t> column = layout.find_column(field, name);
       if (!column) {
-        fail<Unreadable>("{}: ⟦where⟧ needs the column '{}', but the columns are {}", name, field,
-                         layout.labels(layout.all_columns()));
+        fail<Unreadable>("{}: {} needs the column '{}', but the columns are {}", name,
+                         fields.option_of(filter_columns_.size()), field, layout.labels(layout.all_columns()));
       }
       filter_columns_.push_back(*column);
     }
@@ -125,7 +125,8 @@ class Rows {
       documents.malformed(
           line, "a quoted cell is not closed at its end (if quotation marks are plain text here, give ⟦no-quotes⟧)");
     } else if (row.filled_size() == 0) {
-      return false;
+      // As for pandas and R, a row of blank cells is a record, and a blank line is not.
+      return !are_words_ && !trim(line).empty() && !fields_.has_conditions();
     } else if (is_misfit ? row.is_comment() : columns_ > 1 && without_padding(line) == trim(header_row_)) {
       documents.note("heading_rows", line);
     } else if (is_misfit) {

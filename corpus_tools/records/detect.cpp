@@ -68,7 +68,7 @@ RecordFormat find_records(const std::string& name, std::string_view head, std::s
                           const ReadSettings& settings, Fields& fields) {
   const InputFormat format = settings.format;
   const bool guesses = format == InputFormat::automatic;
-  if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return wikiextractor_format();
+  if (format == InputFormat::wikiextractor || (guesses && is_wikiextractor(head))) return wikiextractor_format(fields);
   FoundRecords found;
   if (guesses || format == InputFormat::json) {
     JsonHint hint = ending_in({".js", ".mjs"})(path) ? JsonHint::script : JsonHint::none;
@@ -76,9 +76,15 @@ RecordFormat find_records(const std::string& name, std::string_view head, std::s
     if (ending_in({".jsonl", ".ndjson"})(path)) hint = JsonHint::json_lines;
     found = find_json(head, hint, fields);
   }
-  if (!found && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses);
+  if (!found && (guesses || format == InputFormat::coca)) found = find_coca(head, !guesses, fields);
   if (!found && (guesses || format == InputFormat::csv))
     found = find_table(name, head, !guesses || ending_in({".csv", ".tsv"})(path), settings, fields);
+  if (!found && !settings.kept_fields.empty() && !trim(head).empty()) {
+    fail<Unreadable>(
+        "{}: it is plain text, with no field for ⟦keep-field⟧; ⟦keep-file⟧ keeps its name, or pack it apart and use "
+        "`shardvec merge`",
+        name);
+  }
   return found.value_or(line_format(settings.join_lines));
 }
 

@@ -33,12 +33,16 @@ std::string& Documents::extract(Chunk& chunk) {
   text_ = &extracted_;
   extracted_.clear();
   records_.clear();
+  log_ = {};
   if (!settings_.takes_any_bytes) {
     pass_over_stray_bytes(chunk.text, settings_, notes_,
                           [&](size_t offset) { return place(std::string_view(chunk.text).substr(offset)); });
   }
   chunk.format.extract(chunk.text, *this);
-  if (chunk.ends_file) *text_ += kDocumentMark;
+  if (chunk.ends_file) {
+    *text_ += kDocumentMark;
+    log_.end(false);
+  }
   if (mends_words_) join_wrapped_words();
   return *text_;
 }
@@ -70,6 +74,7 @@ std::string Documents::place_of_text(size_t offset) const {
 void Documents::use_chunk_as_it_is() {
   text_ = &chunk_->text;
   if (settings_.strip_markup) *text_ = without_markup(*text_);
+  log_.end(true, count_lines(*text_));
 }
 
 void Documents::check_size(std::string_view record) const {

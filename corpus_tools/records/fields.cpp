@@ -16,12 +16,15 @@ thread_local uint64_t chunk_of_thread = 0;
 }  // namespace
 
 Fields::Fields(const ReadSettings& settings)
-    : are_chosen_(!settings.text_fields.empty() || !settings.filters.empty()),
+    : are_chosen_(!settings.text_fields.empty() || !settings.filters.empty() || !settings.kept_fields.empty()),
       text_fields_(settings.text_fields.empty() ? std::vector<std::string>{"text"} : settings.text_fields),
       conditions_(settings.filters),
+      named_(conditions_.fields()),
       skips_bad_(settings.skip_bad),
-      filter_seen_(filter_fields().size()),
-      seen_(text_fields_.size()) {}
+      filter_seen_(named_.size() + settings.kept_fields.size()),
+      seen_(text_fields_.size()) {
+  named_.insert(named_.end(), settings.kept_fields.begin(), settings.kept_fields.end());
+}
 
 bool Fields::accepts(std::string_view record, Documents& documents,
                      const std::function<std::vector<std::string>(size_t)>& values_of) const {
@@ -33,7 +36,16 @@ bool Fields::accepts(std::string_view record, Documents& documents,
   if (verdict == Conditions::Verdict::unmet) documents.note("filtered_records", record);
   if (verdict == Conditions::Verdict::blank) documents.note("uncompared_records", record, why);
   if (verdict == Conditions::Verdict::doubtful) documents.malformed(record, why);
-  return verdict == Conditions::Verdict::met;
+  if (verdict != Conditions::Verdict::met) return false;
+  std::vector<std::string> kept;
+  for (size_t field = conditions_.fields().size(); field < named_.size(); ++field) {
+    std::string& joined = kept.emplace_back();
+    for (const std::string& value : values_of(field)) {
+      if (value != "null") joined += joined.empty() ? value : kListMark + value;
+    }
+  }
+  documents.log().keep(kept);
+  return true;
 }
 
 void Fields::enter_chunk(uint64_t index) { chunk_of_thread = index; }
@@ -80,10 +92,10 @@ void Fields::check_seen(Notes& notes, bool has_read_all) const {
     notes.add("unseen_fields", 1, [&] { return name; });
   };
   for (size_t index = 0; index < filter_seen_.size(); ++index) {
-    if (!filter_seen_[index]) check(filter_fields()[index], "⟦where⟧");
+    if (!filter_seen_[index]) check(filter_fields()[index], option_of(index));
   }
   // If --where kept nothing, no text was looked for.
-  if (!has_text && !filter_seen_.empty()) return;
+  if (!has_text && has_conditions()) return;
   for (size_t index = 0; index < text_fields_.size(); ++index) {
     if (!seen_[index] && text_fields_[index] != "text") check(text_fields_[index], "⟦text-field⟧");
   }

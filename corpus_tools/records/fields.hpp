@@ -1,4 +1,4 @@
-// Which fields of a record hold its text, and which records are wanted. Shared by all threads.
+// Which fields of a record hold its text, which are kept, and which records are wanted. Shared by all threads.
 #pragma once
 
 #include <atomic>
@@ -21,9 +21,15 @@ class Fields {
   const std::vector<std::string>& text_fields() const { return text_fields_; }
   // Whether the user asked for anything that plain lines cannot give.
   bool are_chosen() const { return are_chosen_; }
-  const std::vector<std::string>& filter_fields() const { return conditions_.fields(); }
+  bool has_conditions() const { return !conditions_.fields().empty(); }
+  // Those that --where tests, and then those that are kept.
+  const std::vector<std::string>& filter_fields() const { return named_; }
+  std::string_view option_of(size_t field) const {
+    return field < conditions_.fields().size() ? "⟦where⟧" : "⟦keep-field⟧";
+  }
 
-  // `values_of` is that of Conditions::judge. A record that is left out is noted.
+  // `values_of` is that of Conditions::judge. A record that is left out is noted, and the others have their fields
+  // kept.
   bool accepts(std::string_view record, Documents& documents,
                const std::function<std::vector<std::string>(size_t)>& values_of) const;
 
@@ -43,6 +49,7 @@ class Fields {
   bool are_chosen_;
   std::vector<std::string> text_fields_;
   Conditions conditions_;
+  std::vector<std::string> named_;
   bool skips_bad_;
   mutable std::vector<std::atomic<bool>> filter_seen_;
   std::vector<std::atomic<bool>> seen_;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "corpus_tools/record_log.hpp"
 #include "corpus_tools/records/fields.hpp"
 #include "text/input/stream.hpp"
 #include "text/spelling/word_splitter.hpp"
@@ -42,7 +43,7 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
 size_t cut_at_space(std::string_view text);
 
 RecordFormat line_format(bool join_lines);
-RecordFormat wikiextractor_format();
+RecordFormat wikiextractor_format(const Fields& fields);
 RecordFormat wet_format(const Fields& fields);
 
 // Nothing if the file is not of that format.
@@ -56,7 +57,7 @@ FoundRecords find_table(const std::string& name, std::string_view head, bool is_
 enum class JsonHint { none, script, json, json_lines };
 FoundRecords find_json(std::string_view head, JsonHint hint, Fields& fields);
 
-FoundRecords find_coca(std::string_view head, bool is_coca);
+FoundRecords find_coca(std::string_view head, bool is_coca, const Fields& fields);
 // Empty unless the file is one of those that come with COCA and are not its text.
 std::string_view advice_on_coca(std::string_view head, std::string_view path);
 
@@ -87,6 +88,8 @@ class Documents {
   // "file:line" for an offset of that text.
   std::string place_of_text(size_t offset) const;
 
+  RecordLog& log() { return log_; }
+
   // The rest is for formats. A `record` is a part of the chunk's text.
   void use_chunk_as_it_is();
   void check_size(std::string_view record) const;
@@ -96,7 +99,11 @@ class Documents {
   // A list is one sentence if most of its items are single tokens. Otherwise each item starts a sentence.
   void add_item(std::string_view text, bool has_markup = false);
   void end_list();
-  void end() { extracted_ += kDocumentMark; }
+  // See RecordLog::end.
+  void end(bool is_record = true) {
+    extracted_ += kDocumentMark;
+    log_.end(is_record);
+  }
   bool ends_file() const { return chunk_->ends_file; }
   bool is_whole_file(std::string_view record) const;
   void note(Note note, std::string_view record, std::string_view detail = {});
@@ -118,6 +125,7 @@ class Documents {
   Notes& notes_;
   bool mends_words_;
   OpenList list_;
+  RecordLog log_;
   Chunk* chunk_ = nullptr;
   std::string extracted_;
   std::string* text_ = &extracted_;

@@ -180,15 +180,17 @@ class JsonRecords {
   void add_record(const JsonRecord& record, std::string_view text) {
     const bool is_bare = record.cells.empty() && !record.value.is_object() && !place_in_list(fields_.text_fields()[0]);
     documents_.begin(text);
+    bool is_wanted = false;
     if (is_bare && is_table_row(record.value)) {
       documents_.malformed(text,
                            "the list mixes kinds of values, as a table's row does (give ⟦text-field⟧ the number of the "
                            "text's place, from 1)");
     } else if (fields_.accepts(text, documents_,
                                [&](size_t field) { return values_of(record, fields_.filter_fields()[field]); })) {
+      is_wanted = true;
       if (!add_text(record, is_bare)) note_missing_text(record, text);
     }
-    documents_.end();
+    documents_.end(is_wanted);
   }
 
   // A record that `is_bare` has no fields, and is its own text.

@@ -43,7 +43,7 @@ void extract_paragraphs(std::string_view text, Documents& documents) {
     if (!trim(line).empty()) {
       documents.add(line);
     } else if (is_whole) {
-      documents.end();
+      documents.end(false);
       documents.begin(text.substr(0, 0));
     }
   }

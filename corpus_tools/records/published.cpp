@@ -23,7 +23,7 @@ bool is_break(std::string_view piece) {
 std::string_view first_piece(std::string_view text) { return {text.begin(), std::ranges::find_if(text, is_blank)}; }
 
 // COCA, COHA and their sister corpora: a document runs from one "@@id" to the next.
-void extract_coca(std::string_view text, Documents& documents) {
+void extract_coca(const Fields& fields, std::string_view text, Documents& documents) {
   documents.begin(text.substr(0, 0));
   size_t added = 0;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -35,8 +35,12 @@ void extract_coca(std::string_view text, Documents& documents) {
     added = at + piece.size();
     documents.end_sentence();
     if (!is_text_id(piece)) continue;
-    documents.end();
+    documents.end(false);
     documents.begin(piece);
+    // It has no conditions to fail.
+    fields.accepts(piece, documents, [&](size_t field) {
+      return std::vector(fields.filter_fields()[field] == "textID" ? 1 : 0, std::string(piece.substr(2)));
+    });
   }
   documents.add(text.substr(added), true);
 }
@@ -114,6 +118,15 @@ void extract_wet(const Fields& fields, std::string_view text, Documents& documen
 
 constexpr std::string_view kClosing = "</doc>";
 
+// None if the block's tag lacks it.
+std::vector<std::string> attribute_of(std::string_view block, std::string_view name) {
+  std::string_view tag = block.substr(0, block.find('\n'));
+  const size_t start = tag.find(fmt::format(" {}=\"", name));
+  if (start == kNowhere) return {};
+  tag.remove_prefix(start + name.size() + 3);
+  return {without_entities(take_until(tag, '"'))};
+}
+
 // The title is repeated on the first line, where the JSON form of the same article has none.
 std::string_view without_title(std::string_view block, size_t body) {
   // The title may hold a ">", and the tag has its line to itself.
@@ -121,11 +134,7 @@ std::string_view without_title(std::string_view block, size_t body) {
   if (first_line.ends_with("\">")) body = first_line.size();
   const std::string_view text = trim(block.substr(body));
   std::string_view rest = text;
-  std::string_view tag = block.substr(0, body);
-  tag.remove_prefix(std::min(tag.find(" title=\""), tag.size()));
-  take_until(tag, '"');
-  const std::string title = without_entities(take_until(tag, '"'));
-  return without_entities(take_until(rest, '\n')) == title ? rest : text;
+  return attribute_of(block, "title") == std::vector{without_entities(take_until(rest, '\n'))} ? rest : text;
 }
 
 size_t cut_doc_blocks(std::string_view text) {
@@ -134,7 +143,7 @@ size_t cut_doc_blocks(std::string_view text) {
 }
 
 // WikiExtractor's output: a document is a <doc> block.
-void extract_doc_blocks(std::string_view text, Documents& documents) {
+void extract_doc_blocks(const Fields& fields, std::string_view text, Documents& documents) {
   while (!(text = trim(text)).empty()) {
     const std::string_view block = text.substr(0, text.find("\n<doc "));
     const size_t body = block.find('>');
@@ -144,9 +153,12 @@ void extract_doc_blocks(std::string_view text, Documents& documents) {
       text.remove_prefix(block.size());
       continue;
     }
-    documents.begin(block);
-    documents.add(without_title(block.substr(0, closing), body + 1), true);
-    documents.end();
+    const auto values_of = [&](size_t field) { return attribute_of(block, fields.filter_fields()[field]); };
+    if (fields.accepts(block, documents, values_of)) {
+      documents.begin(block);
+      documents.add(without_title(block.substr(0, closing), body + 1), true);
+      documents.end();
+    }
     text.remove_prefix(closing + kClosing.size());
   }
 }
@@ -173,7 +185,7 @@ std::string_view advice_on_coca(std::string_view head, std::string_view path) {
   return {};
 }
 
-FoundRecords find_coca(std::string_view head, bool is_coca) {
+FoundRecords find_coca(std::string_view head, bool is_coca, const Fields& fields) {
   std::string_view text = trim(head);
   // Some files open with the heading "textID text", and dashes under it.
   for (const std::string_view heading : {"textID", "--"}) {
@@ -185,13 +197,16 @@ FoundRecords find_coca(std::string_view head, bool is_coca) {
   const bool has_marks = text.starts_with('@') || text.find(" @ @ @ ") != kNowhere || text.find(" <p> ") != kNowhere;
   const bool has_id = is_text_id(first_piece(text));
   if (!is_coca && !(has_id && has_marks)) return {};
-  return RecordFormat{cut_at_space, extract_coca, false, has_id ? static_cast<size_t>(text.data() - head.data()) : 0};
+  return RecordFormat{cut_at_space, std::bind_front(extract_coca, std::cref(fields)), false,
+                      has_id ? static_cast<size_t>(text.data() - head.data()) : 0};
 }
 
 RecordFormat wet_format(const Fields& fields) {
   return {cut_wet, std::bind_front(extract_wet, std::cref(fields)), true};
 }
 
-RecordFormat wikiextractor_format() { return {cut_doc_blocks, extract_doc_blocks}; }
+RecordFormat wikiextractor_format(const Fields& fields) {
+  return {cut_doc_blocks, std::bind_front(extract_doc_blocks, std::cref(fields)), true};
+}
 
 }  // namespace shardvec

@@ -76,6 +76,30 @@ std::vector<Symbol> take_new_symbols(WordCounter& counter, uint64_t chunk, size_
   return new_symbols;
 }
 
+// Passes on a pack's records, with the values under the new pack's fields.
+class RecordCopier {
+ public:
+  RecordCopier(const Pack& pack, std::span<const std::string> fields, RecordWriter& writer)
+      : reader_(pack), writer_(writer), values_(fields.size()) {
+    for (const std::string& name : pack.fields()) places_.push_back(std::ranges::find(fields, name) - fields.begin());
+  }
+
+  // Up to the next document, which may have lost its words; or to the end.
+  void copy_document(bool has_words) {
+    while (reader_.next()) {
+      for (size_t field = 0; field < places_.size(); ++field) values_.at(places_[field]) = reader_.values()[field];
+      writer_.add(reader_.has_words() && has_words, values_);
+      if (reader_.has_words()) return;
+    }
+  }
+
+ private:
+  RecordReader reader_;
+  RecordWriter& writer_;
+  std::vector<size_t> places_;
+  std::vector<std::string_view> values_;
+};
+
 // What parts must have in common. Their versions of the rules may differ, since older words can be respelt.
 std::string tokenizer_json(const Recipe& recipe, uint32_t rules) {
   Recipe tokenizer = {recipe.tokenizer, recipe.abbreviations};
@@ -150,18 +174,25 @@ void write_pack(Rewrite rewrite, const File& output, PackRun& run) {
   rewrite.recipe.min_count = std::max(rewrite.recipe.min_count, rewrite.min_count);
   WordCounter counter(run.resources);
   std::vector<uint64_t> checksums;
+  std::vector<std::string> fields;
   for (size_t index = 0; index < rewrite.packs; ++index) {
     const std::shared_ptr<const Pack> pack = rewrite.open(index);
     checksums.push_back(pack->totals().checksum);
+    for (const std::string& name : pack->fields()) {
+      if (std::ranges::count(fields, name) == 0) fields.push_back(name);
+    }
     add_vocabulary(*pack, index, rewrite, counter, run);
   }
   SymbolOutput symbols(output, rewrite.recipe, rewrite.min_count, counter, run);
+  RecordWriter records(fields, run.resources.temp_dir);
   size_t piece = 0;
   for (size_t index = 0; index < rewrite.packs; ++index) {
     const std::shared_ptr<const Pack> pack = rewrite.open(index);
     if (pack->totals().checksum != checksums[index])
       fail("{}: the pack was replaced while in use; run again", pack->name());
     const std::vector<Symbol> new_symbols = take_new_symbols(counter, index, piece);
+    if (pack->fields().size() < fields.size()) run.notes.add("fieldless_parts", 1, [&] { return pack->name(); });
+    RecordCopier copier(*pack, fields, records);
     BlockScanner scanner(*pack, run.resources.threads);
     const auto make_piece = [&](size_t block, std::vector<Symbol>& buffer) {
       if (rewrite.edit) {
@@ -173,10 +204,12 @@ void write_pack(Rewrite rewrite, const File& output, PackRun& run) {
       for (Symbol& symbol : buffer) symbol = new_symbols[symbol];
     };
     for (size_t begin = 0; begin < pack->blocks().size(); begin += symbols.batch_size()) {
-      symbols.append(begin, std::min(begin + symbols.batch_size(), pack->blocks().size()), make_piece);
+      symbols.append(begin, std::min(begin + symbols.batch_size(), pack->blocks().size()), make_piece,
+                     [&](bool has_words) { copier.copy_document(has_words); });
     }
+    copier.copy_document(false);
   }
-  symbols.finish();
+  symbols.finish(records);
 }
 
 PackAccount merge_packs(std::span<const std::string> parts, const File& output, const PackSettings& settings,

@@ -3,6 +3,7 @@
 #include "api/boundary.hpp"
 #include "core/json.hpp"
 #include "corpus_tools/document_packer.hpp"
+#include "corpus_tools/selection.hpp"
 #include "job/vectors/describe_file.hpp"
 
 namespace shardvec::api {
@@ -44,7 +45,9 @@ struct Packer::State {
 Packer::Packer(const Path& output, const PackOptions& options) {
   for_caller([&] {
     PackSettings settings = pack_settings(options);
-    refuse_unused(settings.read, options.settings, "is for text files; prepare the documents before packing them");
+    Settings others = options.settings;
+    others.erase("keep_field");
+    refuse_unused(settings.read, others, "is for text files; prepare the documents before packing them");
     default_temp_dir(settings, output);
     state_ = std::make_unique<State>(output, settings, hooks_for(options.monitor));
   });
@@ -54,12 +57,12 @@ Packer::Packer(Packer&&) noexcept = default;
 Packer& Packer::operator=(Packer&&) noexcept = default;
 Packer::~Packer() = default;
 
-void Packer::add_texts(std::span<const std::string> texts) {
-  for_caller([&] { state_->packer.add_texts(texts); });
+void Packer::add_texts(std::span<const std::string> texts, FieldRows fields) {
+  for_caller([&] { state_->packer.add_texts(texts, fields); });
 }
 
-void Packer::add_sentences(std::span<const std::vector<std::string>> sentences) {
-  for_caller([&] { state_->packer.add_sentences(sentences); });
+void Packer::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
+  for_caller([&] { state_->packer.add_sentences(sentences, fields); });
 }
 
 PackSummary Packer::finish() {
@@ -80,8 +83,13 @@ PackSummary join_phrases(const Path& corpus, const Path& output, const Settings&
   });
 }
 
-std::vector<std::pair<std::string, uint64_t>> word_counts(const Path& corpus, uint64_t min_count) {
-  const Vocabulary words = for_caller([&] { return Pack(corpus).vocabulary(min_count); });
+std::vector<std::pair<std::string, uint64_t>> word_counts(const Path& corpus, uint64_t min_count,
+                                                          const std::vector<std::string>& where) {
+  const Vocabulary words = for_caller([&] {
+    Pack pack(corpus);
+    select_documents(pack, where, hooks_for({}));
+    return pack.vocabulary(min_count);
+  });
   std::vector<std::pair<std::string, uint64_t>> counts;
   for (uint32_t row = 0; row < words.size(); ++row) counts.emplace_back(words.word(row), words.count(row));
   return counts;

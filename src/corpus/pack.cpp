@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "corpus/records.hpp"
+#include "corpus/slice.hpp"
 
 namespace shardvec {
 namespace {
@@ -19,6 +21,8 @@ Pack::Pack(File file) : mapping_(std::move(file)), container_(mapping_.file(), k
   totals_ = reader.get<PackTotals>();
   word_sections_ = reader.get<uint32_t>();
   recipe_ = reader.get_string();
+  records_ = totals_.documents;
+  if (version() >= 2) read_record_index(reader);
   PackTotals found;
   while (reader.remaining() > 0) {
     const auto symbols = reader.get<uint32_t>();
@@ -31,7 +35,9 @@ Pack::Pack(File file) : mapping_(std::move(file)), container_(mapping_.file(), k
     found.sentences += sentences;
     found.documents += documents;
   }
-  reader.require(word_sections_ + blocks_.size() == container_.sections().size(), "the index misses a section");
+  reader.require(
+      word_sections_ + blocks_.size() + (fields_.empty() ? 0 : record_runs_.size()) == container_.sections().size(),
+      "the index misses a section");
   reader.require(found.tokens == totals_.tokens && found.sentences == totals_.sentences &&
                      found.documents == totals_.documents &&
                      totals_.words <= std::min<uint64_t>(found.tokens, kMaxWords) &&
@@ -39,7 +45,37 @@ Pack::Pack(File file) : mapping_(std::move(file)), container_(mapping_.file(), k
                  "the index and the totals disagree");
 }
 
+Pack::~Pack() = default;
+
+void Pack::read_record_index(ByteReader& reader) {
+  for (uint64_t left = reader.get_varint(); left > 0; --left) fields_.emplace_back(reader.get_string());
+  uint64_t documents = totals_.documents;
+  for (uint64_t left = reader.get_varint(); left > 0; --left) {
+    const RecordRun run = {reader.get<uint32_t>(), reader.get<uint32_t>(), reader.get_string()};
+    record_runs_.push_back(run);
+    reader.require(run.records > 0 && run.documents <= std::min<uint64_t>(run.records, documents),
+                   "a run of records has an impossible size");
+    records_ += run.records - run.documents;
+    documents -= run.documents;
+  }
+  reader.require(record_runs_.empty() ? fields_.empty() : documents == 0, "the records and the totals disagree");
+}
+
+const PackTotals& Pack::totals() const { return slice_ ? slice_->totals() : totals_; }
+std::span<const BlockInfo> Pack::blocks() const { return slice_ ? slice_->blocks() : std::span(blocks_); }
+uint64_t Pack::records() const { return slice_ ? slice_->records() : records_; }
+
+void Pack::select(std::vector<bool> records, std::string recipe, const ProgressCallback& progress) {
+  slice_ = std::make_unique<const Slice>(*this, std::move(records), progress);
+  recipe_ = std::move(recipe);
+}
+
 void Pack::for_each_word(const std::function<bool(std::string_view, uint64_t)>& visit) const {
+  if (slice_) {
+    const Vocabulary& words = slice_->words();
+    for (uint32_t row = 0; row < words.size() && visit(words.word(row), words.count(row));) ++row;
+    return;
+  }
   uint64_t seen = 0;
   uint64_t tokens_left = totals_.tokens;
   uint64_t last_count = UINT64_MAX;
@@ -73,11 +109,16 @@ void Pack::verify(unsigned threads) const {
   for_each_word([](std::string_view, uint64_t) { return true; });
   parallel_for(threads, threads, [&](size_t first) {
     BlockReader reader(*this, IoMode::read);
-    for (size_t block = first; block < blocks_.size(); block += threads) reader.read(block);
+    for (size_t block = first; block < blocks().size(); block += threads) reader.read(block);
   });
+  for (RecordReader record(*this); record.next();) continue;
 }
 
 std::span<const Symbol> BlockReader::read(size_t block) {
+  return pack_.slice_ ? pack_.slice_->read(block, *this) : read_stored(block);
+}
+
+std::span<const Symbol> BlockReader::read_stored(size_t block) {
   const size_t index = pack_.word_sections_ + block;
   const Section& section = pack_.container_.sections()[index];
   std::string_view bytes;
@@ -111,6 +152,7 @@ std::span<const Symbol> BlockReader::read(size_t block) {
 }
 
 void BlockReader::read_ahead(size_t block) const {
+  if (pack_.slice_) return;  // making it has just read them all
   const Section& section = pack_.container_.sections()[pack_.word_sections_ + block];
   pack_.mapping_.read_ahead(section.offset, section.bytes);
 }

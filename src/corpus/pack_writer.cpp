@@ -12,20 +12,6 @@ namespace {
 
 constexpr size_t kSectionsPerThread = 4;
 
-// Blocks are the units that threads share out, so a small corpus gets small ones.
-size_t block_symbols_for(uint64_t tokens) {
-  return std::clamp<uint64_t>(std::bit_floor(tokens / 256), 4096, kMaxBlockSymbols);
-}
-
-// The longest run of whole sentences that fits, or all that fits of one sentence.
-std::span<const Symbol> first_block(std::span<const Symbol> symbols, size_t limit) {
-  symbols = symbols.first(std::min(symbols.size(), limit));
-  for (size_t size = symbols.size(); size > 0; --size) {
-    if (symbols[size - 1] < kFirstWord) return symbols.first(size);
-  }
-  return symbols;
-}
-
 struct WordStretch {
   const Vocabulary* words;
   uint32_t begin;
@@ -68,12 +54,19 @@ Vocabulary joined(const WordSection& section) {
   return all;
 }
 
-// As the index stores it.
-struct BlockCounts {
-  uint32_t symbols;
-  uint32_t sentences = 0;
-  uint32_t documents = 0;
-};
+}  // namespace
+
+size_t block_symbols_for(uint64_t tokens) {
+  return std::clamp<uint64_t>(std::bit_floor(tokens / 256), 4096, kMaxBlockSymbols);
+}
+
+std::span<const Symbol> first_block(std::span<const Symbol> symbols, size_t limit) {
+  symbols = symbols.first(std::min(symbols.size(), limit));
+  for (size_t size = symbols.size(); size > 0; --size) {
+    if (symbols[size - 1] < kFirstWord) return symbols.first(size);
+  }
+  return symbols;
+}
 
 BlockCounts count_ends(std::span<const Symbol> block) {
   BlockCounts counts = {static_cast<uint32_t>(block.size())};
@@ -84,7 +77,17 @@ BlockCounts count_ends(std::span<const Symbol> block) {
   return counts;
 }
 
-}  // namespace
+uint64_t extend_checksum(uint64_t so_far, uint64_t content) {
+  return checksum(as_bytes(std::span(&content, 1)), so_far);
+}
+
+uint64_t checksum_of_words(const Vocabulary& words) {
+  uint64_t sum = 0;
+  for (const WordSection& section : cut_into_sections({&words, 1})) {
+    if (!section.empty()) sum = extend_checksum(sum, encode_words(joined(section)).content_checksum);
+  }
+  return sum;
+}
 
 void PackWriter::add_word(std::string_view word, uint64_t count) {
   pending_words_.add(word, count);
@@ -133,7 +136,7 @@ void PackWriter::append_all(std::span<const std::span<const Symbol>> stretches) 
   copy_arrivals();
 }
 
-PackTotals PackWriter::finish() {
+PackTotals PackWriter::finish(RecordWriter* records) {
   append_all({});
   const bool ended = pending_ == 0 || room_[pending_ - 1] == kEndOfDocument;
   write_blocks(0);
@@ -142,6 +145,7 @@ PackTotals PackWriter::finish() {
   put(description, totals_);
   put(description, word_section_count_);
   put_string(description, recipe_);
+  description += records != nullptr ? records->finish(container_, totals_.documents) : std::string(kNoRecords);
   container_.finish(description + block_index_);
   return totals_;
 }
@@ -150,7 +154,7 @@ void PackWriter::add_sections(std::span<const EncodedSection> sections) {
   std::vector<std::string_view> bytes;
   for (const EncodedSection& section : sections) {
     bytes.push_back(section.bytes);
-    totals_.checksum = checksum(as_bytes(std::span(&section.content_checksum, 1)), totals_.checksum);
+    totals_.checksum = extend_checksum(totals_.checksum, section.content_checksum);
   }
   container_.add_sections(bytes, threads_);
 }

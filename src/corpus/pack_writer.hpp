@@ -5,9 +5,24 @@
 #include <memory>
 #include <span>
 
-#include "corpus/pack.hpp"
+#include "corpus/records.hpp"
 
 namespace shardvec {
+
+// How a corpus is divided and summed up, which a slice does likewise.
+// Blocks are the units that threads share out, so a small corpus gets small ones.
+size_t block_symbols_for(uint64_t tokens);
+// The longest run of whole sentences that fits, or all that fits of one sentence.
+std::span<const Symbol> first_block(std::span<const Symbol> symbols, size_t limit = kMaxBlockSymbols);
+// As the index stores it.
+struct BlockCounts {
+  uint32_t symbols;
+  uint32_t sentences = 0;
+  uint32_t documents = 0;
+};
+BlockCounts count_ends(std::span<const Symbol> block);
+uint64_t checksum_of_words(const Vocabulary& words);
+uint64_t extend_checksum(uint64_t so_far, uint64_t content);
 
 class PackWriter {
  public:
@@ -23,7 +38,7 @@ class PackWriter {
   // The same for each in turn, but copied on many threads.
   void append_all(std::span<const std::span<const Symbol>> stretches);
   // The last symbol must have been kEndOfDocument, and the words appended must add up to their counts.
-  PackTotals finish();
+  PackTotals finish(RecordWriter* records = nullptr);
 
  private:
   void write_words(std::vector<Vocabulary> parts, bool holds_back);

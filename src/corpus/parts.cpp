@@ -9,7 +9,9 @@
 
 namespace shardvec {
 
-Stretches::Stretches(const Pack& pack) {
+Stretches::Stretches(const Pack& pack)
+    : count(pack.groups().count), field(pack.groups().field), keys(pack.groups().keys) {
+  if (!keys.empty()) return;
   constexpr uint64_t kFewestDocuments = 30;
   constexpr uint64_t kLongDocument = 500;  // tokens
   // A stretch outlasts most articles, if that leaves enough of them.
@@ -26,6 +28,7 @@ Stretches::Stretches(const Pack& pack) {
 }
 
 std::string Stretches::in_words() const {
+  if (!keys.empty()) return fmt::format("{} values of '{}'", format_count(count), field);
   if (documents == 1) return format_count(count) + " documents";
   return fmt::format("{} stretches of {}", format_count(count),
                      documents == 0 ? "text" : format_count(documents) + " consecutive documents");

@@ -10,16 +10,23 @@ namespace shardvec {
 class Pack;
 
 // Long documents are stretches themselves. Short ones may be the lines of a running text, so neighbours stay together.
-// Where documents are too few to resample, a stretch is a block.
+// Where documents are too few to resample, a stretch is a block. If the pack has groups, each is a stretch.
 struct Stretches {
   explicit Stretches(const Pack& pack);
 
-  uint64_t at(uint64_t block, uint64_t document) const { return documents == 0 ? block : document / documents; }
+  uint64_t at(uint64_t block, uint64_t document) const {
+    // Callers may ask about the document after the last.
+    if (document < keys.size()) return keys[document];
+    return documents == 0 ? block : document / documents;
+  }
   // "37,554 documents"
   std::string in_words() const;
 
   uint64_t documents = 0;  // in each; 0 for blocks
   uint64_t count = 0;
+  // Of the groups, borrowed from the pack.
+  std::string_view field;
+  std::span<const uint32_t> keys;
 };
 
 // The parts that share a seed and `of` are disjoint, and make up the corpus between them.

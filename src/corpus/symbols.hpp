@@ -19,6 +19,6 @@ inline constexpr Symbol kFirstWord = 2;
 inline constexpr uint32_t kMaxBlockSymbols = 65536;
 inline constexpr uint32_t kMaxWords = UINT32_MAX - kFirstWord;
 
-inline constexpr ContainerKind kPackKind = {"\x89SVPAK\r\n", 1, "pack"};
+inline constexpr ContainerKind kPackKind = {"\x89SVPAK\r\n", 2, "pack"};
 
 }  // namespace shardvec

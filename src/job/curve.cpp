@@ -65,8 +65,8 @@ Result measure_curve(std::span<const std::string> inputs, CurveSettings& setting
   const unsigned threads = settings.train.text.threads = request.run.threads;
   settings_in_effect(inputs, options);
   const Benchmarks benchmarks(settings.scores, hooks);
-  const Pack pack = training_pack(inputs, settings.train.text, {}, hooks);
-  const Stretches stretches = stretches_for(pack, kDivisions.front());
+  const std::unique_ptr<const Pack> pack = chosen_documents(inputs, settings.train, hooks);
+  const Stretches stretches = stretches_for(*pack, kDivisions.front());
   Json sizes;
   ResultColumns series;
   for (const uint32_t parts : kDivisions) {
@@ -74,7 +74,7 @@ Result measure_curve(std::span<const std::string> inputs, CurveSettings& setting
     std::vector<Json> scores;
     uint64_t tokens = 0;
     for (const uint32_t index : {0U, 1U}) {
-      const WordSpace run = train_part(pack, {request.model.seed, index, parts}, settings, options, hooks, tokens);
+      const WordSpace run = train_part(*pack, {request.model.seed, index, parts}, settings, options, hooks, tokens);
       comparison.add(run);
       scores.push_back(benchmarks.score(run, threads, hooks));
     }

@@ -15,7 +15,8 @@ struct CurveSettings {
   SHARDVEC_DECLARE(options.bind_except(scores, {"encoding"}));
   TrainSettings train;
   SHARDVEC_DECLARE(options.bind_except(train.request.model, {"resamples", "bootstrap"}),
-                   options.bind(train.request.run), options.bind_except(train.text, {"min-count", "threads"}));
+                   options.bind(train.request, {"resample-by"}), options.bind(train.request.run),
+                   options.bind_except(train.text, {"min-count", "threads"}));
 };
 
 // The inputs are one pack, or text. `options` are bound to the settings.

@@ -13,6 +13,8 @@ namespace shardvec {
 
 struct TrainRequest {
   SHARDVEC_GROUP(ModelSettings, model);
+  SHARDVEC_SETTING(std::string, resample_by, "",
+                   "Resample whole authors or outlets: the documents that share this field", takes("FIELD"));
 
   SHARDVEC_SECTION("Words and starting vectors");
   SHARDVEC_SETTING(std::string, keep_words, "", "Keep these words, one a line, whatever their count");

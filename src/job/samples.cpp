@@ -18,8 +18,9 @@ Stretches stretches_for(const Pack& pack, uint32_t parts) {
   constexpr uint64_t kFewestInPart = 8;
   const Stretches stretches(pack);
   if (stretches.count < kFewestInPart * parts) {
-    fail("{}: it has only {}, and random parts need {}; add text, or pack it with a document in each line or record",
-         pack.name(), stretches.in_words(), kFewestInPart * parts);
+    fail("{}: it has only {}, and random parts need {}; {}", pack.name(), stretches.in_words(), kFewestInPart * parts,
+         stretches.field.empty() ? "add text, or pack it with a document in each line or record"
+                                 : "give ⟦resample-by⟧ a finer field");
   }
   return stretches;
 }

@@ -1,6 +1,7 @@
 #include "job/train_files.hpp"
 
 #include "corpus_tools/pack_settings.hpp"
+#include "corpus_tools/selection.hpp"
 #include "files/streams.hpp"
 #include "job/corpus/packing.hpp"
 #include "job/needs.hpp"
@@ -17,6 +18,8 @@ TrainRequest check_before_work(std::span<const std::string> inputs, TrainSetting
   settings.outputs.settle_format();
   if (request.model.resamples > 0 && !settings.outputs.vectors.empty() && is_stream(settings.outputs.vectors))
     fail<UsageError>("a stream cannot hold ⟦resamples⟧; name a .svv file in ⟦output⟧");
+  if (!request.resample_by.empty() && request.model.resamples == 0)
+    fail<UsageError>("⟦resample-by⟧ says what ⟦resamples⟧ draws; add ⟦resamples⟧ 10");
   const std::vector<Path> outputs = settings.outputs.paths(request.model.ensemble);
   std::vector<std::string> files = text_files(outputs, inputs, settings.text);
   files.insert(files.end(), {request.keep_words, request.init, request.continue_from});
@@ -35,14 +38,27 @@ TrainRequest settled_request(const Pack& pack, const TrainSettings& settings, co
   return request;
 }
 
+File training_file(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
+                   const JobHooks& hooks) {
+  if (hooks.transport->ranks() > 1 && !is_one_pack(inputs))
+    hooks.say(Level::warning, "every rank packs the text for itself; run `shardvec pack` first to do that once");
+  // Packing text warns of this itself.
+  if (is_one_pack(inputs)) {
+    const PackTotals totals = Pack(inputs.front()).totals();
+    warn_of_lone_tokens(inputs.front(), totals.tokens, totals.sentences, hooks);
+  }
+  return open_corpus(inputs, text, output.empty() ? "-" : output, hooks);
+}
+
 }  // namespace
 
 Json settings_in_effect(std::span<const std::string> inputs, const Options& options) {
   Json values = options.values();
   if (!is_one_pack(inputs)) return values;
+  if (!options.given("where")) values.erase("where");
   PackSettings text;
   Options idle;
-  idle.bind_except(text, {"min-count", "threads"});
+  idle.bind_except(text, {"min-count", "threads", "where"});
   for (const Option& option : idle.all()) {
     values.erase(option.key());
     if (options.given(option.name) && option.name != "memory" && option.name != "temp-dir")
@@ -63,14 +79,14 @@ Vectors train_files(std::span<const std::string> inputs, TrainSettings& settings
   const OutputNames names = leads ? settings.outputs : OutputNames();
   TrainOutputs outputs(names);
 
-  const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
-  request = settled_request(pack, settings, options, hooks);
+  const std::unique_ptr<const Pack> pack = chosen_documents(inputs, settings, hooks);
+  request = settled_request(*pack, settings, options, hooks);
   PackSettings disk = settings.text;
   default_temp_dir(disk, settings.outputs.vectors.empty() ? "-" : settings.outputs.vectors);
   request.scratch = temp_dir_of(disk);
   before_training();
   JobHooks keeping = hooks;
-  TrainingJob job(pack, request, keeping);
+  TrainingJob job(*pack, request, keeping);
   keeping.keep_member = [&](uint32_t member, const Matrix& aligned) {
     if (names.members.empty()) return;
     Vectors vectors{job.lexicon().words, aligned.copy()};
@@ -97,23 +113,28 @@ Json predict_training(std::span<const std::string> inputs, TrainSettings& settin
         !std::filesystem::exists(output.parent_path()))
       hooks.say(Level::warning, "{}: its folder does not exist; make it before the real run", output.string());
   }
-  const Pack pack = training_pack(inputs, settings.text, settings.outputs.vectors, hooks);
-  request = settled_request(pack, settings, options, hooks);
-  const TrainingJob job(pack, request, hooks);
+  const std::unique_ptr<const Pack> pack = chosen_documents(inputs, settings, hooks);
+  request = settled_request(*pack, settings, options, hooks);
+  const TrainingJob job(*pack, request, hooks);
   if (!hooks.transport->is_leader()) return {};
   return predict_needs(job, settings.outputs.vector_bytes(job.lexicon().words, request.model));
 }
 
 Pack training_pack(std::span<const std::string> inputs, const PackSettings& text, const Path& output,
                    const JobHooks& hooks) {
-  if (hooks.transport->ranks() > 1 && !is_one_pack(inputs))
-    hooks.say(Level::warning, "every rank packs the text for itself; run `shardvec pack` first to do that once");
-  // Packing text warns of this itself.
-  if (is_one_pack(inputs)) {
-    const PackTotals totals = Pack(inputs.front()).totals();
-    warn_of_lone_tokens(inputs.front(), totals.tokens, totals.sentences, hooks);
-  }
-  return Pack(open_corpus(inputs, text, output.empty() ? "-" : output, hooks));
+  return Pack(training_file(inputs, text, output, hooks));
+}
+
+std::unique_ptr<const Pack> chosen_documents(std::span<const std::string> inputs, const TrainSettings& settings,
+                                             const JobHooks& hooks) {
+  const std::string& field = settings.request.resample_by;
+  PackSettings text = settings.text;
+  const bool is_kept = std::ranges::count(text.read.kept_fields, field) > 0 || (text.read.keep_file && field == "file");
+  if (!field.empty() && !is_kept) text.read.kept_fields.push_back(field);
+  auto pack = std::make_unique<Pack>(training_file(inputs, text, settings.outputs.vectors, hooks));
+  if (is_one_pack(inputs)) select_documents(*pack, text.read.filters, hooks);
+  group_documents(*pack, field, hooks);
+  return pack;
 }
 
 }  // namespace shardvec

@@ -106,6 +106,8 @@ void TrainingJob::settle_identity() {
     identity_.emplace_back("--kernel", "reference");
   if (earlier_) identity_.emplace_back("the starting vectors' checksum", checksum_text(earlier_->checksum()));
   identity_.emplace_back("the corpus's checksum", checksum_text(pack_.totals().checksum));
+  if (const std::span keys = pack_.groups().keys; !keys.empty())
+    identity_.emplace_back("the checksum of --resample-by's field", checksum_text(checksum(as_bytes(keys))));
   identity_.emplace_back("the vocabulary's checksum", checksum_text(words));
 }
 

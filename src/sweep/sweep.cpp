@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "corpus/pack.hpp"
+#include "text/tables/conditions.hpp"
 #include "text/tables/row.hpp"
 
 namespace shardvec {
@@ -35,6 +36,11 @@ std::vector<GridPoint> chosen_grid(const SweepSettings& settings) {
   Arguments fixed = settings.set;
   if (settings.bootstrap) fixed.emplace_back("bootstrap");
   std::vector<GridPoint> grid = make_grid(settings.vary, fixed, settings.seeds);
+  for (GridPoint& point : grid) {
+    for (const std::string& condition : settings.documents.where)
+      point.train_arguments.push_back("--where=" + condition);
+    std::ranges::sort(point.train_arguments);
+  }
   if (settings.only.empty()) return grid;
   const std::string example = grid.front().name;
   std::set<std::string> unmet(settings.only.begin(), settings.only.end());
@@ -45,7 +51,10 @@ std::vector<GridPoint> chosen_grid(const SweepSettings& settings) {
 
 SweepJob shared_by_runs(const std::string& corpus, const SweepSettings& settings, const Hooks& hooks) {
   const Benchmarks readable(settings.benchmarks, hooks);
-  SweepJob job{settings.program, hooks, corpus, checksum_text(Pack(corpus).totals().checksum), settings.folder};
+  const Pack pack(corpus);
+  const Conditions conditions(settings.documents.where);
+  for (const std::string& field : conditions.fields()) field_of(pack, field, "where");
+  SweepJob job{settings.program, hooks, corpus, checksum_text(pack.totals().checksum), settings.folder};
   if (settings.threads) job.threads = {fmt::format("--threads={}", *settings.threads)};
   if (settings.benchmarks.paths().empty()) return job;
   job.eval_arguments = as_arguments(settings.benchmarks);

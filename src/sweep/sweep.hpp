@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/eval/benchmarks.hpp"
+#include "corpus_tools/selection.hpp"
 #include "report/result_table.hpp"
 #include "sweep/run.hpp"
 
@@ -14,6 +15,7 @@ struct SweepSettings {
   SHARDVEC_SETTING(Arguments, set, {}, "An option of train for every run", takes("NAME[=VALUE]"));
   SHARDVEC_SETTING(uint32_t, seeds, 1, "Run each combination with N seeds, from 1 up", range(1, 10000));
   SHARDVEC_SETTING(bool, bootstrap, false, "Resample the documents by each run's seed");
+  SHARDVEC_GROUP(DocumentChoice, documents);
   // Unset, each run counts the CPUs of the node that it lands on.
   SHARDVEC_SETTING(std::optional<uint32_t>, threads, {}, "Threads to use", counts_threads());
   SHARDVEC_SECTION("Scores");

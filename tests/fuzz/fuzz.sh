@@ -29,6 +29,7 @@ with_settings() {
 seed_pack() {
   text | shardvec pack - -o words.svp
   seq 600 | shardvec pack - -o numbers.svp --tokenizer whitespace
+  printf 'text,who\na b,ann\n,bo\nc,\n' | shardvec pack - -o fields.svp --keep-field who
 }
 
 train() { shardvec train - --dim 3 --min-count 1 --threads 1 "$@"; }

@@ -1,7 +1,7 @@
 // Whatever the reader accepts must name only words that it has, and as many tokens as it claims.
 #include <cstdlib>
 
-#include "corpus/pack.hpp"
+#include "corpus/records.hpp"
 #include "fuzz/resealed.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -19,6 +19,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       }
     }
     if (tokens != pack.totals().tokens) std::abort();
+    uint64_t documents = 0;
+    for (RecordReader record(pack); record.next_document();) ++documents;
+    if (documents != pack.totals().documents) std::abort();
   });
   return 0;
 }

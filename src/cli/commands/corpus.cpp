@@ -2,6 +2,8 @@
 #include "cli/command.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "corpus_tools/selection.hpp"
+#include "job/corpus/kept_fields.hpp"
 #include "job/corpus/pack_contents.hpp"
 #include "job/corpus/packing.hpp"
 #include "text/tables/lists.hpp"
@@ -95,8 +97,15 @@ const bool phrases_registered = register_command<PhrasesCommand>({
 struct UnpackCommand : Command {
   SHARDVEC_POSITIONAL(std::string, path, "CORPUS", "A pack", required());
   SHARDVEC_SETTING(bool, documents, false, "Put an empty line after each document");
+  SHARDVEC_SETTING(bool, fields, false, "Print CSV instead: each document's number, kept fields and text",
+                   excludes("documents"));
+  SHARDVEC_GROUP(DocumentChoice, choice);
 
-  void run() override { unpack(Pack(path), documents, print); }
+  void run() override {
+    Pack pack(path);
+    select_documents(pack, choice.where, terminal());
+    fields ? unpack_with_fields(pack, print) : unpack(pack, documents, print);
+  }
 };
 
 const bool unpack_registered = register_command<UnpackCommand>({
@@ -115,12 +124,14 @@ struct VocabCommand : Command {
                    range(1).default_is("1; 5 with --words"));
   SHARDVEC_SETTING(std::optional<uint64_t>, limit, {}, "Print only the most frequent words",
                    range(1).excludes("words"));
+  SHARDVEC_GROUP(DocumentChoice, choice);
   SHARDVEC_GROUP(ListEncoding, lists);
   SHARDVEC_SETTING(bool, json, false, "Print JSON");
   SHARDVEC_THREADS();
 
   void run() override {
-    const Pack pack(path);
+    Pack pack(path);
+    select_documents(pack, choice.where, terminal());
     if (words.empty()) return list_vocabulary(pack, min_count.value_or(1), limit, json, print);
     const ListCoverage found = check_word_list(pack, read_words(words, lists.encoding, terminal()), words,
                                                min_count.value_or(ListCoverage::kRareBelow), terminal());

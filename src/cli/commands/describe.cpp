@@ -11,6 +11,7 @@ void print_fields(const Json& fields, size_t indent) {
   for (const auto& [key, value] : fields.items()) {
     const std::string label = std::string(indent, ' ') + key;
     if (value.is_object()) {
+      if (value.empty()) continue;
       print(label + '\n');
       print_fields(value, indent + 2);
       continue;

@@ -3,6 +3,7 @@
 #include "core/bytes.hpp"
 #include "core/json.hpp"
 #include "job/checkpoint_folder.hpp"
+#include "job/corpus/kept_fields.hpp"
 #include "job/report.hpp"
 #include "job/vectors/load_vectors.hpp"
 #include "vectors/model_file.hpp"
@@ -19,12 +20,14 @@ Json describe_pack(const Path& path, bool verify, unsigned threads) {
           {"tokens", totals.tokens},
           {"sentences", totals.sentences},
           {"documents", totals.documents},
+          {"empty_documents", pack.records() - totals.documents},
           {"vocabulary", totals.words},
           {"blocks", pack.blocks().size()},
           {"bytes", pack.bytes()},
           {"bytes_per_token",
            static_cast<double>(pack.bytes()) / static_cast<double>(std::max<uint64_t>(totals.tokens, 1))},
           {"checksum", checksum_text(totals.checksum)},
+          {"fields", summarize_fields(pack)},
           {"recipe", recipe_json(pack)}};
 }
 

@@ -89,10 +89,12 @@ void describe_corpora(std::span<const Json> reports, Method& method) {
   }
   for (size_t i = 0; i < corpora.size(); ++i) {
     const Json& corpus = corpora[i];
-    method.add(fmt::format("{} had {} in {}{}{}.", corpora.size() == 1 ? "The corpus" : fmt::format("Corpus {}", i + 1),
-                           counted(corpus.at("tokens"), "token"), counted(corpus.at("documents"), "document"),
-                           origin_in_words(corpus["recipe"].value("inputs", Json::object())),
-                           preparations.size() > 1 ? ", and was " + preparation_in_words(corpus["recipe"]) : ""));
+    method.add(
+        fmt::format("{} had {} in {}{}{}{}.", corpora.size() == 1 ? "The corpus" : fmt::format("Corpus {}", i + 1),
+                    counted(corpus.at("tokens"), "token"), counted(corpus.at("documents"), "document"),
+                    corpus["recipe"].contains("where") ? " with " + value_in_words(corpus["recipe"]["where"]) : "",
+                    origin_in_words(corpus["recipe"].value("inputs", Json::object())),
+                    preparations.size() > 1 ? ", and was " + preparation_in_words(corpus["recipe"]) : ""));
   }
   if (preparations.size() == 1) method.add(fmt::format("The text was {}.", preparations.front()));
 }
