@@ -5,6 +5,7 @@
 
 #include "shardvec/analysis.hpp"
 #include "shardvec/corpora.hpp"
+#include "shardvec/documents.hpp"
 #include "shardvec/errors.hpp"
 #include "shardvec/findings.hpp"
 #include "shardvec/packing.hpp"

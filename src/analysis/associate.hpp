@@ -13,6 +13,7 @@ struct AssociateSettings {
   SHARDVEC_SETTING(uint32_t, permutations, 10000, "Divisions to draw; if there are no more, all are tried", range(1));
   SHARDVEC_SETTING(uint64_t, seed, 1, "Seeds the permutations");
   SHARDVEC_GROUP(ItemSettings, vectors);
+  SHARDVEC_DECLARE(options.bind(vectors.documents), options.at("where").needs("corpus", "whose documents it chooses"));
 };
 
 struct ItemSet {

@@ -14,6 +14,7 @@ struct Placement {
   std::vector<Figure> places;
   std::vector<Figure> agreements;  // each pair's cosine with the axis of the other pairs
   std::set<size_t> repeats = {};   // pairs that the vectors spell as an earlier one
+  std::vector<float> axis = {};    // of the last run
 };
 
 // The poles come first among the vectors.
@@ -43,27 +44,34 @@ void place_in_run(Placement& placement, const ItemVectors& made, const WordSpace
   for (size_t item = 0; item < placement.places.size(); ++item) {
     placement.places[item].add(cosine(made.matrix.row(2 * pairs + item), axis));
   }
+  placement.axis = std::move(axis);
 }
 
-}  // namespace
+struct DescribedPoles {
+  Json pairs;
+  // The first pair that was used.
+  std::string positive;
+  std::string negative;
+  std::string counted;
 
-Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
-                     std::vector<std::string> items, const Hooks& hooks) {
-  if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
-  if (!settings.items.empty())
-    items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
-  if (poles.empty() || items.empty()) fail<UsageError>("an axis needs ⟦poles⟧ and ⟦items⟧; give both");
-  const Figure a_cosine = Figure::within(-1, 1);
-  Placement placement{std::vector(items.size(), a_cosine), std::vector(poles.size() / 2, a_cosine)};
-  items.insert(items.begin(), poles.begin(), poles.end());
-  const std::vector<ItemEvidence> evidence =
-      for_each_run(runs.series, items, settings.vectors, hooks,
-                   [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run); });
+  std::string headline() const {
+    return fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative, positive,
+                       counted);
+  }
+  std::string sentence(std::string_view placed) const {
+    return fmt::format(
+        "An axis was the mean of the differences between {} ('{}' minus '{}'{}), and {}'s place "
+        "was its cosine with that axis ({}).",
+        counted, positive, negative, counted.starts_with("1 ") ? "" : ", and the like", placed, cite("kozlowski2019"));
+  }
+};
+
+DescribedPoles describe_poles(const Placement& placement, std::span<const std::string> poles,
+                              std::span<const ItemEvidence> evidence, const Spread& spread, const Hooks& hooks) {
   if (!placement.repeats.empty())
     hooks.say(Level::warning, "pairs of poles left out because they repeat an earlier one: {}",
               placement.repeats.size());
 
-  const Spread spread = runs.spread();
   Json pairs;
   std::vector<size_t> used;
   for (size_t pair = 0; pair < placement.agreements.size(); ++pair) {
@@ -77,29 +85,55 @@ Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector
       hooks.say(Level::warning, "the poles '{}' and '{}' point against the other pairs; check their order", poles[at],
                 poles[at + 1]);
   }
+  return {pairs, poles[used.front()], poles[used.front() + 1],
+          fmt::format("{} pair{} of poles", used.size(), used.size() == 1 ? "" : "s")};
+}
+
+}  // namespace
+
+WordAxis find_axis(const WordSpace& space, std::span<const std::string> poles, const Hooks& hooks) {
+  const ItemVectors made = vectors_from_words(space, poles);
+  for (const ItemEvidence& pole : made.evidence) {
+    if (!pole.has_vector())
+      hooks.say(Level::warning, "the pole '{}' has no vector, so its pair is left out", excerpt(pole.item));
+  }
+  Placement placement{{}, std::vector<Figure>(poles.size() / 2)};
+  place_in_run(placement, made, space);
+  normalize(placement.axis);
+  const DescribedPoles described = describe_poles(placement, poles, made.evidence, {}, hooks);
+  return {placement.axis, described.sentence("a word"), described.headline()};
+}
+
+Result place_on_axis(const Runs& runs, const AxisSettings& settings, std::vector<std::string> poles,
+                     std::vector<std::string> items, const Hooks& hooks) {
+  if (!settings.poles.empty()) poles = read_pair_words(settings.poles, settings.vectors.runs.lists.encoding, hooks);
+  if (!settings.items.empty())
+    items = read_items(settings.items, settings.rows, settings.vectors.runs.lists.encoding, hooks);
+  if (poles.empty() || items.empty()) fail<UsageError>("an axis needs ⟦poles⟧ and ⟦items⟧; give both");
+  const Figure a_cosine = Figure::within(-1, 1);
+  Placement placement{std::vector(items.size(), a_cosine), std::vector(poles.size() / 2, a_cosine)};
+  items.insert(items.begin(), poles.begin(), poles.end());
+  const std::vector<ItemEvidence> evidence =
+      for_each_run(runs.series, items, settings.vectors, hooks,
+                   [&](const WordSpace& run, ItemVectors made) { place_in_run(placement, made, run); });
+  const Spread spread = runs.spread();
+  const DescribedPoles described = describe_poles(placement, poles, evidence, spread, hooks);
   Json places;
   for (size_t i = 0; i < placement.places.size(); ++i)
     spread.put(places.emplace_back(evidence[poles.size() + i].json()), "place", placement.places[i]);
 
-  const std::string& positive = poles[used.front()];
-  const std::string& negative = poles[used.front() + 1];
-  const std::string counted = fmt::format("{} pair{} of poles", used.size(), used.size() == 1 ? "" : "s");
-  Method method = item_method(settings.vectors);
-  method.add(
-      fmt::format("An axis was the mean of the differences between {} ('{}' minus '{}'{}), and an item's place "
-                  "was its cosine with that axis ({}).",
-                  counted, positive, negative, used.size() == 1 ? "" : ", and the like", cite("kozlowski2019")));
-  Result result("axis", "Items on an axis", runs, method, spread);
-  result.json.update({{"poles", pairs}, {"items", places}});
-  result.headline = fmt::format("The axis runs from '{}' (negative) to '{}' (positive), and rests on {}.", negative,
-                                positive, counted);
+  Result result("axis", "Items on an axis", runs, item_method(settings.vectors).add(described.sentence("an item")),
+                spread);
+  result.headline = described.headline();
+  result.json.update({{"poles", described.pairs}, {"items", places}});
   result.main_table = {places, spread.columns({"item", "source", "count"}, "place")};
   result.parts.push_back(
       {"Places", "Each item's cosine with the axis. Rare items are orange.", result.main_table,
-       interval_chart(places, "place", fmt::format("← {}   ·   {} →", negative, positive), rarity_colour)});
+       interval_chart(places, "place", fmt::format("← {}   ·   {} →", described.negative, described.positive),
+                      rarity_colour)});
   result.parts.push_back({"Poles",
                           "Agreement is a pair's cosine with the axis that the other pairs make.",
-                          {pairs, spread.columns({"positive", "negative", "used"}, "agreement")}});
+                          {described.pairs, spread.columns({"positive", "negative", "used"}, "agreement")}});
   return result;
 }
 

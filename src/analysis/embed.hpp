@@ -7,7 +7,7 @@
 namespace shardvec {
 
 struct EmbedSettings {
-  SHARDVEC_SETTING(std::string, items, "", "The items: one a line, or a table", required());
+  SHARDVEC_SETTING(std::string, items, "", "The items: one a line, or a table");
   SHARDVEC_GROUP(RowChoice, rows);
   SHARDVEC_GROUP(ItemSettings, vectors);
 };

@@ -15,15 +15,17 @@ template <class Chosen>
 auto analyse(const Settings& settings, const Monitor& monitor,
              std::initializer_list<std::pair<const char*, bool>> lists, auto work) {
   return for_caller([&] {
-    const auto chosen = with_settings<Chosen>(settings);
+    auto chosen = with_settings<Chosen>(settings);
+    if constexpr (requires { chosen.common; }) share_conditions(chosen.common.rows, chosen.common.vectors);
     for (const auto& [file, has_argument] : lists) {
       if (has_argument && settings.contains(file))
         fail<UsageError>("{} names a file, which would replace the list that is given too; leave one out", file);
     }
     if constexpr (requires { chosen.rows; }) {
+      share_conditions(chosen.rows, chosen.vectors);
       if (!settings.contains(lists.begin()->first)) refuse_unused(chosen.rows, settings, kOnlyForFiles);
     }
-    return work(chosen, hooks_for(monitor));
+    return work(std::as_const(chosen), hooks_for(monitor));
   });
 }
 

@@ -6,6 +6,8 @@
 #include "analysis/align.hpp"
 #include "analysis/associate.hpp"
 #include "analysis/axis.hpp"
+#include "analysis/compare/compare.hpp"
+#include "analysis/documents.hpp"
 #include "analysis/drift/drift.hpp"
 #include "analysis/embed.hpp"
 #include "analysis/predict/choices.hpp"
@@ -100,6 +102,8 @@ std::vector<SettingInfo> settings_of(std::string_view call) {
   if (call == "predict_choices") return describe_settings<ChoiceSettings>();
   if (call == "associate") return describe_settings<AssociateSettings>();
   if (call == "axis") return describe_settings<AxisSettings>();
+  if (call == "compare") return describe_settings<CompareSettings>();
+  if (call == "embed_documents" || call == "axis_documents") return describe_settings<DocumentSettings>();
   if (call == "drift") return describe_settings<DriftSettings>();
   fail<UsageError>("no call named '{}' takes settings", call);
 }

@@ -43,7 +43,8 @@ void refuse_unused(Group group, const Settings& settings, std::string_view why) 
   options.bind(group);
   for (const Option& option : options.all()) {
     const auto given = settings.find(option.key());
-    if (given != settings.end() && given->second.texts() != SettingValue(false).texts())
+    const bool is_taken = option.is_repeatable() && option.text().empty();  // by another group
+    if (given != settings.end() && !is_taken && given->second.texts() != SettingValue(false).texts())
       fail<UsageError>("{} {}", option.key(), why);
   }
 }

@@ -41,10 +41,18 @@ struct ResultOutput {
   bool wants_page() const { return page_.has_value(); }
 
   void show(const Result& result) {
+    write_files(result);
+    print_result(result);
+  }
+
+  void write_files(const Result& result) {
     if (page_) page_->write(result.page());
     if (table_) table_->write(result.item_table.csv());
     if (page_) page_->commit();
     if (table_) table_->commit();
+  }
+
+  void print_result(const Result& result) const {
     if (may_print_) style.show(result);
   }
 

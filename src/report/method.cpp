@@ -22,10 +22,16 @@ struct CitedWork {
   std::string_view venue;
 };
 
-constexpr std::array<CitedWork, 14> kCitedWorks = {{
+constexpr std::array<CitedWork, 17> kCitedWorks = {{
     {"antoniak2018", "Antoniak & Mimno, 2018", "article", "Antoniak, Maria and Mimno, David",
      "Evaluating the Stability of Embedding-based Word Similarities",
      "Transactions of the Association for Computational Linguistics"},
+    {"arora2017", "Arora et al., 2017", "inproceedings", "Arora, Sanjeev and Liang, Yingyu and Ma, Tengyu",
+     "A Simple but Tough-to-Beat Baseline for Sentence Embeddings",
+     "International Conference on Learning Representations"},
+    {"benjamini1995", "Benjamini & Hochberg, 1995", "article", "Benjamini, Yoav and Hochberg, Yosef",
+     "Controlling the False Discovery Rate: A Practical and Powerful Approach to Multiple Testing",
+     "Journal of the Royal Statistical Society, Series B"},
     {"bojanowski2017", "Bojanowski et al., 2017", "article",
      "Bojanowski, Piotr and Grave, Edouard and Joulin, Armand and Mikolov, Tomas",
      "Enriching Word Vectors with Subword Information",
@@ -62,6 +68,10 @@ constexpr std::array<CitedWork, 14> kCitedWorks = {{
      "Parallelizing {Word2Vec} in Shared and Distributed Memory", "arXiv:1604.04661"},
     {"richie2019", "Richie et al., 2019", "article", "Richie, Russell and Zou, Wanling and Bhatia, Sudeep",
      "Predicting High-Level Human Judgment Across Diverse Behavioral Domains", "Collabra: Psychology"},
+    {"rodriguez2023", "Rodriguez et al., 2023", "article",
+     "Rodriguez, Pedro L. and Spirling, Arthur and Stewart, Brandon M.",
+     "Embedding Regression: Models for Context-Specific Description and Inference",
+     "American Political Science Review"},
     {"schonemann1966", "Schönemann, 1966", "article", R"(Sch{\"o}nemann, Peter H.)",
      "A Generalized Solution of the Orthogonal {Procrustes} Problem", "Psychometrika"},
 }};

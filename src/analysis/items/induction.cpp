@@ -13,25 +13,12 @@
 namespace shardvec {
 namespace {
 
-// A context word of frequency f weighs kWeightKnee / (kWeightKnee + f).
-constexpr double kWeightKnee = 1e-4;
 // Keeps directions that no anchor's contexts reach from being blown up; a share of the mean sum of squares.
 constexpr double kInductionPenalty = 1e-3;
 
-struct ContextWord {
-  uint32_t row = 0;
-  float weight = 0;  // 0 if it has no vector
-};
-
-// By symbol.
-std::vector<ContextWord> context_words(const WordSpace& space, const Vocabulary& words, uint64_t tokens) {
-  std::vector<ContextWord> table(kFirstWord + words.size());
-  for (uint32_t id = 0; id < words.size(); ++id) {
-    const std::optional<uint32_t> row = space.find_exactly(words.word(id));
-    const double frequency = static_cast<double>(words.count(id)) / static_cast<double>(tokens);
-    if (row) table[kFirstWord + id] = {*row, static_cast<float>(kWeightKnee / (kWeightKnee + frequency))};
-  }
-  return table;
+[[noreturn]] void fail_unrelated(const WordSpace& space, const Pack& pack) {
+  fail("{}: none of its frequent words is in {}; give ⟦corpus⟧ the pack that the vectors were trained on", pack.name(),
+       space.name());
 }
 
 void add_scaled_row(const Matrix& matrix, uint32_t row, float weight, float* sum) {
@@ -70,10 +57,21 @@ Matrix context_sums(const Matrix& vectors, std::span<const ContextWord> table, c
 
 }  // namespace
 
+std::vector<ContextWord> weigh_words(const WordSpace& space, const Pack& pack, const Vocabulary& words) {
+  std::vector<ContextWord> table(kFirstWord + words.size());
+  for (uint32_t id = 0; id < words.size(); ++id) {
+    const std::optional<uint32_t> row = space.find_exactly(words.word(id));
+    const double frequency = static_cast<double>(words.count(id)) / static_cast<double>(pack.totals().tokens);
+    if (row) table[kFirstWord + id] = {*row, weight_at_frequency(frequency)};
+  }
+  if (std::ranges::all_of(table, [](ContextWord word) { return word.weight == 0; })) fail_unrelated(space, pack);
+  return table;
+}
+
 Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrences& occurrences, unsigned threads,
                       const Hooks& hooks) {
   const size_t dim = space.matrix().dim();
-  const std::vector<ContextWord> table = context_words(space, occurrences.words, pack.totals().tokens);
+  const std::vector<ContextWord> table = weigh_words(space, pack, occurrences.words);
   // A resample sees only the contexts in its own half.
   CorpusPart part;
   if (const std::optional<uint32_t> resample = space.resample()) {
@@ -88,10 +86,7 @@ Matrix induce_vectors(const WordSpace& space, const Pack& pack, const Occurrence
     anchors.push_back(anchor);
     anchor_rows.push_back(word.row);
   }
-  if (anchors.empty()) {
-    fail("{}: none of its frequent words is in {}; give ⟦corpus⟧ the pack that the vectors were trained on",
-         pack.name(), space.name());
-  }
+  if (anchors.empty()) fail_unrelated(space, pack);
   if (anchors.size() < 2 * dim) {
     hooks.say(Level::warning, "{}: only {} of its words are in {}, so vectors of {} dimensions are induced poorly",
               pack.name(), format_count(anchors.size()), space.name(), dim);

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "text/spelling/normalize.hpp"
 #include "text/strings.hpp"
+#include "text/tables/conditions.hpp"
 
 namespace shardvec {
 namespace {
@@ -48,7 +49,27 @@ void warn_of_evidence(std::span<const ItemEvidence> evidence, const ItemSettings
                 hooks, [](const ItemEvidence& item, size_t) { return item.is_rare; });
 }
 
+// So that a resample sees the contexts of its own half.
+void group_as_resampled(Pack& pack, const WordSpace& run, const Hooks& hooks) {
+  const Json record = run.provenance().run();
+  if (run.provenance().resamples == 0 || !is_training_report(record)) return;
+  const Json field = record["settings"].value("resample_by", Json());
+  if (!field.is_string() || field.get<std::string>().empty()) return;
+  if (std::ranges::count(pack.fields(), field.get<std::string>()) > 0) return group_documents(pack, field, hooks);
+  hooks.say(Level::warning, "{}: it lacks the field '{}' that {} was resampled by, so intervals may be too narrow",
+            pack.name(), plain_text(field), run.name());
+}
+
 }  // namespace
+
+void share_conditions(RowChoice& rows, ItemSettings& settings) {
+  if (settings.corpus.empty() || rows.where.empty()) return;
+  const Pack pack(settings.corpus);
+  for (const std::string& condition : std::exchange(rows.where, {})) {
+    const bool is_kept = std::ranges::count(pack.fields(), Conditions({&condition, 1}).fields()[0]) > 0;
+    (is_kept ? settings.documents.where : rows.where).push_back(condition);
+  }
+}
 
 std::string ItemEvidence::source() const {
   if (!has_vector()) return is_composed ? "none:composed" : "none";
@@ -100,14 +121,17 @@ std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const st
                                        Resamples resamples) {
   const unsigned threads = settings.runs.threads;
   std::optional<Pack> pack;
-  if (!settings.corpus.empty()) pack.emplace(settings.corpus);
+  if (!settings.corpus.empty()) select_documents(pack.emplace(settings.corpus), settings.documents.where, hooks);
   std::optional<Occurrences> occurrences;
   std::vector<ItemEvidence> first;
   std::vector<bool> differs(items.size());
   const auto vectors_in = [&](const WordSpace& run, const Hooks& told) {
     ItemVectors made = vectors_from_words(run, items, pack ? pack->recipe() : "");
     if (!pack) return made;
-    if (!occurrences) occurrences = find_occurrences(*pack, items, Sought::contexts, threads, hooks.progress);
+    if (!occurrences) {
+      group_as_resampled(*pack, run, hooks);
+      occurrences = find_occurrences(*pack, items, Sought::contexts, threads, hooks.progress);
+    }
     add_contexts(made, *occurrences, induce_vectors(run, *pack, *occurrences, threads, told));
     return made;
   };
@@ -153,10 +177,10 @@ std::vector<ItemEvidence> for_each_run(const RunSeries& runs, std::span<const st
 Method item_method(const ItemSettings& settings) {
   const std::string words = "An item's vector was its word's, or the mean of its words' vectors at length 1";
   if (settings.corpus.empty()) return {{words + "."}};
-  return {
-      {fmt::format("{}, added in equal parts to a vector induced from the {} words on each side of its occurrences "
-                   "in the corpus ({}).",
-                   words, kContextWindow, cite("khodak2018"))}};
+  return {{fmt::format(
+      "{}, added in equal parts to a vector induced from the {} words on each side of its occurrences "
+      "in the corpus{} ({}).",
+      words, kContextWindow, conditions_in_words("'s documents", settings.documents.where), cite("khodak2018"))}};
 }
 
 }  // namespace shardvec

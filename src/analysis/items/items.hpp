@@ -1,9 +1,9 @@
 // The one way from items (words, phrases or sentences) to vectors, in each of several runs.
 #pragma once
 
+#include "corpus_tools/selection.hpp"
 #include "report/result.hpp"
-#include "settings/options.hpp"
-#include "text/text_files.hpp"
+#include "text/tables/lists.hpp"
 
 namespace shardvec {
 
@@ -19,7 +19,12 @@ struct ItemSettings {
                    takes("PACK"));
   SHARDVEC_SETTING(uint64_t, rare_below, 5, "Flag an item that is seen fewer times");
   SHARDVEC_GROUP(RunsSettings, runs);
+  DocumentChoice documents = {};
 };
+
+// One option serves both. A condition on a field that the pack keeps goes to its documents, and the rest stay with the
+// table.
+void share_conditions(RowChoice& rows, ItemSettings& settings);
 
 // Those of any analysis that takes runs.
 const RunsSettings& runs_settings(const auto& settings) {

@@ -71,17 +71,52 @@ const bool associate_registered = register_command<AssociateCommand>({
                "shardvec associate vectors.bin --targets jobs.txt --attributes female.txt male.txt --csv",
 });
 
+// For the commands whose rows are either a list's items or a pack's documents.
+struct DocumentRows {
+  SHARDVEC_SETTING(bool, documents, false,
+                   "In place of items, a row for each document of the pack, with its kept fields",
+                   needs("corpus", "which has the documents").excludes("items").excludes("column"));
+
+  // Nothing for items.
+  std::optional<DocumentSettings> settle(auto& settings, const std::string& poles = {}) const {
+    const ItemSettings& vectors = settings.vectors;
+    if (documents)
+      return DocumentSettings{poles, vectors.corpus, {settings.rows.where}, vectors.runs.lists, vectors.runs.threads};
+    if (settings.items.empty()) fail<UsageError>("--items is missing: name a list, or give --corpus PACK --documents");
+    share_conditions(settings.rows, settings.vectors);
+    return std::nullopt;
+  }
+};
+
 struct AxisCommand : RunsCommand<AxisSettings> {
+  SHARDVEC_DECLARE(options.bind(static_cast<RunsCommand&>(*this)));
+  SHARDVEC_GROUP(DocumentRows, rows);
+
   Result measure(const Runs& runs) const override { return place_on_axis(runs, settings, {}, {}, terminal()); }
+
+  void run() override {
+    const std::optional<DocumentSettings> documents = rows.settle(settings, settings.poles);
+    if (!documents) return RunsCommand::run();
+    output.open();
+    DocumentScorer scorer(open_runs(paths, settings.vectors.runs, terminal()), *documents, {}, terminal());
+    if (output.style.csv) {
+      scorer.write_csv(print);
+    } else {
+      output.style.json ? scorer.write_json(print) : scorer.score([](const ScoredDocument&) {});
+    }
+    output.write_files(scorer.result());
+    if (!output.style.csv && !output.style.json) output.print_result(scorer.result());
+  }
 };
 
 const bool axis_registered = register_command<AxisCommand>({
     .name = "axis",
     .group = Group::findings,
-    .summary = "Place items between two poles",
+    .summary = "Place items, or every document, between two poles",
     .description = "The axis is the mean of the differences of the pairs, such as rich minus poor, and an item's place "
                    "is its cosine with the axis. An item without a vector keeps its row and has no value.",
-    .example = "shardvec axis runs/ --poles wealth.csv --items sports.txt --html sports.html",
+    .example = "shardvec axis runs/ --poles wealth.csv --items sports.txt --html sports.html\n"
+               "shardvec axis model.svv --poles wealth.csv --corpus news.svp --documents --csv > places.csv",
 });
 
 struct EmbedCommand : Command {
@@ -92,12 +127,21 @@ struct EmbedCommand : Command {
   SHARDVEC_GROUP(VectorTarget, target);
   EmbedSettings settings;
   SHARDVEC_DECLARE(options.bind_except(settings, {"spread"}));
+  SHARDVEC_GROUP(DocumentRows, choice);
   SHARDVEC_GROUP(ResultOutput, output);
 
   void run() override {
+    const std::optional<DocumentSettings> documents = choice.settle(settings);
+    if (documents && output.style.csv)
+      fail<UsageError>("with --documents the rows go to --output; drop --csv, or give -o -");
     output.open(target.path);
     VectorOutput rows(target, terminal(), true);
     const Runs runs = open_runs(paths, settings.vectors.runs, terminal());
+    if (documents) {
+      DocumentScorer scorer(runs, *documents, {}, terminal());
+      rows.write(scorer, documents->threads);
+      return output.show(scorer.result());
+    }
     auto [items, result] = embed_items(runs, settings, {}, output.wants_page(), terminal());
     rows.write(std::move(items), result.step(false), settings.vectors.runs.threads);
     output.show(result);
@@ -107,12 +151,13 @@ struct EmbedCommand : Command {
 const bool embed_registered = register_command<EmbedCommand>({
     .name = "embed",
     .group = Group::findings,
-    .summary = "Give a vector to each word, phrase or sentence of a list",
+    .summary = "Give a vector to each word, phrase or sentence of a list, or to every document",
     .description =
         "Writes one row for each item, in order and as spelt. An item's vector comes from its words, and "
         "with --corpus also from the words around it in the pack, with no training. In CSV each row says how "
         "it was made and how often the item was seen.",
-    .example = "shardvec embed vectors.bin --items stimuli.csv --column brand --corpus corpus.svp -o brands.csv",
+    .example = "shardvec embed vectors.bin --items stimuli.csv --column brand --corpus corpus.svp -o brands.csv\n"
+               "shardvec embed model.svv --corpus news.svp --documents -o articles.csv",
 });
 
 struct DriftCommand : Command {

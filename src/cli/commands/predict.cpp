@@ -42,6 +42,7 @@ struct PredictCommand : Command {
       if (declared.given(name) && settings.choices.empty())
         fail<UsageError>("⟦{}⟧ is for ⟦choices⟧, not for ratings", name);
     }
+    share_conditions(settings.common.rows, settings.common.vectors);
     output.open();
     output.show(measure());
   }

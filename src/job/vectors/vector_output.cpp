@@ -51,4 +51,19 @@ void VectorOutput::write(ItemVectors items, const Step& step, unsigned threads) 
   write(vectors, threads);
 }
 
+void VectorOutput::write(DocumentScorer& documents, unsigned threads) {
+  ItemVectors rows{{}, Matrix(table_ ? 0 : documents.rows(), documents.figures().size())};
+  if (table_) {
+    documents.write_csv([&](std::string_view text) { table_->write(text); });
+    table_->commit();
+    table_.reset();
+  } else {
+    documents.score([&](const ScoredDocument& document) {
+      if (document.known > 0) std::ranges::copy(document.figures, rows.matrix.row(rows.evidence.size()).begin());
+      rows.evidence.push_back({.item = std::to_string(document.record.number()), .has_contexts = document.known > 0});
+    });
+  }
+  write(std::move(rows), documents.result().step(false), threads);
+}
+
 }  // namespace shardvec

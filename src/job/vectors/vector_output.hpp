@@ -1,6 +1,7 @@
 // Where a command's vectors go, with their record. Opened before long work, and written after it.
 #pragma once
 
+#include "analysis/documents.hpp"
 #include "analysis/items/items.hpp"
 #include "vectors/vector_writer.hpp"
 
@@ -21,6 +22,8 @@ class VectorOutput {
   // Call one of these, once. An item without a vector gets empty cells or NaN, and is left out of a model.
   void write(const Vectors& vectors, unsigned threads);
   void write(ItemVectors items, const Step& step, unsigned threads);
+  // Only CSV has the fields, and is written as it comes. In other formats a row's word is its document's number.
+  void write(DocumentScorer& documents, unsigned threads);
 
  private:
   std::string path_;
