@@ -62,7 +62,7 @@ class Corpus:
 
     def counts(self, min_count: int = 1) -> dict[str, int]:
         """Most frequent first."""
-        return dict(run_unwatched(_core.word_counts, os.fsencode(self), min_count))
+        return dict(run_unwatched(_core.word_counts, os.fsencode(self), min_count, []))
 
 
 def documents_in(source: Any, field: Any) -> Iterator[Any]:
