@@ -17,7 +17,7 @@ import numpy as np
 RATED = 200
 TRUE_RS = (0.0, 0.15, 0.35, 0.65)
 PENALTIES = np.logspace(-3, 3, 25)
-GOODS, SUBJECTS, TRIALS, OPTIONS = 36, 20, 1000, 3
+GOODS, SUBJECTS, TRIALS, OPTIONS = 24, 12, 720, 3
 # The sd of an item's utility that is from its meaning, that is its own, and that is from a subject's taste.
 TASTES = {"unrelated": (0, 1, 0), "meaning": (1, 0.5, 0), "subjects": (1, 0.5, 1)}
 
@@ -43,7 +43,7 @@ class Study:
         self.random = np.random.default_rng(1)
         spaces = []
         for path in paths:
-            self.run("convert", path.resolve(), "-o", "all.vec", "--limit", 10000)
+            self.run("convert", path.resolve(), "all.vec", "--limit", 10000)
             lines = (folder / "all.vec").read_text(encoding="utf-8").splitlines()[201:]
             spaces.append({line.split()[0]: np.array(line.split()[1:], float) for line in lines})
         words = [word for word in spaces[0] if word in spaces[1]]
