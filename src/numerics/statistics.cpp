@@ -55,7 +55,7 @@ double squared_margin(std::span<const double> parts, const SampleUnits& grouping
     squares += std::pow(sums.first, 2);
     squared_sizes += std::pow(sums.second, 2);
   }
-  if (units.size() < 2) return kUndefined;
+  if (units.size() < 2 || !varies(parts)) return kUndefined;
   const double count = std::max(2.0, std::pow(grouping.size(), 2) / squared_sizes);
   const double variance = squares / std::pow(parts.size(), 2) * count / (count - 1);
   return 2 * variance * std::pow(student_95(std::lround(count) - 1), 2);

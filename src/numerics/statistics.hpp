@@ -26,7 +26,7 @@ struct UnitPart {
 using SampleUnits = std::vector<UnitPart>;
 
 // 95% for the mean of cross-validated parts, at twice the variance as above. Each grouping is one way in which the
-// data were sampled, and adds its variance. With none, the parts are independent.
+// data were sampled, and adds its variance. With none, the parts are independent. Equal parts give NaN.
 std::pair<double, double> mean_interval(std::span<const double> parts, std::span<const SampleUnits> groupings = {});
 
 struct Summary {

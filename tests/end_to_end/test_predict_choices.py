@@ -71,7 +71,7 @@ def test_utilities_and_probabilities_agree_with_numpy(shardvec, dim):
     assert [row["trial"] for row in found["predictions"] if row["new_items"]] == [3, 3, 3]
 
 
-def test_subjects_own_tastes_agree_with_numpy_and_predict_better(shardvec):
+def test_subjects_known_subjects_agree_with_numpy_and_predict_better(shardvec):
     rows = unit(MATRIX)
     subjects, options, places = simulate(UTILITIES + 2 * random_matrix(5, 6, 1) @ rows.T)
     table = table_of(subjects, options, places)
@@ -82,7 +82,7 @@ def test_subjects_own_tastes_agree_with_numpy_and_predict_better(shardvec):
     weights = newton(np.concatenate([rows[options], own], 2), places, penalties).reshape(6, 6)
     expected = [*softmax(rows[:3] @ (weights[0] + weights[4])), *softmax(rows[:3] @ weights[0])]
     assert [row["probability"] for row in found["predictions"]] == pytest.approx(expected, abs=1e-3)
-    assert [row["own_taste"] for row in found["predictions"]] == [True] * 3 + [False] * 3
+    assert [row["known_subject"] for row in found["predictions"]] == [True] * 3 + [False] * 3
     pooled = predict(shardvec, table)
     for test in ("new_trials", "new_items"):
         assert found[test]["log_loss"] < pooled[test]["log_loss"] - 0.1
@@ -153,6 +153,15 @@ def test_unusable_trials_are_counted(shardvec):
         "one_option": 1,
     }
     assert found["new_trials"] == predict(shardvec, table, "--subject", "who")["new_trials"]
+
+
+def test_a_zero_among_names_is_only_a_stray_choice(shardvec):
+    assert predict(shardvec, [*TABLE, "s0,w1,w2,w3,0"])["left_out"]["not_among_options"] == 1
+
+
+def test_a_perfect_score_gets_no_interval(shardvec):
+    found = predict(shardvec, [HEADER, *["s0,w1,w2,w3,w1"] * 20])["new_trials"]
+    assert (found["accuracy"], found["accuracy_interval"]) == (1, [None, None])
 
 
 def test_a_blank_option_makes_a_smaller_trial(shardvec):

@@ -70,12 +70,16 @@ def test_every_figure_has_its_interval(shardvec, study):
     test = shardvec.json("associate", model, "--targets", *sets[:2], "--attributes", *sets[2:], "--html", "a.html")
     ratings = write_lines("r.csv", ["item,size", *(f"{word},{at % 7}" for at, word in enumerate(WORDS[:40]))])
     fit = shardvec.json("predict", model, "--ratings", ratings, "--target", "size", "--corpus", study / "c.svp")
+    trials = write_lines("t.csv", ["a,b,taken", *(f"w{at % 9},w{9 + at % 10},{1 + at % 7 // 4}" for at in range(60))])
+    choices = shardvec.json("predict", model, "--choices", trials, "--option", "a", "b", "--chosen", "taken")["choices"]
     judged = write_lines("set.txt", [f"w{at} w{at + 1} {at % 5}" for at in range(30)])
     score = shardvec.json("eval", model, "--pairs", judged)["pairs"][0]
     for row, key in (
         (test, "effect_size"),
         (test["items"][0], "leaning"),
         (fit["targets"][0], "r"),
+        (choices["new_items"], "log_loss"),
+        (choices["utilities"][0], "utility"),
         (score, "spearman"),
     ):
         low, high = row[f"{key}_spread"]["interval"]

@@ -1,6 +1,7 @@
+#include <algorithm>
 #include <cmath>
-
 #include <numeric>
+
 #include "numerics/permutation.hpp"
 #include "numerics/ridge.hpp"
 #include "numerics/statistics.hpp"
@@ -55,31 +56,43 @@ TEST_CASE("a linear rule is predicted out of fold") {
   for (size_t row = 0; row < rows.rows(); ++row) CHECK(predicted[row] == Approx(values[row]).margin(0.01));
 }
 
-TEST_CASE("a cross-validated r has no lean, and its interval holds") {
+TEST_CASE("a cross-validated r has no lean, and its interval holds, as does that of a difference") {
   constexpr size_t kItems = 200;
   constexpr size_t kDim = 30;
   constexpr int kTrials = 100;
   // The ratings follow the first dimension alone, so a model's true r is known from its weights.
-  for (const double signal : {0.0, 0.3, 0.48, 0.7}) {
-    double covered = 0;
-    double lean = 0;
-    for (int trial = 0; trial < kTrials; ++trial) {
-      const Matrix rows = random_matrix(kItems, kDim, trial);
-      const Matrix noise = random_matrix(kItems, 1, kTrials + trial);
-      std::vector<double> values;
-      for (size_t row = 0; row < kItems; ++row)
-        values.push_back(signal * rows.row(row)[0] + std::sqrt(1 - signal * signal) * noise.row(row)[0]);
-      const std::vector<double> weights = fit_ridge(rows.copy(), values, 1).weights;
-      const double truth =
-          signal * weights[0] / std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
-      const double r = predict_out_of_fold(rows, values, deal_folds(values, 10, 1), 1, {}).r;
-      const auto [low, high] = correlation_interval(r, kItems);
-      covered += low <= truth && truth <= high ? 1 : 0;
-      lean += r - truth;
-    }
-    CHECK(covered / kTrials >= 0.9);
-    CHECK(std::abs(lean / kTrials) < 0.03);
+  const double signal = GENERATE(0.0, 0.3, 0.48, 0.7);
+  double covered = 0;
+  double differences_covered = 0;
+  double lean = 0;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const Matrix rows = random_matrix(kItems, kDim, trial);
+    const Matrix noise = random_matrix(kItems, 1, kTrials + trial);
+    std::vector<double> values;
+    for (size_t row = 0; row < kItems; ++row)
+      values.push_back(signal * rows.row(row)[0] + std::sqrt(1 - signal * signal) * noise.row(row)[0]);
+    const auto true_r = [&](const Matrix& model) {
+      const std::vector<double> weights = fit_ridge(model.copy(), values, 1).weights;
+      return signal * weights[0] / std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
+    };
+    const double truth = true_r(rows);
+    const OutOfFold found = predict_out_of_fold(rows, values, deal_folds(values, 10, 1), 1, {});
+    const auto [low, high] = correlation_interval(found.r, kItems);
+    covered += low <= truth && truth <= high ? 1 : 0;
+    lean += found.r - truth;
+
+    Matrix rival(kItems, kDim / 2);
+    for (size_t row = 0; row < kItems; ++row) add_scaled(rival.row(row), rows.row(row).data(), 1);
+    std::vector<double> parts =
+        correlation_parts(predict_out_of_fold(rival, values, deal_folds(values, 10, 1), 1, {}).standardized, values);
+    std::ranges::transform(parts, correlation_parts(found.standardized, values), parts.begin(), std::minus());
+    const auto [least, most] = mean_interval(parts);
+    const double difference = true_r(rival) - truth;
+    differences_covered += least <= difference && difference <= most ? 1 : 0;
   }
+  CHECK(covered / kTrials >= 0.92);
+  CHECK(differences_covered / kTrials >= 0.92);
+  CHECK(std::abs(lean / kTrials) < 0.03);
 }
 
 TEST_CASE("the three highest of six values are one division in twenty") {

@@ -144,7 +144,7 @@ class FittedChoices {
                         {"option", heading},
                         {"item", cells[trial]},
                         {"new_items", has_new_item(trials_[trial])},
-                        {"own_taste", trials_[trial].subject != kNoSubject}});
+                        {"known_subject", trials_[trial].subject != kNoSubject}});
         spread.put(rows.back(), "probability", probabilities_[trial].empty() ? none : probabilities_[trial][next++]);
       }
     }
@@ -183,9 +183,11 @@ Method choice_method(const ChoiceStudy& study, const PredictSettings& settings) 
 std::string test_in_words(const Json& test, std::string_view what) {
   if (test["trials"] == 0)
     return fmt::format("\n{}: no test, since no trial is left to learn from once they are held out.", what);
-  return fmt::format("\n{}: accuracy {:.3f} (chance {:.3f}; 95% interval over {} {:.3f} to {:.3f}).", what,
-                     number_or_nan(test["accuracy"]), number_or_nan(test["chance"]), plain_text(test["over"]),
-                     number_or_nan(test["accuracy_interval"][0]), number_or_nan(test["accuracy_interval"][1]));
+  const double low = number_or_nan(test["accuracy_interval"][0]);
+  const std::string interval = fmt::format("; 95% interval over {} {:.3f} to {:.3f}", plain_text(test["over"]), low,
+                                           number_or_nan(test["accuracy_interval"][1]));
+  return fmt::format("\n{}: accuracy {:.3f} (chance {:.3f}{}).", what, number_or_nan(test["accuracy"]),
+                     number_or_nan(test["chance"]), std::isnan(low) ? "" : interval);
 }
 
 void show_choices(Result& result, const Json& choices, const Spread& spread) {
@@ -211,7 +213,7 @@ void show_choices(Result& result, const Json& choices, const Spread& spread) {
       tests, spread.columns(spread.columns({"test", "trials", "chance"}, "accuracy", {"chance_log_loss"}), "log_loss")};
   if (choices["predictions"].empty()) return;
   result.main_table = {choices["predictions"],
-                       spread.columns({"trial", "option", "item", "new_items", "own_taste"}, "probability")};
+                       spread.columns({"trial", "option", "item", "new_items", "known_subject"}, "probability")};
   result.parts.push_back({"Probabilities", "By a model fitted to all the trials.", result.main_table});
 }
 
@@ -244,7 +246,11 @@ Result predict_choices(const Runs& runs, const ChoiceSettings& settings, TrialTa
                  {"subject_penalty", penalties.has_subjects() ? Json(penalties.subject) : Json()}});
   }
   choices.update({{"utilities", fitted.utilities(spread)}, {"predictions", fitted.predictions(spread)}});
-  Result result("predict", "Predicted choices", runs, choice_method(study, settings.common), spread);
+  Method method = choice_method(study, settings.common);
+  method.add(fmt::format(
+      "The 95% intervals of the scores were over {} for new trials and over {} for new items, at twice the variance.",
+      plain_text(choices["new_trials"]["over"]), plain_text(choices["new_items"]["over"])));
+  Result result("predict", "Predicted choices", runs, method, spread);
   show_choices(result, choices, spread);
   result.json["choices"] = std::move(choices);
   return result;

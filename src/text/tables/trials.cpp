@@ -73,17 +73,17 @@ std::vector<size_t> chosen_columns(const TrialTable& table) {
     const double place = cell_number(table.chosen[trial]).value_or(-1);
     placed.push_back(place >= 1 && place <= last && place == std::floor(place) ? static_cast<size_t>(place) - 1
                                                                                : kNowhere);
-    has_zero |= place == 0 && named.back() == kNowhere;
+    has_zero |= place == 0;
     has_last |= place == last;
   }
-  if (has_zero && !has_last) {
+  const bool are_places = std::ranges::count(placed, kNowhere) < std::ranges::count(named, kNowhere);
+  if (are_places && has_zero && !has_last) {
     fail(
         "{}: the choices include 0 and never {}, but positions count from 1; add 1 to each, or give ⟦chosen⟧ the "
         "options' names",
         table.name, last);
   }
-  std::vector<size_t>& columns =
-      std::ranges::count(named, kNowhere) <= std::ranges::count(placed, kNowhere) ? named : placed;
+  std::vector<size_t> columns = are_places ? placed : named;
   std::vector<size_t> strays;
   for (size_t trial = 0; trial < table.size(); ++trial) {
     if (columns[trial] != kNowhere && table.options[columns[trial]].cells[trial].empty()) columns[trial] = kNowhere;
@@ -95,7 +95,7 @@ std::vector<size_t> chosen_columns(const TrialTable& table) {
         "their positions from 1 to {}",
         table.name, table.place_of(strays[0]), excerpt(table.chosen[strays[0]]), last);
   }
-  return std::move(columns);
+  return columns;
 }
 
 }  // namespace shardvec
