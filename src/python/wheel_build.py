@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -90,3 +91,13 @@ class PlatformWheel(bdist_wheel):  # type: ignore[misc]
     def finalize_options(self) -> None:
         self.distribution.has_ext_modules = lambda: True
         super().finalize_options()
+
+    def get_tag(self) -> tuple[str, str, str]:
+        """With a manylinux tag, pip refuses a system that is too old for the wheel."""
+        python, abi, system = super().get_tag()
+        library, version = platform.libc_ver()
+        # Another compiler's C++ library may be newer than any system of this age has.
+        compiler = Path(shutil.which(os.environ.get("CXX", "c++")) or "").resolve()
+        if library == "glibc" and compiler.parent == Path("/usr/bin") and system.startswith("linux_"):
+            system = system.replace("linux", "manylinux_" + version.replace(".", "_"))
+        return python, abi, system

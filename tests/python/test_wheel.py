@@ -1,5 +1,6 @@
 """The wheel, made from the build folder and used outside the checkout."""
 
+import ast
 import os
 import re
 import shutil
@@ -25,7 +26,7 @@ def test_the_wheel_carries_its_libraries_and_the_command(build, corpus, monkeypa
     monkeypatch.setenv("SHARDVEC_BUILD", str(build))
     pip = (sys.executable, "-m", "pip", "--disable-pip-version-check")
     output(*pip, "wheel", "./source", "--no-deps", "--no-build-isolation", "--no-index")
-    (wheel,) = Path().glob("shardvec-*-linux_*.whl")
+    (wheel,) = Path().glob("shardvec-*linux_*.whl")
     output(*pip, "install", wheel, "--no-deps", "--no-index", "--target", "site")
     monkeypatch.setenv("PYTHONPATH", os.path.abspath("site"))
 
@@ -42,4 +43,20 @@ def test_the_wheel_carries_its_libraries_and_the_command(build, corpus, monkeypa
     script = (
         f"import shardvec; print(shardvec.train({str(corpus.path)!r}, dim=24, sample=0).most_similar('t3w1')[0][0])"
     )
-    assert output(sys.executable, "-c", script).startswith("t3")
+    for imports in ("import sklearn.cluster, shardvec", "import shardvec, sklearn.cluster"):
+        clusters = "sklearn.cluster.KMeans(2, n_init=1).fit([[0], [1], [9]])"
+        assert output(sys.executable, "-c", f"{imports}; {clusters}; {script}").startswith("t3")
+    assert os.access("site/shardvec/train.sbatch", os.X_OK)
+
+    # What an editor reads.
+    stubs = {
+        node.name: node
+        for path in Path("site/shardvec").glob("[a-z]*.pyi")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.FunctionDef)
+    }
+    for name in ("pack", "phrases", "train", "sweep", "predict_choices"):
+        assert stubs[name].args.kwarg is None and "threads (int): Threads to use" in ast.get_docstring(stubs[name])
+    types = {each.arg: ast.unparse(each.annotation) for each in stubs["train"].args.kwonlyargs}
+    assert types.keys() >= {name for name, *_ in shardvec._core.settings_of("train")}
+    assert (types["dim"], types["model"]) == ("int | None", "Literal['skipgram', 'cbow'] | None")
