@@ -17,10 +17,10 @@ constexpr size_t kPushedChunksPerThread = 4;
 // A chunk's worth of documents of one kind, copied, so that small batches cost no more than large ones.
 struct PushedDocuments {
   bool are_tokens = false;
-  uint64_t first_number = 1;
   std::string bytes = {};
-  std::vector<size_t> bounds = {0};  // of each text or token
-  std::vector<size_t> sizes = {};    // of each document, in texts or tokens
+  std::vector<size_t> bounds = {0};    // of each text or token
+  std::vector<size_t> sizes = {};      // of each document, in texts or tokens
+  std::vector<uint64_t> numbers = {};  // of each document, among all that were given
   RecordLog log = {};
   size_t field_bytes = 0;
 
@@ -31,8 +31,8 @@ struct PushedDocuments {
 
   // The chunk's own text is an empty line for each document, so that a place in a note is a document's number.
   void extract(std::string_view lines, Documents& documents) const {
-    for (size_t at = 0; at < lines.size(); ++at) {
-      documents.begin(lines.substr(at, 0));
+    for (size_t at = 0; at < numbers.size(); ++at) {
+      documents.begin(lines.substr(numbers[at] - numbers.front(), 0));
       documents.add(item(at));
       documents.end();
     }
@@ -44,7 +44,7 @@ std::vector<std::string_view> usable_tokens(const PushedDocuments& pushed, Notes
   static constexpr std::array<char, 1 + kTokenPadding> kEnd = {kDocumentMark};
   std::vector<std::string_view> tokens;
   for (size_t document = 0, at = 0; document < pushed.sizes.size(); ++document) {
-    const auto place = [&] { return fmt::format("{}:{}", kPushedName, pushed.first_number + document); };
+    const auto place = [&] { return fmt::format("{}:{}", kPushedName, pushed.numbers[document]); };
     for (const size_t end = at + pushed.sizes[document]; at < end; ++at) {
       const std::string_view token = pushed.item(at);
       if (token.size() > kMaxWordBytes) {
@@ -75,17 +75,24 @@ class DocumentPacker::State {
   }
 
   void check_fields(FieldRows fields, size_t documents) const {
-    const size_t kept = logs_.fields().size();
-    const auto fits = [&](const std::vector<std::string>& row) { return row.size() == kept; };
-    if ((fields.empty() && kept == 0) || (fields.size() == documents && std::ranges::all_of(fields, fits))) return;
-    fail<UsageError>("each document needs a value for each of the {} names in ⟦keep-field⟧; a missing one is empty",
-                     kept);
+    const size_t wanted = logs_.fields().size() + conditions_.fields().size();
+    const auto fits = [&](const std::vector<std::string>& row) { return row.size() == wanted; };
+    if ((fields.empty() && wanted == 0) || (fields.size() == documents && std::ranges::all_of(fields, fits))) return;
+    fail<UsageError>(
+        "each document needs a value for each of the {} fields of ⟦keep-field⟧ and ⟦where⟧; a missing one is empty",
+        wanted);
   }
 
-  void add(std::span<const std::string> items, bool are_tokens, std::span<const std::string> values) {
+  // Returns whether the document meets the conditions.
+  bool add(std::span<const std::string> items, bool are_tokens, std::span<const std::string> row) {
+    const std::span<const std::string> values = row.first(logs_.fields().size());
+    if (!accepts(row.subspan(values.size()))) {
+      ++documents_;
+      return false;
+    }
     if (pending_.empty() || pending_.back().is_full() || pending_.back().are_tokens != are_tokens) {
       if (pending_.size() == kPushedChunksPerThread * lanes_.size()) count_pending();
-      pending_.push_back({.are_tokens = are_tokens, .first_number = documents_ + 1});
+      pending_.push_back({.are_tokens = are_tokens});
     }
     PushedDocuments& pushed = pending_.back();
     for (const std::string& item : items) {
@@ -98,11 +105,13 @@ class DocumentPacker::State {
       pushed.bounds.push_back(pushed.bytes.size());
     }
     pushed.sizes.push_back(items.size());
+    pushed.numbers.push_back(documents_ + 1);
     for (const std::string& value : values) pushed.field_bytes += value.size() + 1;
     pushed.log.keep(values);
     pushed.log.end(true);
     ++documents_;
     has_text_ |= !are_tokens;
+    return true;
   }
 
   PackAccount finish() {
@@ -126,13 +135,28 @@ class DocumentPacker::State {
     ChunkTokenizer tokenizer;
   };
 
+  bool accepts(std::span<const std::string> values) {
+    using Verdict = Conditions::Verdict;
+    std::string why;
+    const Verdict verdict = conditions_.judge([&](size_t field) { return std::vector{values[field]}; }, why);
+    const auto place = [&] {
+      return fmt::format("{}:{}{}{}", kPushedName, documents_ + 1, why.empty() ? "" : ": ", why);
+    };
+    if (verdict == Verdict::unmet) run_.notes.add("filtered_records", 1, place);
+    if (verdict == Verdict::blank) run_.notes.add("uncompared_records", 1, place);
+    if (verdict == Verdict::doubtful && !run_.settings.read.skip_bad)
+      fail("{}; mend the value, or give ⟦skip-bad⟧ to skip such documents", place());
+    if (verdict == Verdict::doubtful) run_.notes.add("malformed_records", 1, place);
+    return verdict == Verdict::met;
+  }
+
   void count_pending() {
     for (const PushedDocuments& pushed : pending_) run_.account.text_bytes += pushed.bytes.size();
     parallel_for(pending_.size(), run_.resources.threads, [&](size_t index) {
       const unsigned number = thread_number();
       Lane& lane = lanes_[number];
       PushedDocuments& pushed = pending_[index];
-      lane.chunk.index = pushed.first_number;
+      lane.chunk.index = pushed.numbers.front();
       if (pushed.are_tokens) {
         pushed.bytes.append(kTokenPadding, ' ');
         lane.tokenizer.notes().enter_chunk(lane.chunk.index);
@@ -143,8 +167,8 @@ class DocumentPacker::State {
       } else {
         lane.chunk.name = kPushedName;
         lane.chunk.format.extract = std::bind_front(&PushedDocuments::extract, &pushed);
-        lane.chunk.text.assign(pushed.sizes.size(), '\n');
-        lane.chunk.first_line = pushed.first_number;
+        lane.chunk.text.assign(pushed.numbers.back() - pushed.numbers.front() + 1, '\n');
+        lane.chunk.first_line = pushed.numbers.front();
         lane.tokenizer.tokenize(lane.chunk);
       }
       counter_->close_chunk(number);
@@ -157,6 +181,7 @@ class DocumentPacker::State {
   PackRun run_;
   std::unique_ptr<WordCounter> counter_ = std::make_unique<WordCounter>(run_.resources);
   RecordLogs logs_{run_};
+  Conditions conditions_{run_.settings.read.filters};
   std::deque<Lane> lanes_;
   std::vector<PushedDocuments> pending_;
   uint64_t documents_ = 0;
@@ -174,18 +199,23 @@ std::unique_ptr<DocumentPacker::State> DocumentPacker::take_state() {
   return std::move(state_);
 }
 
-void DocumentPacker::add_texts(std::span<const std::string> texts, FieldRows fields) {
+size_t DocumentPacker::add_texts(std::span<const std::string> texts, FieldRows fields) {
   std::unique_ptr<State> state = take_state();
   state->check_fields(fields, texts.size());
-  for (size_t at = 0; at < texts.size(); ++at) state->add(texts.subspan(at, 1), false, row_of(fields, at));
+  size_t taken = 0;
+  for (size_t at = 0; at < texts.size(); ++at)
+    taken += state->add(texts.subspan(at, 1), false, row_of(fields, at)) ? 1 : 0;
   state_ = std::move(state);
+  return taken;
 }
 
-void DocumentPacker::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
+size_t DocumentPacker::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
   std::unique_ptr<State> state = take_state();
   state->check_fields(fields, sentences.size());
-  for (size_t at = 0; at < sentences.size(); ++at) state->add(sentences[at], true, row_of(fields, at));
+  size_t taken = 0;
+  for (size_t at = 0; at < sentences.size(); ++at) taken += state->add(sentences[at], true, row_of(fields, at)) ? 1 : 0;
   state_ = std::move(state);
+  return taken;
 }
 
 PackAccount DocumentPacker::finish() { return take_state()->finish(); }

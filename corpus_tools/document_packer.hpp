@@ -14,14 +14,15 @@ class DocumentPacker {
   DocumentPacker(const File& output, PackSettings settings, ProgressCallback progress);
   ~DocumentPacker();
 
-  // For each document, a value for each kept field. It may be empty if none is kept.
+  // For each document, a value for each kept field, and then for each field of the conditions. It may be empty if
+  // there are none. Both calls return how many documents met the conditions.
   using FieldRows = std::span<const std::vector<std::string>>;
 
   // Each text is a document, read like the text field of a JSON record.
-  void add_texts(std::span<const std::string> texts, FieldRows fields = {});
+  size_t add_texts(std::span<const std::string> texts, FieldRows fields = {});
   // Each list is a document of one sentence, whose tokens are kept as they are, spaces included. A token that is empty
   // or too long, or holds a line end or a zero byte, is dropped and counted.
-  void add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields = {});
+  size_t add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields = {});
   // Throws if there was no token. After it, or after any call has thrown, every call throws a UsageError.
   PackAccount finish();
 

@@ -13,10 +13,11 @@ std::vector<std::string> preview(const std::vector<std::string>& inputs, std::si
 Forms check_words(const std::filesystem::path& corpus, std::span<const std::string> words,
                   const Settings& settings = {}, const Monitor& monitor = {});
 
-// A pack's sentences, in order.
+// A pack's sentences, in order; with conditions, those of the documents that meet them.
 class SentenceReader {
  public:
-  explicit SentenceReader(const std::filesystem::path& corpus);
+  explicit SentenceReader(const std::filesystem::path& corpus, const std::vector<std::string>& where = {},
+                          const Monitor& monitor = {});
   // Some thousands of tokens' worth, and none at the end.
   std::vector<std::vector<std::string>> next();
 

@@ -42,14 +42,15 @@ class Packer {
   Packer& operator=(Packer&&) noexcept;
   ~Packer();
 
-  // For each document, a value for each name in the `keep_field` setting. A missing one is empty, and a date is ISO
-  // 8601.
+  // For each document, a value for each of `fields_of` the settings. A missing one is empty, and a date is ISO 8601.
   using FieldRows = std::span<const std::vector<std::string>>;
+  // Those of `keep_field`, and then those that `where` tests.
+  static std::vector<std::string> fields_of(const Settings& settings);
 
-  // Each is a document, and is tokenized.
-  void add_texts(std::span<const std::string> texts, FieldRows fields = {});
+  // Each is a document, and is tokenized. Both calls return how many met `where`.
+  std::size_t add_texts(std::span<const std::string> texts, FieldRows fields = {});
   // Each is a document of one sentence, whose tokens are kept as they are.
-  void add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields = {});
+  std::size_t add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields = {});
   PackSummary finish();
 
  private:
@@ -65,7 +66,8 @@ PackSummary join_phrases(const std::filesystem::path& corpus, const std::filesys
 // A pack's words, most frequent first; with conditions such as "year>=2000", those of the documents that meet them.
 std::vector<std::pair<std::string, std::uint64_t>> word_counts(const std::filesystem::path& corpus,
                                                                std::uint64_t min_count = 1,
-                                                               const std::vector<std::string>& where = {});
+                                                               const std::vector<std::string>& where = {},
+                                                               const Monitor& monitor = {});
 // What a pack, a checkpoint or a vector file holds, as JSON. To verify is to check every checksum.
 std::string describe(const std::filesystem::path& path, bool verify = false);
 

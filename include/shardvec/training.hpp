@@ -37,7 +37,7 @@ struct TrainOptions {
 // `corpus` is a pack, or text as `pack` takes it. With a checkpoint, the same call resumes after Stopped.
 WordVectors train(const std::filesystem::path& corpus, const TrainOptions& options = {});
 
-// One run on a pack, an epoch at a time, for a caller that looks at the model in between. Copies share the model.
+// One run, an epoch at a time, for a caller that looks at the model in between. Copies share the model.
 class EpochTrainer {
  public:
   // The weights themselves, which each epoch changes. A model with subwords has no rows in `vectors`.

@@ -65,6 +65,7 @@ struct JoinSettings {
 
 struct CheckSettings {
   SHARDVEC_SETTING(uint64_t, min_count, ListCoverage::kRareBelow, "Call rarer words rare", range(1));
+  SHARDVEC_GROUP(DocumentChoice, documents);
   SHARDVEC_THREADS();
 };
 

@@ -14,7 +14,8 @@ std::vector<std::string> preview(const std::vector<std::string>& inputs, size_t 
 Forms check_words(const Path& corpus, std::span<const std::string> words, const Settings& settings,
                   const Monitor& monitor) {
   return analyse<CheckSettings>(settings, monitor, {}, [&](const auto& chosen, const Hooks& hooks) {
-    const Pack pack(corpus);
+    Pack pack(corpus);
+    select_documents(pack, chosen.documents.where, hooks);
     const ListCoverage found = check_word_list(pack, words, "the list", chosen.min_count, hooks);
     Json json = found.json();
     json["phrases"] = count_missing_phrases(pack, found, chosen.threads, hooks);
@@ -23,23 +24,27 @@ Forms check_words(const Path& corpus, std::span<const std::string> words, const 
 }
 
 struct SentenceReader::State {
-  explicit State(const Path& path) : pack(path) {}
+  State(const Path& path, std::span<const std::string> where, const Hooks& hooks) : pack(path) {
+    select_documents(pack, where, hooks);
+    words = pack.vocabulary();
+    reader.emplace(pack);
+  }
 
   Pack pack;
-  Vocabulary words = pack.vocabulary();
-  BlockReader reader{pack};
+  Vocabulary words;
+  std::optional<BlockReader> reader;
   size_t block = 0;
   std::vector<std::string> sentence;  // which may go on in the next block
 };
 
-SentenceReader::SentenceReader(const Path& corpus)
-    : state_(for_caller([&] { return std::make_shared<State>(corpus); })) {}
+SentenceReader::SentenceReader(const Path& corpus, const std::vector<std::string>& where, const Monitor& monitor)
+    : state_(for_caller([&] { return std::make_shared<State>(corpus, where, hooks_for(monitor)); })) {}
 
 std::vector<std::vector<std::string>> SentenceReader::next() {
   auto& [pack, words, reader, block, sentence] = *state_;
   std::vector<std::vector<std::string>> sentences;
   while (sentences.empty() && block < pack.blocks().size()) {
-    for (const Symbol symbol : reader.read(block++)) {
+    for (const Symbol symbol : reader.value().read(block++)) {
       if (symbol >= kFirstWord) {
         sentence.emplace_back(words.word(symbol - kFirstWord));
       } else if (!sentence.empty()) {

@@ -5,6 +5,7 @@
 #include "corpus_tools/document_packer.hpp"
 #include "corpus_tools/selection.hpp"
 #include "job/vectors/describe_file.hpp"
+#include "text/tables/conditions.hpp"
 
 namespace shardvec::api {
 namespace {
@@ -46,7 +47,7 @@ Packer::Packer(const Path& output, const PackOptions& options) {
   for_caller([&] {
     PackSettings settings = pack_settings(options);
     Settings others = options.settings;
-    others.erase("keep_field");
+    for (const char* name : {"keep_field", "where", "strip_markup", "join_lines", "skip_bad"}) others.erase(name);
     refuse_unused(settings.read, others, "is for text files; prepare the documents before packing them");
     default_temp_dir(settings, output);
     state_ = std::make_unique<State>(output, settings, hooks_for(options.monitor));
@@ -57,12 +58,22 @@ Packer::Packer(Packer&&) noexcept = default;
 Packer& Packer::operator=(Packer&&) noexcept = default;
 Packer::~Packer() = default;
 
-void Packer::add_texts(std::span<const std::string> texts, FieldRows fields) {
-  for_caller([&] { state_->packer.add_texts(texts, fields); });
+std::vector<std::string> Packer::fields_of(const Settings& settings) {
+  return for_caller([&] {
+    const ReadSettings read = with_settings<PackSettings>(settings).read;
+    const Conditions conditions(read.filters);
+    std::vector<std::string> fields = read.kept_fields;
+    fields.insert(fields.end(), conditions.fields().begin(), conditions.fields().end());
+    return fields;
+  });
 }
 
-void Packer::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
-  for_caller([&] { state_->packer.add_sentences(sentences, fields); });
+size_t Packer::add_texts(std::span<const std::string> texts, FieldRows fields) {
+  return for_caller([&] { return state_->packer.add_texts(texts, fields); });
+}
+
+size_t Packer::add_sentences(std::span<const std::vector<std::string>> sentences, FieldRows fields) {
+  return for_caller([&] { return state_->packer.add_sentences(sentences, fields); });
 }
 
 PackSummary Packer::finish() {
@@ -84,10 +95,11 @@ PackSummary join_phrases(const Path& corpus, const Path& output, const Settings&
 }
 
 std::vector<std::pair<std::string, uint64_t>> word_counts(const Path& corpus, uint64_t min_count,
-                                                          const std::vector<std::string>& where) {
+                                                          const std::vector<std::string>& where,
+                                                          const Monitor& monitor) {
   const Vocabulary words = for_caller([&] {
     Pack pack(corpus);
-    select_documents(pack, where, hooks_for({}));
+    select_documents(pack, where, hooks_for(monitor));
     return pack.vocabulary(min_count);
   });
   std::vector<std::pair<std::string, uint64_t>> counts;

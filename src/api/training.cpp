@@ -78,15 +78,17 @@ struct EpochTrainer::State : EpochTraining {
 EpochTrainer EpochTrainer::start(const Path& corpus, const TrainOptions& options) {
   return for_caller([&] {
     const TrainingCall call(options);
-    TrainRequest request = call.settings.checked_request(call.options, 1, Pack(corpus).totals().tokens);
+    const std::array inputs = {corpus.string()};
+    const Json given = settings_in_effect(inputs, call.options);
+    std::unique_ptr<const Pack> pack = chosen_documents(inputs, call.settings, call.hooks);
+    TrainRequest request = call.settings.checked_request(call.options, 1, pack->totals().tokens);
     if (request.model.members() > 1 || !request.checkpoint.empty() || request.time_budget > 0 ||
         request.run.replicas > 1U || !call.settings.outputs.vectors.empty())
       fail<UsageError>(
           "this trains one run, in memory; use train for ensembles, resamples, replicas, budgets or files");
     request.run.replicas = 1;
     EpochTrainer trainer;
-    trainer.state_ = std::make_shared<State>(corpus, std::move(request),
-                                             settings_in_effect(std::array{corpus.string()}, call.options), call.hooks);
+    trainer.state_ = std::make_shared<State>(std::move(pack), std::move(request), given, call.hooks);
     return trainer;
   });
 }

@@ -8,8 +8,8 @@
 
 namespace shardvec {
 
-EpochTraining::EpochTraining(const Path& corpus, TrainRequest request, Json given, JobHooks hooks)
-    : pack_(corpus), request_(std::move(request)), given_(std::move(given)), hooks_(std::move(hooks)) {
+EpochTraining::EpochTraining(std::unique_ptr<const Pack> pack, TrainRequest request, Json given, JobHooks hooks)
+    : pack_(std::move(pack)), request_(std::move(request)), given_(std::move(given)), hooks_(std::move(hooks)) {
   require_memory(job_);
   const BoundThreads pinned(job_.topology(), request_.run.threads, request_.run.pinning);
   model_ = job_.starting_model(settings(), job_.topology(), request_.run.threads);
@@ -26,7 +26,7 @@ Tally EpochTraining::train_epoch(double alpha, double min_alpha, JobHooks hooks)
 
   const Stopwatch clock;
   const BoundThreads pinned(job_.topology(), request_.run.threads, request_.run.pinning);
-  const Task task(pack_, job_.lexicon(), epoch, model_.composition);
+  const Task task(*pack_, job_.lexicon(), epoch, model_.composition);
   const auto observe = [&](uint64_t position, const Tally& recent) {
     if (hooks_.progress)
       hooks_.progress({"training", "blocks", position, task.schedule.positions(), recent.mean_loss()});

@@ -10,7 +10,7 @@ namespace shardvec {
 class EpochTraining {
  public:
   // The request is for one run, with no checkpoint. `given` is as for training_report.
-  EpochTraining(const Path& corpus, TrainRequest request, Json given, JobHooks hooks);
+  EpochTraining(std::unique_ptr<const Pack> pack, TrainRequest request, Json given, JobHooks hooks);
 
   // The rate falls from the first to the second.
   Tally train_epoch(double alpha, double min_alpha, JobHooks hooks);
@@ -20,11 +20,11 @@ class EpochTraining {
   Vectors finished(JobHooks hooks);
 
  private:
-  Pack pack_;
+  std::unique_ptr<const Pack> pack_;
   TrainRequest request_;
   Json given_;
   JobHooks hooks_;
-  TrainingJob job_{pack_, request_, hooks_};
+  TrainingJob job_{*pack_, request_, hooks_};
   Model model_;
   RunRecord record_;
 };

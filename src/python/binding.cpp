@@ -14,6 +14,7 @@ using Packed = py::array_t<T, py::array::c_style | py::array::forcecast>;
 struct Documents {
   Texts texts;
   std::vector<Texts> sentences;
+  std::vector<Texts> fields;
 };
 
 std::string_view text_of(py::handle token) {
@@ -26,19 +27,22 @@ std::string_view text_of(py::handle token) {
   return {letters, static_cast<size_t>(size)};
 }
 
-// Nothing once the iterator has ended.
+// The iterator gives each document with its fields. Nothing once it has ended.
 std::optional<Documents> take_documents(const py::iterator& source, bool are_texts) {
   constexpr size_t kBatchBytes = 1 << 20;
   Documents batch;
   for (size_t bytes = 0; bytes < kBatchBytes; ++bytes) {
-    const auto document = py::reinterpret_steal<py::object>(PyIter_Next(source.ptr()));
-    if (!document && PyErr_Occurred() != nullptr) throw py::error_already_set();
-    if (!document) return bytes > 0 ? std::optional(std::move(batch)) : std::nullopt;
+    const auto record = py::reinterpret_steal<py::object>(PyIter_Next(source.ptr()));
+    if (!record && PyErr_Occurred() != nullptr) throw py::error_already_set();
+    if (!record) return bytes > 0 ? std::optional(std::move(batch)) : std::nullopt;
+    const auto [document, values] = record.cast<std::pair<py::object, py::tuple>>();
     if (py::isinstance<py::str>(document) != are_texts || !py::isinstance<py::iterable>(document)) {
       throw py::type_error("a document is " + std::string(py::repr(document)[py::slice(0, 60, 1)].cast<py::str>()) +
                            ", but each must be " + (are_texts ? "a str, like the first" : "a list of tokens") +
                            "; drop or convert the others");
     }
+    Texts& fields = batch.fields.emplace_back();
+    for (const py::handle value : values) bytes += fields.emplace_back(text_of(value)).size();
     if (are_texts) {
       bytes += batch.texts.emplace_back(text_of(document)).size();
       continue;
@@ -94,8 +98,10 @@ void bind_packing(py::module_& module) {
               }),
               py::keep_alive<1, 4>());
   define_long(packers, "add", [](Packer& packer, const Documents& batch) {
-    batch.texts.empty() ? packer.add_sentences(batch.sentences) : packer.add_texts(batch.texts);
+    return batch.texts.empty() ? packer.add_sentences(batch.sentences, batch.fields)
+                               : packer.add_texts(batch.texts, batch.fields);
   });
+  packers.def_static("fields_of", &Packer::fields_of);
   define_long(packers, "finish", &Packer::finish);
   packers.def("close", [](Packer& packer) { const Packer ended = std::move(packer); });
   define_long(module, "pack",
@@ -108,7 +114,9 @@ void bind_packing(py::module_& module) {
   define_long(module, "check_words", check_words);
   define_long(module, "word_counts", word_counts);
   define_long(module, "describe", describe);
-  py::class_<SentenceReader>(module, "SentenceReader").def(py::init<const Path&>()).def("next", &SentenceReader::next);
+  py::class_<SentenceReader>(module, "SentenceReader")
+      .def(py::init<const Path&, const Texts&, const Monitor&>(), py::call_guard<py::gil_scoped_release>())
+      .def("next", &SentenceReader::next);
 }
 
 void bind_vectors(py::module_& module) {
@@ -237,6 +245,13 @@ void bind_analyses(py::module_& module) {
   define_long(module, "compare_on_choices", forms_from(compare_on_choices));
   define_long(module, "associate", forms_from(associate));
   define_long(module, "axis", forms_from(axis));
+  define_long(module, "compare", forms_from(compare));
+  py::class_<DocumentScores>(module, "DocumentScores").def("parts", [](const DocumentScores& scores) {
+    return py::make_tuple(scores.forms, scores.documents, scores.fields, scores.tokens, scores.known, scores.figures,
+                          array_of<float>(scores.values));
+  });
+  define_long(module, "embed_documents", embed_documents);
+  define_long(module, "axis_documents", axis_documents);
   define_long(module, "drift", forms_from(drift));
   define_long(module, "methods", [](const Texts& records, const Monitor& monitor) {
     const MethodsText found = methods(records, monitor);

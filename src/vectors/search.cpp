@@ -84,7 +84,7 @@ std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, con
   if (queries.rows() == 0 || among == 0 || count == 0) return std::vector<Neighbours>(queries.rows());
   // With too few queries to occupy the threads, they share out the candidates too.
   const size_t blocks = divide_up(queries.rows(), kBlockQueries);
-  const size_t shares = std::clamp<size_t>(size_t{threads} * 4 / blocks, 1, divide_up(among, kSmallestShare));
+  const size_t shares = std::clamp<size_t>(divide_up(size_t{threads} * 4, blocks), 1, divide_up(among, kSmallestShare));
   std::vector<std::vector<Neighbours>> found(shares, std::vector<Neighbours>(queries.rows()));
   parallel_for(blocks * shares, threads, [&](size_t task) {
     const size_t share = task % shares;

@@ -109,7 +109,7 @@ def test_an_exception_in_the_iterable_comes_out_as_itself_and_leaves_nothing():
         ({"d1": "a b"}, {}, TypeError, "values"),
         ([["The"]], {"keep_case": False}, ValueError, "kept as given"),
         ([], {}, ValueError, "no documents"),
-        (TEXTS, {"where": "id=1"}, ValueError, "for text files"),
+        (TEXTS, {"no_header": True}, ValueError, "for text files"),
         (TEXTS, {"mincount": 2}, TypeError, "did you mean 'min_count'"),
         (TEXTS, {"tokenizer": "bpe"}, ValueError, "^tokenizer is 'bpe'"),
         ("absent.txt", {}, FileNotFoundError, "absent.txt"),

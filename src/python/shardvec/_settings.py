@@ -22,7 +22,7 @@ import numpy as np
 from . import _core
 from ._calls import is_path
 from ._files import writing
-from ._tables import plain, texts_of, unordered_table
+from ._tables import field_text, plain, texts_of, unordered_table
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -57,7 +57,7 @@ def as_texts(value: Any) -> list[bytes]:
         return [b"%s=%s" % (str(name).encode(), text) for name, part in value.items() for text in as_texts(part)]
     if isinstance(value, Iterable):
         return [text for part in value for text in as_texts(part)]
-    return [str(value).encode()]
+    return [field_text(value).encode()]
 
 
 def names_files(name: str, value: Any) -> bool:

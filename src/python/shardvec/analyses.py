@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _core
 from ._archive import is_archive
-from ._calls import ALL_WORDS, is_path, run
+from ._calls import ALL_WORDS, PathLike, is_path, run
 from ._settings import settings_for, takes_settings
 from ._tables import (
     declared_table,
@@ -26,7 +26,7 @@ from ._tables import (
     values,
 )
 from .keyed_vectors import Floats, KeyedVectors
-from .results import Result
+from .results import Result, scored_documents
 from .training import Vectors, load, readable
 
 
@@ -141,9 +141,19 @@ def stability(runs: Any, **settings: Any) -> Result:
     return Result(run(_core.stability, models_of(runs), settings_for("stability", settings)), "words")
 
 
+def wants_documents(items: Any, documents: bool) -> bool:
+    if (items is None) != documents:
+        raise TypeError("give either items, or a corpus and documents=True")
+    return documents
+
+
 @takes_settings
-def embed(vectors: Any, items: Any, **settings: Any) -> Result:
-    """A row for each item, saying how its vector was made. `vectors` is their matrix, with NaN for an item without."""
+def embed(vectors: Any, items: Any = None, *, documents: bool = False, **settings: Any) -> Result:
+    """A row for each item, or each document of `corpus`. `vectors` is their matrix, with NaN for one that has none."""
+    if wants_documents(items, documents):
+        return scored_documents(
+            run(_core.embed_documents, models_of(vectors), settings_for("embed_documents", settings))
+        )
     models, texts = models_of(vectors), texts_of(items, settings.pop("column", None))
     forms, rows = run(_core.embed, models, texts, settings_for("embed", settings))
     matrix: Floats = np.full((len(rows), models[0].matrix().shape[1]), np.nan, np.float32)
@@ -160,10 +170,28 @@ def associate(runs: Any, targets: Any, attributes: Any, **settings: Any) -> Resu
 
 
 @takes_settings
-def axis(runs: Any, poles: Any, items: Any, **settings: Any) -> Result:
-    """Each item's place between the poles. The first of each pair is the positive one."""
+def axis(runs: Any, poles: Any, items: Any = None, *, documents: bool = False, **settings: Any) -> Result:
+    """The place of each item, or each document of `corpus`. The first of each pair of poles is the positive one."""
+    if wants_documents(items, documents):
+        given = settings_for("axis_documents", settings)
+        return scored_documents(run(_core.axis_documents, models_of(runs), pairs_of(poles), given))
     pairs, texts = pairs_of(poles), texts_of(items, settings.pop("column", None))
     return Result(run(_core.axis, models_of(runs), pairs, texts, settings_for("axis", settings)), "items")
+
+
+@takes_settings
+def compare(vectors: Any, corpus: PathLike, by: str, items: Any = None, **settings: Any) -> Result:
+    """Do the groups of the kept field `by` use each item differently? Without items, it ranks the frequent words.
+
+    `data["independent"]` says what the test took to be so.
+    """
+    texts = (
+        [] if items is None else texts_of([items] if isinstance(items, str) else items, settings.pop("column", None))
+    )
+    if items is not None and not texts:
+        raise ValueError("items is empty; leave it out to rank the frequent words")
+    given = settings_for("compare", {"corpus": corpus, "by": by, **settings})
+    return Result(run(_core.compare, model_of(vectors), texts, given), "items")
 
 
 @takes_settings

@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -19,8 +20,9 @@ from ._archive import Saved, read_archive
 from ._calls import PathLike, run, warn
 from ._gensim_names import OF_MODELS, without
 from ._settings import settings_for
+from ._tables import values
 from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
-from .packing import Corpus, pack, pack_documents
+from .packing import Corpus, pack, pack_records
 
 T = TypeVar("T")
 TrimRule = Callable[[str, int, int], Any]
@@ -142,7 +144,9 @@ class Word2Vec(Saved):
         with TemporaryDirectory() as folder:
             path = Path(folder, "corpus.svp")
             if corpus_file is None:
-                yield pack_documents(sentences, path, {"threads": self._threads()}, only_tokens=True)
+                yield pack_records(
+                    zip(values(sentences), repeat(())), path, {"threads": self._threads()}, only_tokens=True
+                )
             else:
                 yield pack(
                     Path(corpus_file), path, tokenizer="whitespace", input_format="lines", threads=self._threads()

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from math import inf
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,12 +16,14 @@ from typing import Any
 
 from . import _core
 from ._calls import Job, PathLike, run, run_unwatched, warn
-from ._settings import settings_for, takes_settings
-from ._tables import ROWS, paths_in, plain, table_files, table_of, text_of, texts_of, values
+from ._settings import as_texts, settings_for, takes_settings
+from ._tables import ROWS, field_text, paths_in, plain, table_files, table_of, text_of, texts_of
 from .results import Result
 
 PRINTED_LIST = re.compile(r"""\[(['"].*['"])?\]""", re.DOTALL)
-TOKENIZER_SETTINGS = "tokenizer tokenizer_rules keep_case numbers urls language abbreviations"
+TOKENIZER_SETTINGS = "tokenizer tokenizer_rules keep_case numbers urls language abbreviations strip_markup join_lines"
+# A document, and the text of its fields.
+Record = tuple[Any, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,18 @@ class Corpus:
     @classmethod
     def open(cls, path: PathLike) -> Corpus:
         """A pack that was made earlier."""
-        _core.SentenceReader(path)
-        found = describe(path)
+        if (found := describe(path))["kind"] != "pack":
+            raise ValueError(f"{os.fspath(path)}: it is not a pack; make one with shardvec.pack")
         totals = (found[name] for name in ("documents", "sentences", "tokens", "vocabulary"))
         return cls(Path(path).absolute(), *totals, notes=[])  # type: ignore[misc]
 
     def __iter__(self) -> Iterator[list[str]]:
         """Its sentences, as lists of tokens, as often as it is asked."""
-        return chain.from_iterable(iter(_core.SentenceReader(self).next, []))
+        return self.read()
+
+    def read(self, where: Any = ()) -> Iterator[list[str]]:
+        """The sentences of the documents whose kept fields meet `where`."""
+        return chain.from_iterable(iter(run(_core.SentenceReader, self, as_texts(where)).next, []))
 
     @takes_settings
     def phrases(self, output: PathLike, **settings: Any) -> Corpus:
@@ -60,65 +67,95 @@ class Corpus:
         forms = run(_core.check_words, self, texts_of(words), settings_for("check", settings))
         return Result(forms, "words", plots="count")
 
-    def counts(self, min_count: int = 1) -> dict[str, int]:
-        """Most frequent first."""
-        return dict(run_unwatched(_core.word_counts, os.fsencode(self), min_count, []))
+    def counts(self, min_count: int = 1, where: Any = ()) -> dict[str, int]:
+        """Most frequent first. `where` chooses documents by their kept fields."""
+        return dict(run(_core.word_counts, self, min_count, as_texts(where)))
 
 
-def documents_in(source: Any, field: Any) -> Iterator[Any]:
+def records_in(source: Any, settings: dict[str, Any]) -> Iterator[Record]:
     """A list is a document's tokens, unless a field is named. Several fields are the lines of one document."""
+    field = settings.pop("text_field", None)
     table = table_of(source, (tuple,) if field is None else ROWS)
     if field is None:
         field = table.names if len(table.names) == 1 else "text"
-    fields = list(field) if isinstance(field, (list, tuple)) else [field]
-    rows = table.rows(fields, "text_field")
-    if len(fields) == 1:
-        return map(itemgetter(0), rows)
-    return ("\n".join(filter(None, (text_of(plain(cell)) for cell in row))) or None for row in rows)
+    texts = list(field) if isinstance(field, (list, tuple)) else [field]
+    asked = settings_for("pack", {name: settings.get(name) for name in ("keep_field", "where")})
+    columns = {str(name): name for name in table.names}
+    fields = [columns.get(name, name) for name in _core.Packer.fields_of(asked)]
+    if fields and table.is_column:
+        raise ValueError(f"these documents have no field {fields[0]!r}; give a table, or dicts, with that column")
+    if len(texts) == 1 and not fields:
+        return zip(map(itemgetter(0), table.rows(texts, "text_field")), repeat(()))
+    wanted = list(dict.fromkeys([*texts, *fields]))
+    text_places, field_places = ([*map(wanted.index, names)] for names in (texts, fields))
+
+    def record_of(row: Sequence[Any]) -> Record:
+        document = row[0]
+        if len(texts) > 1:
+            document = "\n".join(filter(None, (text_of(plain(row[at])) for at in text_places))) or None
+        return document, tuple(field_text(row[at]) for at in field_places)
+
+    return map(record_of, table.rows(wanted, "text_field, keep_field or where" if fields else "text_field"))
 
 
-def pack_documents(
-    source: Iterable[Any], output: PathLike, settings: dict[str, Any], *, only_tokens: bool = False
+def pack_records(
+    source: Iterable[Record],
+    output: PathLike,
+    settings: dict[str, Any],
+    *,
+    only_tokens: bool = False,
+    enough: float = inf,
 ) -> Corpus:
-    missing = 0
+    """It stops reading soon after `enough` documents. A missing one keeps its row, as an empty one does."""
+    missing = taken = 0
 
-    def present() -> Iterator[Any]:
-        nonlocal missing
-        for document in values(source):
+    def plain_records() -> Iterator[Record]:
+        for document, fields in source:
             if type(document) is not list and type(document) is not str:
                 document = plain(document)
                 if isinstance(document, (Mapping, set, frozenset)) and not only_tokens:
                     raise TypeError(f"a document is {document!r:.60}, but must be a str or a list of tokens")
-            if document is None:
-                missing += 1
-            else:
-                yield document
+            yield document, fields
 
-    documents = present()
-    head = list(islice(documents, 1))
-    if not head:
+    def filled(records: Iterable[Record]) -> Iterator[Record]:
+        nonlocal missing
+        for record in records:
+            if record[0] is None:
+                missing += 1
+                record = "" if are_texts else (), record[1]
+            yield record
+
+    records, ahead = plain_records(), []
+    for record in records:
+        ahead.append(record)
+        if record[0] is not None:
+            break
+    else:
         raise ValueError("there are no documents; a generator can be read only once, so make it again")
-    if are_texts := isinstance(head[0], str) and not only_tokens:
-        head += islice(documents, 9)
+    if are_texts := isinstance(ahead[-1][0], str) and not only_tokens:
+        ahead += islice(records, 9)
+        head = [document for document, _ in ahead if document is not None]
         if all(isinstance(text, str) and PRINTED_LIST.fullmatch(text) for text in head):
             raise ValueError(
                 f"the documents are lists of tokens that became text, as in {head[0]!r:.60}; "
                 "read each back with ast.literal_eval"
             )
     else:
-        if unusable := [name for name in TOKENIZER_SETTINGS.split() if settings.get(name) not in (None, "whitespace")]:
+        if unusable := [
+            name for name in TOKENIZER_SETTINGS.split() if settings.get(name) not in (None, False, "whitespace")
+        ]:
             raise ValueError(
                 f"{unusable[0]} is for text, and lists of tokens are kept as given; join them into strings"
             )
         settings = {**settings, "tokenizer": "whitespace"}
-    documents = chain(head, documents)
+    records = filled(chain(ahead, records))
     with Job() as job:
         packer = _core.Packer(os.fsencode(output), settings_for("pack", settings), job.watch)
         try:
             # One batch is packed while the next is read.
-            adding = job.start(lambda: None)
-            while batch := _core.take_documents(documents, are_texts):
-                job.finish(adding)
+            adding = job.start(lambda: 0)
+            while taken < enough and (batch := _core.take_documents(records, are_texts)):
+                taken += job.finish(adding)
                 adding = job.start(packer.add, batch)
             job.finish(adding)
             summary = job.finish(job.start(packer.finish))
@@ -139,7 +176,8 @@ def pack(source: Any, output: PathLike, **settings: Any) -> Corpus:
     """Packs a corpus in bounded memory, reading it once. If anything fails, `output` stays as it was.
 
     `source` is a path or a glob, a list of Path objects, a table, or any iterable of documents. A document is a string,
-    which is tokenized, or a list of tokens, which are kept as they are. `text_field` names a table's columns of text.
+    which is tokenized, or a list of tokens, which are kept as they are. `text_field` names a table's columns of text,
+    `keep_field` those to keep beside each document, and `where` tests any.
     """
     paths, tables = paths_in(source), table_files(source)
     if paths and not tables:
@@ -147,7 +185,7 @@ def pack(source: Any, output: PathLike, **settings: Any) -> Corpus:
         return finished(output, summary)
     if any(os.path.exists(output) and path.samefile(output) for path in tables):
         raise ValueError(f"{os.fspath(output)}: it is an input too; name another output")
-    return pack_documents(documents_in(source, settings.pop("text_field", None)), output, settings)
+    return pack_records(records_in(source, settings), output, settings)
 
 
 @takes_settings
@@ -156,11 +194,9 @@ def preview(source: Any, sentences: int = 20, **settings: Any) -> list[list[str]
     if (paths := paths_in(source)) and not table_files(source):
         lines = run(_core.preview, [*map(os.fsencode, paths)], sentences, settings_for("preview", settings))
         return [line.split(" ") for line in lines]
-    documents = documents_in(source, settings.pop("text_field", None))
     with TemporaryDirectory() as folder:
-        return list(
-            islice(pack_documents(islice(documents, 50 * sentences), Path(folder, "start.svp"), settings), sentences)
-        )
+        start = pack_records(records_in(source, settings), Path(folder, "start.svp"), settings, enough=10 * sentences)
+        return list(islice(start, sentences))
 
 
 @takes_settings

@@ -13,7 +13,7 @@ from typing import Any
 from . import _core
 from ._archive import is_archive
 from ._calls import ALL_WORDS, PathLike, is_path, run
-from ._settings import names_files, settings_for, takes_settings
+from ._settings import as_texts, names_files, settings_for, takes_settings
 from ._tables import table_files, texts_of
 from .keyed_vectors import Floats, Key, KeyedVectors, refuse_unless_default
 from .packing import pack
@@ -123,6 +123,8 @@ def readable(corpus: Any, settings: dict[str, Any], call: str = "train") -> Iter
     own = {name for name, *_ in _core.settings_of("pack")} - {"min_count", "threads"}
     with TemporaryDirectory(dir=settings.get("temp_dir")) as folder:
         for_packing = {name: settings.pop(name) for name in own & settings.keys()}
+        if field := settings.get("resample_by"):
+            for_packing["keep_field"] = sorted({*as_texts(for_packing.get("keep_field") or ()), *as_texts(field)})
         yield os.fsencode(pack(corpus, Path(folder, "corpus.svp"), **for_packing, **shared))
 
 
