@@ -24,6 +24,8 @@ inline constexpr auto kNoteKinds = std::to_array<NoteKind>({
     {"filtered_records", "records left out by ⟦where⟧", false},
     {"uncompared_records", "records left out because ⟦where⟧ finds no value to compare", true},
     {"heading_rows", "titles, comments and repeated header rows skipped", false},
+    {"other_pages", "pages of a wiki left out as redirects, or as not articles", false},
+    {"broken_articles", "articles with markup that is never closed, which may cost them some text", false},
     {"coca_marks", "COCA's ids, paragraph marks and signs for removed words dropped", false},
     {"spaced_tokens", "tokens of lists split at their spaces (write _ for a space to keep one whole)", true},
     {"mended_records", "JSON records mended (half a surrogate pair, NaN, or a huge number)", false},

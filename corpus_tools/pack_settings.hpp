@@ -11,12 +11,13 @@
 
 namespace shardvec {
 
-enum class InputFormat { automatic, lines, json, csv, wikiextractor, wet, coca };
+enum class InputFormat { automatic, lines, json, csv, wikiextractor, wet, coca, mediawiki };
 
 struct ReadSettings {
   SHARDVEC_SECTION("Reading text");
-  SHARDVEC_SETTING(InputFormat, format, InputFormat::automatic, "How files divide into documents",
-                   named("input-format").one_of({"auto", "lines", "json", "csv", "wikiextractor", "wet", "coca"}));
+  SHARDVEC_SETTING(
+      InputFormat, format, InputFormat::automatic, "How files divide into documents",
+      named("input-format").one_of({"auto", "lines", "json", "csv", "wikiextractor", "wet", "coca", "mediawiki"}));
   SHARDVEC_SETTING(std::vector<std::string>, text_fields, {}, "The JSON field (a.b if nested) or CSV column",
                    named("text-field").takes("NAME").default_is("text"));
   SHARDVEC_SETTING(std::vector<std::string>, filters, {},

@@ -58,7 +58,7 @@ std::optional<Source> Sources::open_found() {
   const std::string name = std::exchange(found_.stream, nullptr)->name();
   bool holds_files = false;
   try {
-    source.stream = decompress(source.stream);
+    source.stream = decompress(source.stream, part_.pool);
     holds_files = is_archive(*source.stream);
   } catch (const Error& error) {
     // Damage inside an archive may be the archive's own.

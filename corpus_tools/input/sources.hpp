@@ -26,6 +26,7 @@ struct ArchiveCursor {
 struct Part {
   const InputFile* file;
   std::shared_ptr<InputMeter> meter;
+  DecoderPool* pool;
   std::optional<uint64_t> member = std::nullopt;
   ArchiveCursor cursor = {};  // before that member, or not yet open
 

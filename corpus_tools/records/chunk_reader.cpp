@@ -1,5 +1,6 @@
 #include "corpus_tools/records/chunk_reader.hpp"
 
+#include "text/input/codecs.hpp"
 #include "text/input/encoding.hpp"
 #include "text/strings.hpp"
 #include "text/text_files.hpp"
@@ -9,8 +10,8 @@ namespace {
 
 // An index is the number of the part, from 1, and then that of the chunk within it.
 constexpr unsigned kChunkNumberBits = 32;
-// Among every thread's buffers; enough for bzip2.
-constexpr uint64_t kOwnDecoderBytes = 5 << 20;
+// Among every thread's buffers.
+constexpr uint64_t kOwnDecoderBytes = kBzip2Memory;
 // Looking into a file holds up the other threads, and so must be rare.
 constexpr uint64_t kLargeFileBytes = 16 << 20;
 
@@ -19,6 +20,8 @@ constexpr uint64_t kLargeFileBytes = 16 << 20;
 void PartReader::open_text_of(Source source) {
   try {
     text_ = open_text(std::move(source.stream), source.path, settings_, fields_, notes_);
+    // A short file has been read already, to tell its format.
+    if (text_.lines && text_.lines->end - text_.lines->begin > kChunkBytes) ranges_.emplace(*text_.lines, part().meter);
     ++account_.files;
   } catch (const Unreadable& error) {
     if (source.was_named && !settings_.skip_bad) throw;
@@ -26,7 +29,8 @@ void PartReader::open_text_of(Source source) {
   }
 }
 
-PartReader::Outcome PartReader::read(Chunk& chunk, uint64_t memory) {
+PartReader::Outcome PartReader::read(Chunk& chunk, std::optional<LineRange>& range, uint64_t memory) {
+  const std::lock_guard lock(reading_);
   notes_.enter_chunk(chunk.index);
   while (!text_.stream) {
     if (!is_waiting_ && !sources_.find_next()) return Outcome::end;
@@ -34,13 +38,21 @@ PartReader::Outcome PartReader::read(Chunk& chunk, uint64_t memory) {
     if (is_waiting_) return Outcome::needs_memory;
     if (std::optional<Source> source = sources_.open_found()) open_text_of(std::move(*source));
   }
-  cut(chunk);
+  chunk.name = text_.stream->name();
+  chunk.format = text_.format;
+  if (ranges_) {
+    range = ranges_->cut(chunk, kChunkBytes, settings_.max_record_bytes);
+  } else {
+    cut_stream(chunk);
+  }
+  if (chunk.ends_file) {
+    text_ = {};
+    ranges_.reset();
+  }
   return Outcome::chunk;
 }
 
-void PartReader::cut(Chunk& chunk) {
-  chunk.name = text_.stream->name();
-  chunk.format = text_.format;
+void PartReader::cut_stream(Chunk& chunk) {
   chunk.first_line = text_.first_line;
   std::string& text = chunk.text;
   // Resizing rather than clearing spares zeroing what is about to be overwritten.
@@ -63,7 +75,6 @@ void PartReader::cut(Chunk& chunk) {
   unfinished_.assign(text, whole);
   text.resize(whole);
   text_.first_line += count_lines(text);
-  if (chunk.ends_file) text_.stream.reset();
 }
 
 void PartReader::finish(PackAccount& account, Notes& notes) const {
@@ -78,7 +89,7 @@ ChunkReader::ChunkReader(std::span<const std::string> inputs, const ReadSettings
       fields_(settings),
       inputs_(inputs, settings, notes_, output),
       threads_(threads),
-      memory_(memory / 2) {
+      memory_(memory / 3) {
   check_encoding(settings.encoding);
 }
 
@@ -105,10 +116,10 @@ std::optional<Part> ChunkReader::next_part() {
     ++next_file_;
     auto meter = std::make_shared<InputMeter>(file.path, settings_.max_expansion, &bytes_read_);
     try_to_split(file, meter);
-    if (!split_) return Part{&file, std::move(meter)};
+    if (!split_) return Part{&file, std::move(meter), &pool_};
   }
   if (open_.size() >= split_->most_cursors) return std::nullopt;
-  Part part = {split_->file, split_->meter, split_->next_member++};
+  Part part = {split_->file, split_->meter, &pool_, split_->next_member++};
   std::vector<ArchiveCursor>& idle = split_->idle;
   if (const auto nearest = std::ranges::max_element(idle, {}, &ArchiveCursor::members_passed); nearest != idle.end()) {
     part.cursor = std::move(*nearest);
@@ -133,6 +144,7 @@ ChunkReader::OpenPart* ChunkReader::claim_part() {
   if (!part) return nullptr;
   open_.emplace_back(std::move(*part), settings_, inputs_.filter(), fields_).next_index = ++parts_started_
                                                                                           << kChunkNumberBits;
+  pool_.set_open_streams(open_.size());
   return &open_.back();
 }
 
@@ -146,6 +158,7 @@ void ChunkReader::close(OpenPart& part) {
     }
   }
   open_.remove_if([&](const OpenPart& other) { return &other == &part; });
+  pool_.set_open_streams(open_.size());
   changed_.notify_all();
 }
 
@@ -169,9 +182,10 @@ bool ChunkReader::next(Chunk& chunk) {
     chunk.index = part->next_index;
     lock.unlock();
     PartReader::Outcome outcome{};
+    std::optional<LineRange> range;
     try {
       Fields::enter_chunk(chunk.index);
-      outcome = part->read(chunk, kOwnDecoderBytes + part->memory);
+      outcome = part->read(chunk, range, kOwnDecoderBytes + part->memory);
     } catch (...) {
       lock.lock();
       part->is_busy = false;
@@ -183,7 +197,12 @@ bool ChunkReader::next(Chunk& chunk) {
     part->is_busy = false;
     if (outcome == PartReader::Outcome::chunk) {
       chunks_out_.push_back(part->next_index++);
+      lock.unlock();
       changed_.notify_one();
+      if (range) {
+        range->read(chunk);
+        range_bytes_ += chunk.text.size();
+      }
       return true;
     }
     if (outcome == PartReader::Outcome::end) close(*part);
@@ -208,7 +227,7 @@ void ChunkReader::finish(PackAccount& account, Notes& notes) {
   const bool has_read_all = open_.empty() && next_file_ == inputs_.files().size();
   if (has_read_all) inputs_.filter().note_unused(notes_);
   account.files = account_.files;
-  account.text_bytes = account_.text_bytes;
+  account.text_bytes = account_.text_bytes + range_bytes_;
   notes.merge(notes_);
   fields_.check_chunks_before(UINT64_MAX);
   fields_.check_seen(notes, has_read_all);

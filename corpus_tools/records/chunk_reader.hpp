@@ -7,7 +7,8 @@
 #include <mutex>
 
 #include "corpus_tools/input/sources.hpp"
-#include "corpus_tools/records/format.hpp"
+#include "corpus_tools/records/line_ranges.hpp"
+#include "text/input/read_ahead.hpp"
 
 namespace shardvec {
 
@@ -24,7 +25,8 @@ class PartReader {
       : settings_(settings), fields_(fields), sources_(std::move(part), filter, notes_) {}
 
   // Fills all of the chunk but its index, and reuses its memory. Opens no decoder that needs more than `memory`.
-  Outcome read(Chunk& chunk, uint64_t memory);
+  // If it sets `range`, reading the chunk's text is left to that, and another thread can cut the next meanwhile.
+  Outcome read(Chunk& chunk, std::optional<LineRange>& range, uint64_t memory);
   uint64_t memory_needed() const { return sources_.memory(); }
 
   Part& part() { return sources_.part(); }
@@ -33,16 +35,18 @@ class PartReader {
 
  private:
   void open_text_of(Source source);
-  void cut(Chunk& chunk);
+  void cut_stream(Chunk& chunk);
 
   const ReadSettings& settings_;
   Fields& fields_;
   Notes notes_;
   Sources sources_;
-  bool is_waiting_ = false;  // to open what the sources have found
-  OpenedText text_;          // its first line is that of the next chunk
-  std::string unfinished_;   // the start of the next chunk
+  bool is_waiting_ = false;           // to open what the sources have found
+  OpenedText text_;                   // its first line is that of the next chunk
+  std::string unfinished_;            // the start of the next chunk
+  std::optional<LineRanges> ranges_;  // in place of its stream
   PackAccount account_;
+  std::mutex reading_;  // never waited for: it shows a profile of locks the work that threads cannot share
 };
 
 class ChunkReader {
@@ -80,8 +84,10 @@ class ChunkReader {
   Fields fields_;
   InputFiles inputs_;
   unsigned threads_;
-  uint64_t memory_;  // for decoders, and as much again for the directories of a split zip
+  uint64_t memory_;  // for decoders; as much again for working ahead, and for the directories of a split zip
+  DecoderPool pool_{threads_, memory_};
   std::atomic<uint64_t> bytes_read_ = 0;
+  std::atomic<uint64_t> range_bytes_ = 0;  // of text
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -49,9 +49,6 @@ bool is_wikiextractor(std::string_view head) {
 
 std::string_view advice_on_text(std::string_view head, std::string_view path) {
   const std::string start = ascii_lower(trim(head).substr(0, 512));
-  if (start.starts_with('<') && start.find("<mediawiki") != kNowhere) {
-    return "it is a raw Wikipedia dump, full of markup; run WikiExtractor on it, and pack the folder that makes";
-  }
   const bool is_named_as_markup = ending_in({".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml"})(path);
   if (start.starts_with("<?xml") || start.starts_with("<!doctype") || start.starts_with("<html") ||
       start.starts_with("<!--") || (is_named_as_markup && start.starts_with('<') && !is_wikiextractor(head))) {
@@ -109,6 +106,9 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
     fail<Unreadable>("{}: it is binary, not text; if it is text after all, give ⟦encoding⟧ or ⟦input-format⟧ lines",
                      name);
   }
+  if (format == InputFormat::mediawiki || (format == InputFormat::automatic && is_mediawiki(head))) {
+    return {unify_line_ends(stream), mediawiki_format(name, head, fields)};
+  }
   if (format == InputFormat::automatic) {
     if (const std::string_view advice = advice_on_text(head, path); !advice.empty())
       fail<Unreadable>("{}: {}", name, advice);
@@ -116,6 +116,8 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   }
   if (format == InputFormat::wet) return {std::move(stream), wet_format(fields)};
 
+  std::optional<FileRange> lines = stream->stored;
+  if (lines) lines->begin += stream->position();  // past a byte order mark
   stream = unify_line_ends(stream);
   head = stream->peek(Stream::kPieceBytes);
   if (format == InputFormat::automatic && !fields.are_chosen()) {
@@ -131,7 +133,8 @@ OpenedText open_text(StreamPointer stream, std::string_view path, const ReadSett
   }
   notes.add("heading_rows", found.title_rows, [&] { return name + ":1"; });
   stream->skip(found.heading_bytes);
-  return {std::move(stream), found, 1 + count_lines(head.substr(0, found.heading_bytes))};
+  if (!found.is_cut_at_lines) lines.reset();
+  return {std::move(stream), found, 1 + count_lines(head.substr(0, found.heading_bytes)), lines};
 }
 
 }  // namespace shardvec

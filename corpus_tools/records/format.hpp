@@ -20,6 +20,7 @@ struct RecordFormat {
   bool has_fields = false;
   size_t heading_bytes = 0;  // before the first record
   uint64_t title_rows = 0;
+  bool is_cut_at_lines = false;  // whole_records gives the last line end, if there is one
 };
 
 // Thrown when a file is opened. It stops the work only if the user named that file.
@@ -32,6 +33,8 @@ struct OpenedText {
   StreamPointer stream;  // UTF-8, from the first record
   RecordFormat format;
   uint64_t first_line = 1;
+  // The same text but for its line ends, if that lies in a file and is cut at lines.
+  std::optional<FileRange> lines = {};
 };
 
 // Tells the format from the first bytes, and for tables from the path too.
@@ -45,6 +48,9 @@ size_t cut_at_space(std::string_view text);
 RecordFormat line_format(bool join_lines);
 RecordFormat wikiextractor_format(const Fields& fields);
 RecordFormat wet_format(const Fields& fields);
+
+bool is_mediawiki(std::string_view head);
+RecordFormat mediawiki_format(const std::string& name, std::string_view head, Fields& fields);
 
 // Nothing if the file is not of that format.
 using FoundRecords = std::optional<RecordFormat>;

@@ -39,7 +39,8 @@ RecordFormat json_lines(Fields& fields, bool only_objects) {
       if (!line.empty()) add(line, text.size());
     }
   };
-  return {[](std::string_view text) { return text.rfind('\n') + 1; }, extract, true};
+  const auto cut = [](std::string_view text) { return text.rfind('\n') + 1; };
+  return {.whole_records = cut, .extract = extract, .has_fields = true, .is_cut_at_lines = true};
 }
 
 void skip_separators(std::string_view& text) {

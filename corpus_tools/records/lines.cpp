@@ -62,7 +62,8 @@ size_t cut_at_space(std::string_view text) {
 
 RecordFormat line_format(bool join_lines) {
   if (join_lines) return {cut_paragraphs, extract_paragraphs};
-  return {cut_lines, [](std::string_view, Documents& documents) { documents.use_chunk_as_it_is(); }};
+  const auto extract = [](std::string_view, Documents& documents) { documents.use_chunk_as_it_is(); };
+  return {.whole_records = cut_lines, .extract = extract, .is_cut_at_lines = true};
 }
 
 }  // namespace shardvec

@@ -5,7 +5,7 @@
 declare -A APT_PACKAGES=(
   [build]="g++ cmake ninja-build pkg-config libboost-program-options-dev libspdlog-dev libfmt-dev nlohmann-json3-dev
            libzstd-dev libxxhash-dev libhwy-dev libhwloc-dev libarchive-dev libsimdjson-dev libicu-dev libeigen3-dev
-           libboost-dev zlib1g-dev libxml2-dev patchelf catch2"
+           libboost-dev libisal-dev libbz2-dev liblzma-dev libxml2-dev patchelf catch2"
   [demo]="dict-gcide"
   [test]="python3-pytest python3-numpy python3-gensim python3-sklearn libopenmpi-dev openmpi-bin zstd xz-utils bzip2
           dpkg-dev file fasttext pybind11-dev python3-dev python3-pandas python3-pip python3-setuptools python3-wheel
@@ -17,8 +17,8 @@ declare -A APT_PACKAGES=(
 # Older builds of spdlog carry their own fmt. The last line of [build] is what pkg-config files ask for.
 declare -A CONDA_PACKAGES=(
   [build]="c-compiler cxx-compiler cmake ninja pkg-config libboost-devel spdlog>=1.12 fmt nlohmann_json zstd xxhash
-           libhwy libhwloc libarchive simdjson icu eigen patchelf catch2
-           libxml2-devel liblzma-devel zlib"
+           libhwy libhwloc libarchive simdjson icu eigen patchelf catch2 isa-l bzip2 liblzma-devel
+           libxml2-devel zlib"
   [test]="pytest numpy gensim scikit-learn xz bzip2 pybind11 pandas pyarrow polars matplotlib-base pip setuptools wheel"
   [lint]="clang-format=14 clang-tools=14 shellcheck mypy ruff"
   [sanitize]="clangxx compiler-rt llvm-openmp llvm-tools"

@@ -1,7 +1,6 @@
-"""Times `shardvec pack` on one plain-text corpus: against gensim's vocabulary scan, and cut into bzip2 files."""
+"""Times `shardvec pack` on one plain-text corpus: against gensim's vocabulary scan, and as one compressed file."""
 
 import argparse
-import bz2
 import statistics
 import subprocess
 import tempfile
@@ -11,7 +10,13 @@ from pathlib import Path
 from gensim.models import Word2Vec
 
 TOKENIZERS = ("whitespace", "words")
-BZIP2_FILES = 16
+COMPRESSORS = {
+    "plain": ["cat"],
+    "gzip": ["gzip"],
+    "zstd": ["pzstd", "--quiet"],
+    "xz": ["xz", "-1", "--threads=2"],
+    "bzip2": ["bzip2"],
+}
 
 
 def time_pack(program: Path, corpus: Path, tokenizer: str, threads: int) -> float:
@@ -31,24 +36,29 @@ def time_scan(corpus: Path) -> float:
     return time.perf_counter() - start
 
 
-def write_bzip2_files(corpus: Path, folder: Path) -> None:
-    with corpus.open("rb") as text:
-        for number in range(BZIP2_FILES):
-            share = text.read(corpus.stat().st_size // BZIP2_FILES + 1) + text.readline()
-            (folder / f"{number:02}.bz2").write_bytes(bz2.compress(share))
+def compressed(corpus: Path, codec: str, folder: Path) -> Path:
+    """Made only if the folder lacks it, since compressing takes longer than all the timings."""
+    path = folder / f"{corpus.name}.{codec}"
+    if not path.exists():
+        with corpus.open("rb") as text:
+            path.write_bytes(subprocess.run(COMPRESSORS[codec], stdin=text, capture_output=True, check=True).stdout)
+    return path
 
 
-def compare_threads_on_bzip2(arguments: argparse.Namespace) -> None:
-    program, threads = arguments.shardvec, arguments.threads
-    alone, together = [], []
+def compare_codecs(arguments: argparse.Namespace) -> None:
+    threads = arguments.threads
+    times: dict[tuple[str, int], list[float]] = {}
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_bzip2_files(arguments.corpus, folder)
+        folder = arguments.keep or Path(name)
+        files = {codec: compressed(arguments.corpus, codec, folder) for codec in ["plain", *arguments.codecs]}
         for _ in range(arguments.runs):
-            alone.append(time_pack(program, folder, "words", 1))
-            together.append(time_pack(program, folder, "words", threads))
-    print(f"{f'{BZIP2_FILES} bzip2 files, 1 thread':<28}{statistics.median(alone):7.2f} s")
-    print_against(f"{BZIP2_FILES} bzip2 files, {threads} threads", together, alone)
+            for codec, path in files.items():
+                for count in (1, threads):
+                    times.setdefault((codec, count), []).append(time_pack(arguments.shardvec, path, "words", count))
+    for codec in files:
+        print_against(f"{codec}, {threads} threads against 1", times[codec, threads], times[codec, 1])
+        for count in (1, threads) if codec != "plain" else ():
+            print_against(f"  plain against it, on {count}", times["plain", count], times[codec, count])
 
 
 def print_against(label: str, times: list[float], baseline: list[float]) -> None:
@@ -73,16 +83,18 @@ def compare_with_gensim(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    cases = {"gensim": compare_with_gensim, "bzip2": compare_threads_on_bzip2}
+    cases = {"gensim": compare_with_gensim, "codecs": compare_codecs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--shardvec", type=Path, default=Path(__file__).resolve().parents[2] / "build" / "shardvec")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--cases", nargs="+", choices=cases, default=list(cases))
+    parser.add_argument("--codecs", nargs="+", choices=COMPRESSORS, default=list(COMPRESSORS)[1:])
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the compressed files for the next run")
     arguments = parser.parse_args()
-    if "bzip2" in arguments.cases and arguments.threads < 2:
-        parser.error("the bzip2 case compares one thread with several; give more --threads, or --cases gensim")
+    if "codecs" in arguments.cases and arguments.threads < 2:
+        parser.error("the codecs case compares one thread with several; give more --threads, or --cases gensim")
     for case in arguments.cases:
         cases[case](arguments)
 

@@ -190,7 +190,6 @@ def test_markup_is_told_by_its_name_too(shardvec):
     [
         (b"PAR1\x15\x04 column", "Parquet"),
         (b"%PDF-1.7\n1 0 obj", "pdftotext"),
-        (bz2.compress(b'<mediawiki xmlns="x">\n<page>'), "WikiExtractor"),
         (b"<!DOCTYPE html>\n<p>Not found", "HTML"),
         (zip_of({"[Content_Types].xml": "<Types/>", "xl/a.xml": "<a/>"}), "spreadsheet"),
         (b"WARC/1.0\r\nWARC-Type: response\r\n", "WET"),

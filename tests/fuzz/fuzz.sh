@@ -71,6 +71,20 @@ seed_tokenizer() {
   with_settings '\x00' '\x01' '\x2d' '\x51' '\xc1' '\xe1'
 }
 
+wikitext() {
+  printf '%s\n' "== A ==" "* '''b''' [[c|''d'']]s {{e|{{{1}}}}} [[Файл:f.jpg|g [[h]]]] [http://i.org j] [[de:k]] __TOC__" \
+    "{| l" "| m" "|}" "<ref name=n>o</ref><!-- p --><nowiki>[[q]]</nowiki> -{zh-cn:r;zh-tw:s}- <b>&eacute;&#x41;</b>"
+}
+
+seed_wikitext() { wikitext >article; }
+
+seed_decoders() {
+  local codec
+  for codec in gzip bzip2 zstd "xz -0 --threads=2 --block-size=100"; do
+    { text | $codec && wikitext | $codec && text | $codec; } >"${codec%% *}"
+  done
+}
+
 seed_records() {
   text >lines
   text | iconv -f UTF-8 -t UTF-16 >utf16
@@ -85,9 +99,11 @@ seed_records() {
   printf '["a", "b"]\n[1, 2]\n' >lists
   printf '%s\n' id,text "2,\"[['a', 'b\\xe9'], ['c' None]]\"" >cells
   printf '@@41 a <p> b @ @ @ c\302\255\nd\n@@42 e\n' >coca
+  printf '<mediawiki><siteinfo><namespaces><namespace key="6">F</namespace></namespaces></siteinfo>%s</mediawiki>' \
+    '<page><title>T</title><ns>0</ns><id>2</id><revision><text>[[a|b]] &lt;br&gt;</text></revision></page>' >mediawiki
   gzip --keep json
   tar czf archive csv lines
-  with_settings '\x00\x00' '\x00\xe1' '\x01\x02' '\x02\x01' '\x03\x19' '\x04\x00' '\x05\x00' '\x06\x02'
+  with_settings '\x00\x00' '\x00\xe1' '\x01\x02' '\x02\x01' '\x03\x19' '\x04\x00' '\x05\x00' '\x06\x02' '\x07\x01'
 }
 
 for target in "${targets[@]}"; do

@@ -43,7 +43,7 @@ void read_records(StreamPointer stream, const ReadSettings& settings) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size < 2) return 0;
   ReadSettings settings;
-  settings.format = static_cast<InputFormat>(data[0] % 7);
+  settings.format = static_cast<InputFormat>(data[0] % 8);
   settings.skip_bad = (data[1] & 1) != 0;
   settings.join_lines = (data[1] & 2) != 0;
   settings.no_quotes = (data[1] & 4) != 0;

@@ -37,7 +37,7 @@ const bool pack_registered = register_command<PackCommand>({
     .name = "pack",
     .group = Group::corpus,
     .summary = "Tokenize text into one packed corpus",
-    .description = "Reads plain text, JSON lines, CSV, WikiExtractor output and WET, compressed or in archives, in one "
+    .description = "Reads plain text, JSON lines, CSV, Wikipedia dumps and WET, compressed or in archives, in one "
                    "pass and without unpacking anything to disk. The pack keeps every word, so one serves every "
                    "training run.",
     .example = "shardvec pack wiki/ books.tar.gz -o corpus.svp\n"

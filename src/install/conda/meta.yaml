@@ -13,7 +13,7 @@ build:
 requirements:
   build: [{{ compiler("c") }}, {{ compiler("cxx") }}, cmake, make, pkg-config, libgomp]
   host: [python, pip, setuptools, wheel, pybind11, numpy, libboost-devel, spdlog >=1.12, fmt, nlohmann_json, zstd, xxhash,
-         libhwy, libhwloc, libarchive, simdjson, icu, eigen, libxml2-devel, liblzma-devel, zlib]
+         libhwy, libhwloc, libarchive, simdjson, icu, eigen, libxml2-devel, liblzma-devel, zlib, isa-l, bzip2]
   run: [python, numpy]
 
 test:

@@ -109,8 +109,10 @@ Archive::Archive(StreamPointer source, std::string_view codec, int (*enable)(arc
 }
 
 void Archive::prepare_seeking() {
-  file_ = source_->seekable_file;
-  if (file_ != nullptr) size_ = file_->size();
+  if (const std::optional<FileRange>& stored = source_->stored; stored && stored->begin == 0) {
+    file_ = stored->file.get();
+    size_ = stored->end;
+  }
   if (format_ == "zip") {
     for (size_t wanted = Stream::kPieceBytes; size_ == 0 && wanted <= kLargestHeldZip; wanted *= 2) {
       if (const size_t held = source_->peek(wanted).size(); held < wanted) size_ = held;
@@ -282,8 +284,13 @@ size_t Archive::read(std::span<char> buffer) {
 }
 
 StreamPointer Archive::open_member() {
-  return std::make_shared<Stream>(fmt::format("{}({})", name(), member_path_), std::bind_front(&Archive::read, this),
-                                  source_->meter(), member_unpacks_);
+  auto member = std::make_shared<Stream>(fmt::format("{}({})", name(), member_path_),
+                                         std::bind_front(&Archive::read, this), source_->meter(), member_unpacks_);
+  // A member that is cut short is left for reading to report.
+  const auto begin = static_cast<uint64_t>(archive_filter_bytes(handle_.get(), 0));
+  if (file_ != nullptr && !member_unpacks_ && member_size_ && begin + *member_size_ <= size_)
+    member->stored = {source_->stored->file, begin, begin + *member_size_};
+  return member;
 }
 
 }  // namespace shardvec

@@ -1,4 +1,4 @@
-// tar and zip archives, and the codecs that libarchive checks well.
+// tar and zip archives, and lz4.
 #pragma once
 
 #include <cstdint>

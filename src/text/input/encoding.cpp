@@ -55,19 +55,9 @@ Stream::Produce converting(const StreamPointer& source, const Converter& from) {
 }
 
 size_t read_with_newlines(const StreamPointer& source, std::span<char> buffer) {
-  const std::string_view text(buffer.data(), source->read(buffer));
-  size_t kept = std::min(text.find('\r'), text.size());
-  for (size_t at = kept; at < text.size();) {  // text[at] is a CR
-    const size_t next = std::min(text.find('\r', at + 1), text.size());
-    const bool last = at + 1 == text.size();
-    const bool before_newline = last ? source->peek(1).starts_with('\n') : text[at + 1] == '\n';
-    if (last && before_newline) source->skip(1);
-    if (last || !before_newline) buffer[kept++] = '\n';
-    std::memmove(buffer.data() + kept, text.data() + at + 1, next - at - 1);
-    kept += next - at - 1;
-    at = next;
-  }
-  return kept;
+  const std::span<char> text = buffer.first(source->read(buffer));
+  if (!text.empty() && text.back() == '\r' && source->peek(1).starts_with('\n')) source->skip(1);
+  return unify_line_ends(text);
 }
 
 }  // namespace
@@ -97,6 +87,19 @@ StreamPointer decode(StreamPointer stream, const std::string& encoding) {
 
 StreamPointer unify_line_ends(const StreamPointer& stream) {
   return std::make_shared<Stream>(stream->name(), std::bind_front(read_with_newlines, stream));
+}
+
+size_t unify_line_ends(std::span<char> buffer) {
+  const std::string_view text(buffer.data(), buffer.size());
+  size_t kept = std::min(text.find('\r'), text.size());
+  for (size_t at = kept; at < text.size();) {  // text[at] is a CR
+    const size_t next = std::min(text.find('\r', at + 1), text.size());
+    if (!text.substr(at + 1).starts_with('\n')) buffer[kept++] = '\n';
+    std::memmove(buffer.data() + kept, text.data() + at + 1, next - at - 1);
+    kept += next - at - 1;
+    at = next;
+  }
+  return kept;
 }
 
 std::string StrayBytes::cause(std::string_view encoding) {

@@ -15,6 +15,8 @@ void check_encoding(const std::string& encoding);
 StreamPointer decode(StreamPointer stream, const std::string& encoding);
 // CRLF and CR become \n.
 StreamPointer unify_line_ends(const StreamPointer& stream);
+// The same in place. Returns the new size.
+size_t unify_line_ends(std::span<char> buffer);
 
 struct StrayBytes {
   // For a message about the first of them, given what the user named.

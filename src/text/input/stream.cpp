@@ -28,6 +28,7 @@ size_t Stream::fill(std::span<char> buffer) {
     if (unpacks_) meter_->add_unpacked(got);
     ended_ = got == 0;
     done += got;
+    produced_ += got;
   }
   return done;
 }
@@ -59,7 +60,7 @@ StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter) {
   };
   auto stream = std::make_shared<Stream>(file->name(), produce, std::move(meter));
   // Standard input may have been read in part.
-  if (path != "-" && file->is_regular()) stream->seekable_file = file.get();
+  if (path != "-" && file->is_regular()) stream->stored = {file, 0, file->size()};
   return stream;
 }
 
@@ -74,6 +75,10 @@ StreamPointer memory_stream(const std::string& name, std::string_view bytes) {
 
 void fail_stream(std::string_view name, std::string_view format, std::string_view detail) {
   fail("{}: the {} data is truncated or damaged ({}); download or copy the file again", name, format, detail);
+}
+
+void fail_stream_at(std::string_view name, std::string_view format, std::string_view detail, uint64_t byte) {
+  fail_stream(name, format, fmt::format("{}, near byte {}", detail, byte));
 }
 
 }  // namespace shardvec

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,12 @@ class InputMeter {
   std::atomic<uint64_t> unpacked_ = 0;
 };
 
+struct FileRange {
+  std::shared_ptr<const File> file;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
 // Bytes read once, in order. The next can be seen before they are taken, since every format is told by its content.
 class Stream {
  public:
@@ -62,9 +69,11 @@ class Stream {
   std::string_view peek_some() { return peek(taken_ == ahead_.size() ? kPieceBytes : 1); }
   // Takes bytes that have been peeked at.
   void skip(size_t bytes) { taken_ += bytes; }
+  // How many have been taken.
+  uint64_t position() const { return produced_ - (ahead_.size() - taken_); }
 
-  // The file, if the stream is all of one that can be read in any order.
-  const File* seekable_file = nullptr;
+  // Where all of its bytes lie just as they are, if that is in a file that can be read in any order.
+  std::optional<FileRange> stored;
 
  private:
   size_t fill(std::span<char> buffer);
@@ -75,6 +84,7 @@ class Stream {
   bool unpacks_;
   std::string ahead_;
   size_t taken_ = 0;
+  uint64_t produced_ = 0;
   bool ended_ = false;
 };
 
@@ -84,11 +94,15 @@ StreamPointer open_stream(const Path& path, std::shared_ptr<InputMeter> meter);
 // Borrows the bytes.
 StreamPointer memory_stream(const std::string& name, std::string_view bytes);
 
-// Returns the stream itself if it is not compressed.
-StreamPointer decompress(StreamPointer stream);
+class DecoderPool;
+// Returns the stream itself if it is not compressed. Without a pool, only the thread that reads decodes.
+StreamPointer decompress(StreamPointer stream, DecoderPool* pool = nullptr);
 // About what undoing its outer compression will take, told from its header.
 uint64_t decoder_memory(Stream& stream);
 
 [[noreturn]] void fail_stream(std::string_view name, std::string_view format, std::string_view detail);
+// `byte` is how far into the compressed stream its decoder had come.
+[[noreturn]] void fail_stream_at(std::string_view name, std::string_view format, std::string_view detail,
+                                 uint64_t byte);
 
 }  // namespace shardvec
