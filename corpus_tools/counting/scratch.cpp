@@ -1,10 +1,20 @@
 #include "corpus_tools/counting/scratch.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "corpus/codecs.hpp"
 
 namespace shardvec {
+namespace {
+
+constexpr uint64_t kDiskPage = 4096;
+
+// A large extent shares no page, so the thread that reads it frees it all, and closing the file has little left to do.
+uint64_t alignment_for(uint64_t stored_bytes) { return stored_bytes >= 8 * kDiskPage ? kDiskPage : 1; }
+
+}  // namespace
 
 std::optional<Extent> Scratch::keep_in_memory(std::string_view bytes) {
   const uint64_t offset = memory_used_.fetch_add(round_up(bytes.size(), sizeof(Symbol)));
@@ -16,7 +26,10 @@ std::optional<Extent> Scratch::keep_in_memory(std::string_view bytes) {
 
 Extent Scratch::write(std::string stored, size_t plain_bytes) {
   put(stored, checksum(stored));
-  const uint64_t offset = file_used_.fetch_add(stored.size());
+  const uint64_t alignment = alignment_for(stored.size());
+  uint64_t used = file_used_;
+  while (!file_used_.compare_exchange_weak(used, round_up(used, alignment) + round_up(stored.size(), alignment))) continue;
+  const uint64_t offset = round_up(used, alignment);
   file_.write_at(offset, stored);
   return {offset, static_cast<uint32_t>(stored.size()), static_cast<uint32_t>(plain_bytes), false};
 }
@@ -26,9 +39,8 @@ ByteReader Scratch::take(const Extent& extent) const {
   stored.resize(extent.stored_bytes);
   file_.read_at(extent.offset, stored);
   // Whole pages only, since a part of one would have to be rewritten as zeros.
-  constexpr uint64_t kPage = 4096;
-  const uint64_t begin = round_up(extent.offset, kPage);
-  const uint64_t end = (extent.offset + extent.stored_bytes) / kPage * kPage;
+  const uint64_t begin = round_up(extent.offset, kDiskPage);
+  const uint64_t end = round_up(extent.offset + stored.size(), alignment_for(stored.size())) / kDiskPage * kDiskPage;
   if (begin < end) {
     ::fallocate(file_.descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
                 static_cast<off_t>(end - begin));
@@ -66,6 +78,14 @@ std::span<const Symbol> Scratch::take_symbols(const Extent& extent) const {
   }
   thread_local BlockDecoder decoder;
   return decoder.decode(take(extent));
+}
+
+void Scratch::release(const Extent& extent) const {
+  if (!extent.in_memory) return;
+  static const auto page = static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  void* begin = memory_.get() + extent.offset;
+  size_t bytes = extent.plain_bytes;
+  if (std::align(page, page, begin, bytes) != nullptr) ::madvise(begin, bytes / page * page, MADV_DONTNEED);
 }
 
 void Tape::close_piece() {

@@ -35,6 +35,8 @@ class Scratch {
   std::string_view take_bytes(const Extent& extent, std::string& buffer) const;
   // Valid until this thread's next call.
   std::span<const Symbol> take_symbols(const Extent& extent) const;
+  // Gives back the memory of what has been taken and used, which one thread would otherwise do for all at the end.
+  void release(const Extent& extent) const;
 
   const std::string& name() const { return file_.name(); }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include "core/parallel.hpp"
+
 namespace shardvec {
 
 WordCounter::WordCounter(const Resources& resources)
@@ -17,6 +19,8 @@ void WordCounter::add(unsigned lane_number, uint64_t chunk, std::span<const std:
   Lane& lane = lanes_[lane_number];
   if (lane.size + tokens.size() > lane.ids.size()) close_chunk(lane_number);
   std::unique_lock lock(lane.in_table);
+  lane.hot_counts.resize(kHotIds + 1);
+  lane.ids.resize(kMaxBlockSymbols);
   while (!table_->has_room()) {
     lock.unlock();
     make_room();
@@ -73,16 +77,18 @@ void WordCounter::make_room() {
   }
 }
 
-void WordCounter::gather_counts() {
-  for (Lane& lane : lanes_) {
-    for (Symbol id = 0; id < std::min(kHotIds, table_->size()); ++id) {
-      table_->counts()[id] += std::exchange(lane.hot_counts[id], 0);
+void WordCounter::gather_counts(unsigned threads) {
+  parallel_ranges(std::min(kHotIds, table_->size()), 2048, threads, [&](size_t begin, size_t end) {
+    for (Lane& lane : lanes_) {
+      for (size_t id = begin; id < std::min(end, lane.hot_counts.size()); ++id) {
+        table_->counts()[id] += std::exchange(lane.hot_counts[id], 0);
+      }
     }
-  }
+  });
 }
 
 void WordCounter::spill(unsigned threads) {
-  gather_counts();
+  gather_counts(threads);
   // All runs are read at once, so their pieces shrink as they grow many.
   runs_.push_back({Tape(scratch_, std::max<size_t>((4 << 20) / (runs_.size() + 32), 8 << 10)), table_->size()});
   table_->write_sorted(runs_.back().words, threads);
@@ -95,7 +101,7 @@ RankingTotals WordCounter::rank(uint64_t min_count) {
   for (size_t piece = 0; piece < pieces_.size(); ++piece) last_piece_of_run_[pieces_[piece].run] = piece;
   std::optional<RankedTable> ranked;
   if (runs_.empty() && table_->can_spare(kRankingBytesForWord)) {
-    gather_counts();
+    gather_counts(threads_);
     ranked = rank_table(*table_, min_count, threads_);
   } else {
     spill(threads_);
@@ -152,6 +158,7 @@ void WordCounter::read(size_t piece, std::vector<Symbol>& symbols) const {
   const Symbol* const symbol_of = symbols_of_run_.at(pieces_[piece].run).data();
   symbols.resize(ids.size());
   std::ranges::transform(ids, symbols.begin(), [&](Symbol id) { return symbol_of[id]; });
+  scratch_.release(pieces_[piece].extent);
 }
 
 }  // namespace shardvec

@@ -43,8 +43,9 @@ class WordCounter {
 
   struct alignas(kCacheLine) Lane {
     std::mutex in_table;
-    std::vector<uint64_t> hot_counts = std::vector<uint64_t>(kHotIds + 1);
-    std::vector<Symbol> ids = std::vector<Symbol>(kMaxBlockSymbols);
+    // Both are empty until their own thread makes them, so that no one thread zeroes them all.
+    std::vector<uint64_t> hot_counts;
+    std::vector<Symbol> ids;
     size_t size = 0;
     Piece open = {};
     std::vector<Piece> pieces;
@@ -52,7 +53,7 @@ class WordCounter {
 
   void count(Lane& lane, std::span<const Symbol> ids);
   void make_room();
-  void gather_counts();
+  void gather_counts(unsigned threads);
   void spill(unsigned threads);
   void park(size_t run, std::span<const Symbol> symbols);
   std::vector<Symbol> symbols_of(size_t run);

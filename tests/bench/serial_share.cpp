@@ -1,8 +1,10 @@
-// Preload this into a program built with GCC, on two threads or more. At its end it prints how much of the work could
-// not be shared out, and projects the efficiency of 40 threads by Amdahl's law. That bound knows nothing of memory.
+// Preload this into a program built with GCC, and ask that for 40 threads, however few CPUs there are. At its end it
+// prints how much of the work could not be shared out, and projects the efficiency of 40 CPUs by Amdahl's law. That
+// bound knows nothing of memory, or of threads that finish a loop at different times.
 //
 // Serial time is what the main thread computes outside OpenMP's teams. Work under a lock overlaps with the rest, so it
-// matters only if one lock is held for longer than a thread's share.
+// matters only if one lock is held for longer than a thread's share. All times are those of the CPU, so waiting, for a
+// condition or for a CPU, does not count.
 #include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -35,15 +37,6 @@ thread_local std::array<int64_t, held.size()> taken_at;
 
 size_t slot_of(const pthread_mutex_t* mutex) { return reinterpret_cast<uintptr_t>(mutex) % held.size(); }
 
-// A thread that waits for a condition has let go of the lock.
-template <class Wait>
-int without_lock(const pthread_mutex_t* mutex, Wait wait) {
-  const int64_t start = nanoseconds(CLOCK_MONOTONIC);
-  const int result = wait();
-  if (taken_at[slot_of(mutex)] != 0) taken_at[slot_of(mutex)] += nanoseconds(CLOCK_MONOTONIC) - start;
-  return result;
-}
-
 [[gnu::destructor]] void report() {
   constexpr double kThreads = 40;
   const auto seconds = [](int64_t time) { return static_cast<double>(time) / 1e9; };
@@ -71,26 +64,14 @@ extern "C" void GOMP_parallel(void (*work)(void*), void* data, unsigned threads,
 extern "C" int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
   static auto* const next = original<int(pthread_mutex_t*)>("pthread_mutex_lock");
   const int result = next(mutex);
-  taken_at[slot_of(mutex)] = nanoseconds(CLOCK_MONOTONIC);
+  taken_at[slot_of(mutex)] = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
   return result;
 }
 
 extern "C" int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
   static auto* const next = original<int(pthread_mutex_t*)>("pthread_mutex_unlock");
   int64_t& since = taken_at[slot_of(mutex)];
-  if (since != 0) held[slot_of(mutex)] += nanoseconds(CLOCK_MONOTONIC) - since;
+  if (since != 0) held[slot_of(mutex)] += nanoseconds(CLOCK_THREAD_CPUTIME_ID) - since;
   since = 0;
   return next(mutex);
-}
-
-extern "C" int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  static auto* const next = original<int(pthread_cond_t*, pthread_mutex_t*)>("pthread_cond_wait");
-  return without_lock(mutex, [&] { return next(condition, mutex); });
-}
-
-extern "C" int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                                      const timespec* until) {
-  static auto* const next =
-      original<int(pthread_cond_t*, pthread_mutex_t*, clockid_t, const timespec*)>("pthread_cond_clockwait");
-  return without_lock(mutex, [&] { return next(condition, mutex, clock, until); });
 }
