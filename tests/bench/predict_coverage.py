@@ -111,7 +111,7 @@ class Study:
         subjects = np.arange(TRIALS) % SUBJECTS
         options = self.random.random((TRIALS, GOODS)).argsort()[:, :OPTIONS]
         places = (tastes[subjects[:, None], options] + self.random.gumbel(size=options.shape)).argmax(1)
-        table = [("who", "a", "b", "c", "taken")]
+        table: list[Any] = [("who", "a", "b", "c", "taken")]
         table += [(who, *(f"w{i}" for i in row), place + 1) for who, row, place in zip(subjects, options, places)]
         columns = ["--option", "a", "b", "c", "--chosen", "taken", *(["--subject", "who"] if personal else [])]
         return self.predict(items, table, "--choices", "table.csv", *columns)
