@@ -79,7 +79,11 @@ TEST_CASE("files that were counted at once come back in order, through the same 
   }
   const File output = File::open_or_create(folder / "pack");
   PackRun run = {output, "words", settings, {}};
-  write_counted(std::move(counter), {}, run);
+  RecordLogs logs(run);
+  RecordLog log;
+  log.end(true);
+  logs.add(0, "words", log);
+  write_counted(std::move(counter), logs, {}, run);
   CHECK(run.account.spills > 1);
   texts[2].back() = '\n';
   CHECK((test::pack_text(Pack(folder / "pack")) == texts[0] + texts[1] + texts[2]));
