@@ -77,6 +77,9 @@ TEST_CASE("files that were counted at once come back in order, through the same 
     texts[file] += spelling + ' ';
     if (word % 1000 == 999) counter->close_chunk(0);
   }
+  const std::string end = kDocumentMark + std::string(kTokenPadding, ' ');
+  counter->add(0, UINT64_MAX, std::array{std::string_view(end).substr(0, 1)});
+  counter->close_chunk(0);
   const File output = File::open_or_create(folder / "pack");
   PackRun run = {output, "words", settings, {}};
   RecordLogs logs(run);
