@@ -4,5 +4,3 @@ shardvec_module(numerics PUBLIC shardvec_core
   PRIVATE shardvec_kernels $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:Boost::headers>)
 set_source_files_properties(decompositions.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-set_source_files_properties(group_distance.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

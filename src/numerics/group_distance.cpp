@@ -1,13 +1,40 @@
 #include "numerics/group_distance.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "core/random.hpp"
 #include "kernels/matrix_product.hpp"
 
 namespace shardvec {
+namespace {
+
+// GCC and Clang compile these to whatever vectors the target always has.
+constexpr size_t kAtOnce = 4;
+using FourFloats = float __attribute__((vector_size(16)));
+using FourGroups = int32_t __attribute__((vector_size(16)));
+
+// Of a unit's products with the earlier units of its group, and of their squares. It reads a little past the unit.
+std::pair<float, float> sum_in_group(const float* row, const uint32_t* groups, size_t unit) {
+  const auto own = static_cast<int32_t>(groups[unit]);
+  FourFloats products = {};
+  FourFloats squares = {};
+  for (size_t other = 0; other < unit; other += kAtOnce) {
+    FourGroups bits;
+    FourGroups theirs;
+    std::memcpy(&bits, row + other, sizeof bits);
+    std::memcpy(&theirs, groups + other, sizeof theirs);
+    const auto product = std::bit_cast<FourFloats>(bits & (theirs == own));
+    products += product;
+    squares += product * product;
+  }
+  return {products[0] + products[1] + (products[2] + products[3]), squares[0] + squares[1] + (squares[2] + squares[3])};
+}
+
+}  // namespace
 
 GroupDistance::GroupDistance(std::vector<ObservedUnit> units, size_t groups)
     : units_(std::move(units)), groups_(groups), products_(units_.size(), units_.size()) {
@@ -17,6 +44,7 @@ GroupDistance::GroupDistance(std::vector<ObservedUnit> units, size_t groups)
   }
   std::ranges::stable_sort(units_, {}, &ObservedUnit::cluster);
   for (const ObservedUnit& unit : units_) own_groups_.push_back(unit.group);
+  own_groups_.resize(round_up(units_.size(), kAtOnce));
   weigh_units();
   multiply_units();
 }
@@ -93,19 +121,9 @@ GroupDistance::Statistic GroupDistance::measure(std::span<const uint32_t> groups
     double squares = 0;
   };
   std::vector<Within> sums(groups_);
-  for (size_t unit = 0; unit < groups.size(); ++unit) {
-    const float* row = products_.row(unit).data();
-    const uint32_t own = groups[unit];
-    float products = 0;
-    float squares = 0;
-#pragma omp simd reduction(+ : products, squares)
-    for (size_t other = 0; other < unit; ++other) {
-      const float any = row[other];
-      const float product = groups[other] == own ? any : 0.0F;
-      products += product;
-      squares += product * product;
-    }
-    Within& sum = sums[own];
+  for (size_t unit = 0; unit < units_.size(); ++unit) {
+    const auto [products, squares] = sum_in_group(products_.row(unit).data(), groups.data(), unit);
+    Within& sum = sums[groups[unit]];
     sum.pair_weight += sum.weight * weights_[unit];
     sum.weight += weights_[unit];
     sum.products += products;

@@ -43,9 +43,9 @@ class GroupDistance {
 
   std::vector<ObservedUnit> units_;  // by cluster
   size_t groups_;
-  std::vector<uint32_t> own_groups_;
-  std::vector<double> weights_;  // they add up to 1
-  Matrix products_;              // of the weighted and centred units; 0 within a cluster
+  std::vector<uint32_t> own_groups_;  // padded
+  std::vector<double> weights_;       // they add up to 1
+  Matrix products_;                   // of the weighted and centred units; 0 within a cluster, and from the diagonal on
   double product_sum_ = 0;
   double square_sum_ = 0;
   double paired_weight_ = 0;  // of the pairs within clusters
