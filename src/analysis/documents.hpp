@@ -35,7 +35,7 @@ class DocumentScorer {
   // Once they have been scored, it has their counts and shows the first few.
   const Result& result() const { return *result_; }
 
-  // Call one of these, once. The others write every row, a piece at a time, and then call `visit` if there is one.
+  // Call one of the three, once. Both writers give every row, a piece at a time.
   using Visit = std::function<void(const ScoredDocument&)>;
   using Write = std::function<void(std::string_view)>;
   void score(const Visit& visit);

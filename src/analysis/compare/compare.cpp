@@ -23,6 +23,7 @@ constexpr size_t kSumsInScan = 200'000;
 constexpr uint32_t kUsualPermutations = 10'000;
 // Rarer words are unsure, and would crowd the lists.
 constexpr size_t kListedAmong = 20'000;
+constexpr uint32_t kCandidatesForWord = 20;
 
 struct SoughtItems {
   std::vector<std::string> names;
@@ -125,15 +126,25 @@ struct ItemTests {
     });
   }
 
-  void list_words(std::span<Json> rows, const char* key, const Matrix& directions) const {
-    const std::vector<Neighbours> found = nearest_rows(space.matrix(), std::min(kListedAmong, space.matrix().rows()),
-                                                       directions, settings.top + 1, settings.threads);
+  // Telling words are chosen among the near ones. Otherwise they would be rare words that neither group uses.
+  void list_words(std::span<Json> rows) const {
+    const size_t among = std::min(kListedAmong, space.matrix().rows());
+    const size_t candidates = size_t{kCandidatesForWord} * settings.top;
+    std::vector<Neighbours> found = nearest_rows(space.matrix(), among, means, candidates, settings.threads);
     for (size_t at = 0; at < found.size(); ++at) {
-      Json& list = rows[at / groups]["groups"][at % groups][key];
+      if (!has_vector(means.row(at))) continue;
+      Neighbours& near = found[at];
       const std::optional<uint32_t> itself = space.find(names[at / groups]);
-      for (const Neighbour word : has_vector(directions.row(at)) ? found[at] : Neighbours()) {
-        if (word.row != itself && list.size() < settings.top) list.push_back(space.word(word.row));
-      }
+      std::erase_if(near, [&](Neighbour word) { return word.row == itself; });
+      const auto list_first = [&](const char* key) {
+        for (const Neighbour word : std::span(near).first(std::min<size_t>(settings.top, near.size())))
+          rows[at / groups]["groups"][at % groups][key].push_back(space.word(word.row));
+      };
+      list_first("nearest");
+      for (Neighbour& word : near)
+        word.score = static_cast<float>(dot(space.matrix().row(word.row), contrasts.row(at)));
+      std::ranges::stable_sort(near, std::greater(), &Neighbour::score);
+      list_first("telling");
     }
   }
 
@@ -179,6 +190,7 @@ Result compare_usage(const Runs& runs, const CompareSettings& settings, std::vec
   const Units units(pack, settings.grouping, hooks);
   const Vocabulary words = pack.vocabulary();
   const SoughtItems sought = items_to_seek(items, pack, words, settings.limit);
+  if (sought.names.empty()) fail<UsageError>("the items are all blank; give some words");
   const WordSpace space = centred(runs.series.open(0), settings.threads);
   const ContextVectors contexts(space.matrix(), weigh_words(space, pack, words));
 
@@ -196,8 +208,7 @@ Result compare_usage(const Runs& runs, const CompareSettings& settings, std::vec
                                settings.threads, hooks.progress)};
     tests.for_each(own.size(), hooks.progress, [&](size_t item) { own[item] = tests.test(item); });
     tests.refine(own, rows.size(), hooks.progress);
-    tests.list_words(own, "nearest", tests.means);
-    tests.list_words(own, "telling", tests.contrasts);
+    tests.list_words(own);
   }
   std::vector<double> p;
   for (const Json& row : rows) p.push_back(number_or_nan(row["p"]));

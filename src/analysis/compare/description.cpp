@@ -67,11 +67,10 @@ void add_details(Result& result, std::span<const Json* const> ranked) {
         passages.add({(*item)["item"], group["group"], passage["document"], passage["text"]});
     }
   }
-  result.parts.push_back(
-      {"Words",
-       "For the items that differ most surely: the words nearest to a group's mean context, and those "
-       "nearest to what sets it apart from the others'.",
-       words});
+  result.parts.push_back({"Words",
+                          "For the items that differ most surely: the words nearest to a group's mean context, and the "
+                          "near words that most set it apart from the others'.",
+                          words});
   result.parts.push_back({"Passages", "Of a random sample, those nearest to their group's mean context.", passages});
 }
 

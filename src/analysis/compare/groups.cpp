@@ -59,10 +59,12 @@ void Groups::read_bins() {
     fail<UsageError>("⟦bin⟧ is '{}', but must be month, year or a number above 0", bin);
   for (const std::string& text : settings_.breaks) {
     const Quantity limit(text);
-    const bool rises = breaks_.empty() || Bound{breaks_.back().limit, false, false}.admits(limit) == true;
+    const Bound start = {limit, false, true};
+    const bool rises =
+        breaks_.empty() || (breaks_.back().admits(limit) == true && start.admits(breaks_.back().limit) != true);
     if (!rises || (!limit.number && !limit.period))
       fail<UsageError>("⟦breaks⟧ has '{}', but must be rising numbers, or rising dates such as 2020-12-31", text);
-    breaks_.push_back({limit, false, true});
+    breaks_.push_back(start);
   }
 }
 

@@ -81,16 +81,18 @@ class UsageScan {
     for (const SearchedBlock::Hit& hit : block.hits) {
       const auto [document, unit] = block.documents[hit.document];
       if (hit.item % shares != share || !unit) continue;
+      const size_t cell = hit.item * units_.all().size() + *unit;
+      const std::span<float> sum = usage_.sums.row(cell);
+      for (size_t at = 0; at < sum.size(); at += kCacheLine / sizeof(float)) __builtin_prefetch(&sum[at], 1);
       const double length = contexts_.sum(block.text, hit.begin, hit.end, context);
       if (length == 0) continue;
-      const size_t cell = hit.item * units_.all().size() + *unit;
       const auto scale = static_cast<float>(1 / length);
       add_product({.rows = 1,
                    .depth = 1,
                    .columns = usage_.sums.stride(),
                    .left = &scale,
                    .right = context.data(),
-                   .out = usage_.sums.row(cell).data()});
+                   .out = sum.data()});
       ++usage_.counts[cell];
       offer_passage(block, hit, document, usage_.passages[hit.item * groups_ + units_.all()[*unit].group]);
     }
