@@ -142,7 +142,9 @@ def test_a_slice_is_the_pack_that_its_documents_would_make(shardvec, posts):
     of_slice, own = (json.loads(Path(name).read_text())["corpus"] for name in ("slice.json", "own.json"))
     for key in ("checksum", "tokens", "sentences", "documents", "vocabulary"):
         assert of_slice[key] == own[key]
-    assert "documents with year>=2005 and who!=author 3" in shardvec("methods", "slice.json").stdout
+    paragraph = shardvec("methods", "slice.json").stdout
+    assert "documents with year>=2005 and who!=author 3" in paragraph
+    assert "with each document's who, year and id" in paragraph
     shardvec("sweep", pack, "-o", "runs", *where, "--set", "dim=8", "--set", "epochs=1")
     assert json.loads(Path("runs/seed=1/report.json").read_text())["corpus"]["checksum"] == own["checksum"]
 

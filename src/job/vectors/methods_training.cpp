@@ -48,6 +48,8 @@ std::string origin_in_words(const Json& inputs) {
     for (const auto& [key, value] : reading.items()) {
       if (key == "where") choices.push_back("records with " + value_in_words(value));
       if (key == "text_field") choices.push_back("the field " + value_in_words(value));
+      if (key == "keep_field") choices.push_back("with each document's " + value_in_words(value));
+      if (key == "keep_file") choices.emplace_back("with the name of each document's file");
       if (key == "include") choices.push_back("only files like " + value_in_words(value));
       if (key == "exclude") choices.push_back("no files like " + value_in_words(value));
       if (key == "strip_markup") choices.emplace_back("markup removed");
