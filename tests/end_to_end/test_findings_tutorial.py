@@ -5,7 +5,7 @@ import os
 import random
 import re
 import subprocess
-import textwrap
+import tarfile
 from pathlib import Path
 
 from finding_helpers import Page, rows_of, write_lines
@@ -17,32 +17,34 @@ TOPICS = [[first, *(f"{first}{number}" for number in range(30))] for first in ("
 def follow(shardvec, heading):
     section = MANUAL.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     lines = "".join(re.findall(r"^```sh\n(.*?)^```", section, re.MULTILINE | re.DOTALL)).splitlines()
-    script = "\n".join(line for line in lines if not line.startswith("curl "))
+    script = "\n".join(line for line in lines if not line.startswith("npm "))
     environment = {**os.environ, "PATH": f"{shardvec.path.parent}{os.pathsep}{os.environ['PATH']}"}
     subprocess.run(["sh", "-exc", script], env=environment, check=True, timeout=600)
 
 
 def test_from_a_download_to_a_figure_and_its_paragraph(shardvec):
     chance = random.Random(1)
-    paragraphs = []
-    for _ in range(2500):
-        topic = chance.choice(TOPICS)
-        words = chance.choices(topic, k=60)
-        words.insert(30, "Sir John" if topic is TOPICS[0] else "")
-        paragraphs.append(textwrap.fill(" ".join(words) + "."))
-    Path("shakespeare.txt").write_text("\n\n".join(paragraphs))
-    ratings = [f"{word}\t{4 - place + chance.random()}" for place, topic in enumerate(TOPICS) for word in topic[1:]]
-    write_lines("humour.tsv", ["word\thumorousness", *ratings])
+    topics = [[*topic, pole] for topic, pole in zip(TOPICS, ("war", "peace", "enemy", "friend"))]
+    Path("package/data").mkdir(parents=True)
+    Path("package/package.json").write_text('{"name": "no address"}')
+    for year in range(1850, 2010):
+        sentences = [chance.choices(chance.choice(topics), k=10) for _ in range(40)]
+        sentences += [[*chance.choices(topics[year >= 1950], k=8), "energy"], ["tax", *chance.choices(topics[2], k=8)]]
+        party = ("Democratic", "Republican")[year // 4 % 2]
+        address = {"year": year, "name": f"P{year // 4}", "party": party, "text": ". ".join(map(" ".join, sentences))}
+        Path(f"package/data/{year}.json").write_text(json.dumps(address))
+    with tarfile.open("sotu.tgz", "w:gz") as archive:
+        archive.add("package")
 
     follow(shardvec, "Tutorial")
-    (target,) = json.loads(Path("humour.json").read_text())["targets"]
-    assert target["r"] > 0.8
-    fool, sword, sir_john, unknown = (item["predicted"] for item in target["predictions"])
-    assert min(fool, sir_john) > sword
-    assert unknown is None
-    assert Page("humour.html").tags.count("circle") == len(ratings)
-    assert re.search("shakespeare.txt.*10 random halves.*ridge regression", Path("methods.txt").read_text())
-    assert "richie2019" in Path("methods.bib").read_text()
+    energy, _, tax, _ = json.loads(Path("periods.json").read_text())["items"]
+    assert energy["q"] < 0.001 < tax["q"]
+    assert energy["groups"][2]["nearest"][0] in topics[1]
+    assert "from 1950" in Page("periods.html").text
+    assert len(rows_of(Path("parties.csv").read_text())) > 100
+    assert [int(row["year"]) for row in rows_of(Path("places.csv").read_text())] == list(range(1850, 2010))
+    assert re.search("sotu.tgz.*41 values of 'name'", Path("methods.txt").read_text())
+    assert "rodriguez2023" in Path("methods.bib").read_text()
 
 
 def test_from_a_dated_table_to_change_over_time(shardvec):
