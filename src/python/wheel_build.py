@@ -28,19 +28,37 @@ def output(*command: object) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def licences_of(library: Path) -> list[Path]:
-    """From the package that installed it: conda's, Debian's or RPM's."""
-    for record in library.parents[1].glob("conda-meta/*.json"):
-        package = json.loads(record.read_text())
-        if f"lib/{library.name}" in package["files"]:
-            return list(Path(package.get("extracted_package_dir", ""), "info/licenses").rglob("*"))
+def licences_of(file: Path) -> list[Path]:
+    """From the package that installed it: pip's, conda's, Debian's or RPM's."""
+    for inner, root in zip(file.parents, file.parents[1:]):
+        if found := list(root.glob(f"{inner.name}-*.dist-info/**/LICENSE*")):
+            return found
+        for record in root.glob("conda-meta/*.json"):
+            package = json.loads(record.read_text())
+            if str(file.relative_to(root)) in package["files"]:
+                return list(Path(package.get("extracted_package_dir", ""), "info/licenses").rglob("*"))
     with suppress(OSError, subprocess.CalledProcessError):
-        name = output("dpkg-query", "--search", f"*/{library.parent.name}/{library.name}").split(":")[0]
+        name = output("dpkg-query", "--search", f"*/{file.parent.name}/{file.name}").split(":")[0]
         notice = Path("/usr/share/doc", name, "copyright")
         return [notice, *map(Path, re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text("latin-1")))]
     with suppress(OSError, subprocess.CalledProcessError):
-        return [*map(Path, output("rpm", "--query", "--licensefiles", "--file", library).splitlines())]
+        return [*map(Path, output("rpm", "--query", "--licensefiles", "--file", file).splitlines())]
     return []
+
+
+def copy_licences(file: Path, notices: Path) -> None:
+    notices.mkdir(parents=True)
+    for licence in filter(Path.is_file, licences_of(file)):
+        shutil.copyfile(licence, notices / licence.name)
+    if not any(notices.iterdir()):
+        (notices / "MISSING").write_text(f"Add the licence of {notices.name} before passing this wheel on.\n")
+
+
+def copy_licences_of_headers(build: Path, package: Path) -> None:
+    """These libraries are compiled in, so only CMake knows where they came from."""
+    cache = (build / "CMakeCache.txt").read_text()
+    for name, folder in re.findall(r"(?m)^(Boost|Eigen3|nlohmann_json|pybind11)_DIR:\w+=(.*)", cache):
+        copy_licences(Path(folder, f"{name}Config.cmake").resolve(), package / "lib/licences" / name)
 
 
 def bundle_libraries(built: Path, package: Path) -> None:
@@ -53,11 +71,7 @@ def bundle_libraries(built: Path, package: Path) -> None:
     renamed = {}
     for name, library in {name: Path(path).resolve() for name, path in found if not SYSTEM_LIBRARY.match(name)}.items():
         renamed[name] = name.replace(".so", f"-{hashlib.sha256(library.read_bytes()).hexdigest()[:8]}.so", 1)
-        (notices := folder / "licences" / name.split(".so")[0]).mkdir(parents=True)
-        for licence in filter(Path.is_file, licences_of(library)):
-            shutil.copyfile(licence, notices / licence.name)
-        if not any(notices.iterdir()):
-            (notices / "MISSING").write_text(f"Add the licence of {library.name} before passing this wheel on.\n")
+        copy_licences(library, folder / "licences" / name.split(".so")[0])
         output("patchelf", "--set-soname", renamed[name], shutil.copyfile(library, folder / renamed[name]))
     for file in (*(package / part for part in parts), *folder.glob("*.so*")):
         for name in renamed.keys() & output("patchelf", "--print-needed", file).split():
@@ -70,7 +84,7 @@ class BuildWithCMake(build_py):  # type: ignore[misc]
         super().run()
         folder = os.environ.get("SHARDVEC_BUILD")
         if not folder:
-            folder = "build/wheel"
+            folder = "build-wheel"
             settings = ["SHARDVEC_BINDINGS=ON", "SHARDVEC_TESTS=OFF", "SHARDVEC_MPI=OFF"]
             settings.append(f"SHARDVEC_PYTHON={sys.executable}")
             if (pybind11 := find_spec("pybind11")) and pybind11.origin:
@@ -83,6 +97,7 @@ class BuildWithCMake(build_py):  # type: ignore[misc]
         # Under conda, the environment supplies the libraries.
         if "CONDA_BUILD" not in os.environ:
             bundle_libraries(Path(folder, "python/shardvec"), package)
+            copy_licences_of_headers(Path(folder), package)
         script = Path(__file__).with_name("write_stubs.py")
         subprocess.run([sys.executable, "-B", script, package.parent], check=True)
 

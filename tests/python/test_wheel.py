@@ -36,10 +36,14 @@ def test_the_wheel_carries_its_libraries_and_the_command(build, corpus, monkeypa
         outside = {name.split(".")[0] for name, _, path, *_ in found if "/site/" not in path}
         assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libgcc_s", "libstdc++"}
         assert all(re.search(r"-[0-9a-f]{8}\.so", name) for name, _, path, *_ in found if "/site/" in path)
+    carried = ["Boost", "Eigen3", "nlohmann_json", "pybind11"]
     for library in Path("site/shardvec/lib").glob("*.so*"):
         assert output("patchelf", "--print-soname", library).strip() == library.name
-        notices = os.listdir(library.parent / "licences" / library.name.rsplit("-", 1)[0])
-        assert notices and "MISSING" not in notices, library
+        carried.append(library.name.rsplit("-", 1)[0])
+    assert {"libisal", "libxml2"} < {*carried}
+    for name in carried:
+        notices = os.listdir(f"site/shardvec/lib/licences/{name}")
+        assert notices and "MISSING" not in notices, name
     script = (
         f"import shardvec; print(shardvec.train({str(corpus.path)!r}, dim=24, sample=0).most_similar('t3w1')[0][0])"
     )

@@ -141,9 +141,7 @@ def pack_records(
                 "read each back with ast.literal_eval"
             )
     else:
-        if unusable := [
-            name for name in TOKENIZER_SETTINGS.split() if settings.get(name) not in (None, "whitespace")
-        ]:
+        if unusable := [name for name in TOKENIZER_SETTINGS.split() if settings.get(name) not in (None, "whitespace")]:
             raise ValueError(
                 f"{unusable[0]} is for text, and lists of tokens are kept as given; join them into strings"
             )
