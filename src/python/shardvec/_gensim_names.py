@@ -19,7 +19,7 @@ OF_VECTORS = {
 }
 OF_SUBWORD_VECTORS = {
     "adjust_vectors init_post_load recalc_char_ngram_buckets": "leave the call out, as the vectors are always complete",
-    "buckets_word vectors_vocab_lockf vectors_ngrams_lockf": "use to_gensim() on the model",
+    "buckets_word": "use to_gensim() on the model",
 }
 OF_MODELS = {
     "scan_vocab prepare_vocab prepare_weights init_weights update_weights": "use build_vocab, which does every step",

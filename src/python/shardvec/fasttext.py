@@ -32,6 +32,7 @@ class FastTextKeyedVectors(KeyedVectors):
     def __init__(self, vector_size: int, min_n: int = 3, max_n: int = 6, bucket: int = 2_000_000) -> None:
         super().__init__(vector_size)
         self.min_n, self.max_n, self.bucket = min_n, max_n, bucket
+        self.vectors_vocab_lockf, self.vectors_ngrams_lockf = np.ones(1, np.float32), np.ones(1, np.float32)
 
     def _compose_when_read(self, finish: Callable[[], _core.Model], places: Any) -> None:
         """Between epochs a word is still in parts, and most callbacks never look."""
