@@ -33,6 +33,7 @@ def test_a_table_gives_what_the_command_gives_for_its_file(runs, trials):
         found = shardvec.predict_choices("m.svv", table, **COLUMNS, subject="who")
         assert found.data["choices"] == wanted
     assert wanted["new_items"]["accuracy"] > 0.7 and len(found) == len(found.to_pandas()) == 2
+    assert [found[1][f"accuracy_sample_{end}"] for end in ("low", "high")] == wanted["new_items"]["accuracy_interval"]
     utilities = found.to_pandas("items")
     assert utilities["utility"].corr(utilities["item"].str[1].astype(int)) > 0.9
 

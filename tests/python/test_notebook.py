@@ -6,6 +6,7 @@ import pickle
 import re
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,10 @@ def results(corpus, model, runs):
         "drift": shardvec.drift(
             {"early": runs[:2], "late": [runs[2], shardvec.train(corpus, **{**runs[2].report["settings"], "seed": 9})]}
         ),
+        "choices": shardvec.predict_choices(
+            model, [(a, b, max(a, b)) for a, b in permutations(WORDS[::3], 2)], [0, 1], 2
+        ),
+        "models": shardvec.predict({"one": runs[0], "two": runs[1]}, WORDS, [int(word[1]) for word in WORDS]),
         "curve": shardvec.curve(corpus, dim=8, sample=0, epochs=1),
         "check": corpus.check(["t1w1", "absent"]),
     }
@@ -57,6 +62,7 @@ def test_every_result_has_flat_frames(results):
         for table in result.tables:
             frame = pickle.loads(pickle.dumps(result)).to_pandas(table)
             assert len(frame) and not any(isinstance(cell, (list, dict)) for cell in frame.to_numpy().flat), name
+            assert frame.columns.is_unique, name
     fitted = results["predict"].to_pandas("items")
     assert list(fitted["item"]) == WORDS and fitted["predicted"].corr(fitted["rating"]) > 0.9
     with pytest.raises(ValueError, match="choose among.*main"):

@@ -209,8 +209,13 @@ void show_choices(Result& result, const Json& choices, const Spread& spread) {
       {"Log loss", "In nats a trial; lower is better.", scores("log_loss", "chance_log_loss")},
       {"Utilities", "The group's, in log odds against the mean item. Rare items are orange.", result.item_table,
        interval_chart(choices["utilities"], "utility", "Utility", rarity_colour), false}};
-  result.main_table = {
-      tests, spread.columns(spread.columns({"test", "trials", "chance"}, "accuracy", {"chance_log_loss"}), "log_loss")};
+  ResultColumns both = {"test", "trials", "over", "chance", "chance_log_loss"};
+  for (const std::string measure : {"accuracy", "log_loss"}) {
+    both.insert(both.end(), {{measure, measure},
+                             {measure + "_sample_low", measure + "_interval/0"},
+                             {measure + "_sample_high", measure + "_interval/1"}});
+  }
+  result.main_table = {tests, both};
   if (choices["predictions"].empty()) return;
   result.main_table = {choices["predictions"],
                        spread.columns({"trial", "option", "item", "new_items", "known_subject"}, "probability")};
