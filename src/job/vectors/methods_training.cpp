@@ -57,7 +57,9 @@ std::string origin_in_words(const Json& inputs) {
     }
     if (!choices.empty()) add_distinct(readings, fmt::format("{}", fmt::join(choices, "; ")));
   }
-  return " from " + source + (readings.empty() ? "" : " (" + as_series(readings) + ")");
+  // Documents that a program handed over came from no file.
+  return (inputs.value("files", 1) == 0 ? "" : " from " + source) +
+         (readings.empty() ? "" : " (" + as_series(readings) + ")");
 }
 
 std::string preparation_in_words(const Json& recipe) {
