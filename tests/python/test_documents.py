@@ -93,9 +93,25 @@ def test_a_slice_is_the_pack_of_those_rows(table, packed):
     assert "speaker" in shardvec.train(table, resamples=2, resample_by="speaker", **small).report["resampled"]
 
 
+def test_a_report_repeats_a_run_on_a_table(table):
+    rows = table.rename(columns={"text": "said"})
+    reading = {"text_field": "said", "where": {"party": "a"}, "numbers": "mask", "strip_markup": np.True_}
+    first = shardvec.train(rows, dim=4, epochs=1, deterministic=True, abbreviations={"approx"}, **reading)
+    again = shardvec.train(rows, **first.report["settings"])
+    assert again.report["corpus"]["documents"] == 1499 and (again.vectors == first.vectors).all()
+    paragraph = shardvec.methods(first)[0]
+    assert "1,499 documents (" in paragraph and paragraph.count("party=a") == 1
+
+
+def test_a_table_is_no_pack(table, model):
+    for call in (lambda: shardvec.compare(model, table, "party"), lambda: shardvec.sweep(table, "runs")):
+        with pytest.raises(TypeError, match="shardvec.pack"):
+            call()
+
+
 def test_groups_are_compared(packed, model):
     found = shardvec.compare(model, packed, "party", ["tax", "school"], cluster="speaker")
-    tax, school = found.to_pandas().itertuples()
+    tax, school = found.to_pandas("items").itertuples()
     assert tax.q < 0.01 < school.q and "speaker" in found.data["independent"]
     assert shardvec.compare(model, packed, "party", cluster="speaker", limit=20)[0]["item"] == "tax"
 

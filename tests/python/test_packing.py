@@ -69,6 +69,12 @@ def test_tokens_are_kept_as_given_even_from_one_reused_list():
     assert shardvec.pack(reused(), "c.svp").counts() == {"New York": 2, "C#": 1, "İ": 1}
 
 
+def test_a_doubt_is_one_warning_and_routine_is_only_noted():
+    with pytest.warns(shardvec.ShardvecWarning) as caught:
+        corpus = shardvec.pack(["cats -- nap " + "z" * 5000], "c.svp")
+    assert len(caught) == 1 and "longer than" in str(caught[0].message) and len(corpus.notes) == 2
+
+
 def test_empty_cells_are_counted():
     with pytest.warns(shardvec.ShardvecWarning, match="missing documents skipped: 6") as caught:
         corpus = shardvec.pack(

@@ -96,7 +96,7 @@ def test_poles_are_rows_even_in_a_square_table(runs):
     ):
         assert shardvec.axis(runs[0], poles, WORDS) == shardvec.axis(runs[0], pairs, WORDS)
     for poles in (pairs[0], [set(pair) for pair in pairs], frame.assign(third="t3w1")):
-        with pytest.raises(ValueError, match="poles must be pairs"):
+        with pytest.raises(ValueError, match="poles must have two columns"):
             shardvec.axis(runs[0], poles, WORDS)
 
 

@@ -31,6 +31,12 @@ def is_path(value: object) -> bool:
     return isinstance(value, (str, os.PathLike))
 
 
+def pack_path(corpus: Any) -> bytes:
+    if not is_path(corpus):
+        raise TypeError(f"corpus is a {type(corpus).__name__}, but must be a pack; make one with shardvec.pack")
+    return os.fsencode(corpus)
+
+
 def warn(text: str) -> None:
     """Names the caller's line, so that a filter or a notebook shows each call's warnings."""
     frame, level = sys._getframe(), 1

@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _core
-from ._calls import is_path
+from ._calls import is_path, pack_path
 from ._files import writing
 from ._tables import field_text, plain, texts_of, unordered_table
 
@@ -109,7 +109,7 @@ def settings_for(call: str, given: Mapping[str, Any], lists: Path | None = None)
             continue
         if name in WORD_LISTS + ROW_LISTS and not names_files(name, value):
             value = write_list(name, value, lists or settings.temporary_folder())
-        settings[name] = as_texts(value)
+        settings[name] = [pack_path(value)] if name == "corpus" else as_texts(value)
     return settings
 
 

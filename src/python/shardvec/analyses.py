@@ -13,6 +13,7 @@ import numpy as np
 from . import _core
 from ._archive import is_archive
 from ._calls import ALL_WORDS, PathLike, is_path, run
+from ._keyed_rows import Floats
 from ._settings import settings_for, takes_settings
 from ._tables import (
     declared_table,
@@ -25,7 +26,7 @@ from ._tables import (
     unordered_table,
     values,
 )
-from .keyed_vectors import Floats, KeyedVectors
+from .keyed_vectors import KeyedVectors
 from .results import Result, scored_documents
 from .training import Vectors, load, readable
 
@@ -72,7 +73,7 @@ def pairs_of(poles: Any, name: str = "poles") -> list[tuple[str, str]]:
     table = unordered_table(poles)
     columns = table.columns(table.names, name) if len(table.names) == 2 else labelled_columns(table)
     if len(columns) != 2:
-        raise ValueError(f"{name} must be pairs, but have the columns {list(columns)}; give two, the positive first")
+        raise ValueError(f'{name} must have two columns, not {len(columns)}, as in [("rich", "poor")]')
     names = ("positive", "negative") if {*columns} == {"positive", "negative"} else columns
     return [(text_of(positive), text_of(negative)) for positive, negative in zip(*(columns[name] for name in names))]
 

@@ -17,7 +17,8 @@ from . import _core
 from ._calls import ALL_WORDS, PathLike, run
 from ._files import plain_path, reading
 from ._gensim_names import OF_SUBWORD_MODELS, OF_SUBWORD_VECTORS, without
-from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
+from ._keyed_rows import Floats
+from .keyed_vectors import KeyedVectors, refuse_unless_default
 from .models import Word2Vec
 
 MAGIC = b"\xba\x16\x4f\x2f"

@@ -19,9 +19,10 @@ from . import _core
 from ._archive import Saved, read_archive
 from ._calls import PathLike, run, warn
 from ._gensim_names import OF_MODELS, without
+from ._keyed_rows import Floats
 from ._settings import settings_for
 from ._tables import values
-from .keyed_vectors import Floats, KeyedVectors, refuse_unless_default
+from .keyed_vectors import KeyedVectors, refuse_unless_default
 from .packing import Corpus, pack, pack_records
 
 T = TypeVar("T")

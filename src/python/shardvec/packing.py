@@ -164,9 +164,10 @@ def pack_records(
 
 def finished(output: PathLike, summary: _core.Summary, *more_notes: str) -> Corpus:
     documents, sentences, tokens, vocabulary, notes = summary.parts()
-    for note in (notes := [*notes, *more_notes]):
+    # The library has warned of those of its own that need it.
+    for note in more_notes:
         warn(note)
-    return Corpus(Path(output).absolute(), documents, sentences, tokens, vocabulary, notes)
+    return Corpus(Path(output).absolute(), documents, sentences, tokens, vocabulary, [*notes, *more_notes])
 
 
 @takes_settings

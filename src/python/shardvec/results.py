@@ -74,7 +74,7 @@ def scored_documents(scores: _core.DocumentScores) -> Result:
     result = Result(forms, vectors=None if is_axis else matrix)
     rows = list(zip(*columns.values()))
     result[:] = (dict(zip(columns, row)) for row in rows)
-    result._tables["main"] = {"columns": list(columns), "rows": rows}
+    result._tables = {"main": {"columns": list(columns), "rows": rows}}
     result._charts = {"Documents": histogram(matrix[:, 0]) if is_axis else plane(matrix)}
     return result
 
@@ -104,9 +104,10 @@ def plane(vectors: Any) -> dict[str, Any]:
 
 
 def named(choices: dict[str, Any], name: str, kind: str) -> Any:
-    if name not in choices:
+    found = [name] if name in choices else [each for each in choices if each.lower() == name.lower()]
+    if not found:
         raise ValueError(f"this result has no {kind} named {name!r}; choose among {list(choices)}")
-    return choices[name]
+    return choices[found[0]]
 
 
 def chart_of_rows(table: dict[str, Any], column: str) -> dict[str, Any]:
@@ -155,7 +156,8 @@ def draw(chart: dict[str, Any], ax: Any) -> Any:
         ax.set_ylim(len(categories) - 0.5, -0.5)
     if legend := chart.get("legend"):
         keys = [lines.Line2D([], [], color=colour(at), marker="o", linestyle="") for at in range(len(legend))]
-        ax.legend(keys, [*map(literal, legend)], frameon=False)
+        # Inside the axes, a key would pass for a point.
+        ax.legend(keys, [*map(literal, legend)], frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
     ax.spines[["top", "right"]].set_visible(False)
     place_labels(ax, [(x, y, literal(text)) for x, y, text in chart.get("labels", ()) if None not in (x, y)])
     return ax

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
-from ._calls import PathLike, run, run_unwatched
+from ._calls import PathLike, pack_path, run, run_unwatched
 from ._settings import as_texts, settings_for, takes_settings
 from .results import Result
 
@@ -72,7 +72,7 @@ def sweep(
     """
     varied = [(name, as_texts(values)) for name, values in (vary or {}).items()]
     chosen = settings_for("sweep", {**settings, "sbatch": sbatch_options(sbatch)}, Path(output, "lists"))
-    return Sweep(run(_core.sweep, program(), corpus, output, varied, chosen))
+    return Sweep(run(_core.sweep, program(), pack_path(corpus), output, varied, chosen))
 
 
 def read_sweep(folder: PathLike) -> Sweep:
@@ -87,4 +87,4 @@ def submit(
     """Has Slurm train on a pack, in a job that saves before its time limit and requeues itself. Returns its id."""
     chosen = settings_for("submit", settings, Path(f"{os.fspath(output)}.lists"))
     script = PACKAGE / "train.sbatch"
-    return run(_core.submit_training, program(), script, corpus, output, sbatch_options(sbatch), chosen)
+    return run(_core.submit_training, program(), script, pack_path(corpus), output, sbatch_options(sbatch), chosen)

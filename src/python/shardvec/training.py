@@ -13,9 +13,10 @@ from typing import Any
 from . import _core
 from ._archive import is_archive
 from ._calls import ALL_WORDS, PathLike, is_path, run
-from ._settings import as_texts, names_files, settings_for, takes_settings
+from ._keyed_rows import Floats, Key
+from ._settings import WORD_LISTS, as_texts, names_files, settings_for, takes_settings
 from ._tables import table_files, texts_of
-from .keyed_vectors import Floats, Key, KeyedVectors, refuse_unless_default
+from .keyed_vectors import KeyedVectors, refuse_unless_default
 from .packing import pack
 
 # Given to `train` again, these would replace the files of the run that they came from.
@@ -134,16 +135,20 @@ def train(corpus: Any, *, keep_context: bool = False, **settings: Any) -> Vector
 
     Ctrl-C saves any checkpoint first, and the same call resumes it. A `time_limit` ends with TimeoutError.
     """
-    kept = settings.get("keep_words")
-    if is_listed := kept is not None and not names_files("keep_words", kept):
-        settings["keep_words"] = texts_of(kept)
+    given = {name: value for name, value in settings.items() if value is not None}
+    listed = {name: texts_of(given[name]) for name in given.keys() & WORD_LISTS if not names_files(name, given[name])}
+    if "where" in given:
+        settings["where"] = given["where"] = [*map(os.fsdecode, as_texts(given["where"]))]
+    settings.update(listed)
     with readable(corpus, settings) as path:
         vectors = Vectors._of(run(_core.train, path, settings_for("train", settings), keep_context, [], [], None))
-    if is_listed:
-        # The library knows them only by a temporary file.
+    # The library knows lists only by temporary files, and has not seen the settings that packing took.
+    if unseen := {name: given[name] for name in given.keys() - settings.keys()} | listed:
         record = json.loads(vectors._report)
-        record["settings"]["keep_words"] = settings["keep_words"]
-        vectors._report = json.dumps(record)
+        record["settings"].update(unseen)
+        vectors._report = json.dumps(
+            record, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
+        )
     return vectors
 
 
