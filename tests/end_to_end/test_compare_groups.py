@@ -140,6 +140,19 @@ def test_a_planted_difference_is_found_and_described(shardvec):
     assert "rodriguez2023" in shardvec("methods", "a.json").stdout
 
 
+def test_a_group_that_is_spelt_twice_or_marks_a_gap_is_pointed_out(shardvec):
+    records = [
+        {"text": "w1 w2 w3", "side": side, "lean": len(side) - 3} for side in ["left", "Left", "NA", "right"] * 5
+    ]
+    command = (*packed(shardvec, records), "--no-cluster", "--by")
+    assert "'NA' is taken as a group" in shardvec(*command, "side").stderr
+    done = shardvec(*command, "side", "--groups", "left", "right", "--json")
+    assert "'left' and 'Left' are two values of 'side'" in done.stderr
+    assert "NA" not in done.stderr
+    assert json.loads(done.stdout)["other_documents"] == 10
+    assert "two values" not in shardvec(*command, "lean").stderr  # -1 and 1
+
+
 def test_bins_and_what_is_left_out(shardvec):
     dates = ["1999-12-31", "2000-01-05T10:00Z", "2000-02-01", "2011-03-01"] * 3 + ["", "7/23/17", "2050-01-01"]
     records = [{"text": "w1 w2 w3", "date": date, "who": date[:3]} for date in dates]

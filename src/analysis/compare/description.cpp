@@ -52,6 +52,12 @@ Method comparison_method(const CompareSettings& settings, const Units& units, si
                   format_count(tested), tested == 1 ? "" : "s", cite("benjamini1995")));
 }
 
+std::string left_out_in_words(const Groups& groups) {
+  if (groups.blank() + groups.unreadable() + groups.others() == 0) return "";
+  return fmt::format("Documents left out: {} in other groups, {} with no value, and {} that fit no bin.",
+                     format_count(groups.others()), format_count(groups.blank()), format_count(groups.unreadable()));
+}
+
 void add_details(Result& result, std::span<const Json* const> ranked) {
   const auto listed = [](const Json& words) {
     return fmt::format("{}", fmt::join(words.get<std::vector<std::string>>(), " "));
@@ -117,6 +123,7 @@ Result describe_comparison(const Runs& runs, const CompareSettings& settings, co
                       {"groups", groups},
                       {"blank_documents", units.groups().blank()},
                       {"unbinned_documents", units.groups().unreadable()},
+                      {"other_documents", units.groups().others()},
                       {"tested", tested}});
   Json rows = std::move(items);
   const std::vector<const Json*> ranked = most_different_first(rows);
@@ -126,7 +133,7 @@ Result describe_comparison(const Runs& runs, const CompareSettings& settings, co
   const ResultColumns columns = {"item", "count", "difference", "p", "q"};
   const auto shown = static_cast<ptrdiff_t>(ranks ? std::min(kMostRanked, rows.size()) : rows.size());
   result.main_table = {in_order, columns};
-  result.parts.push_back({"Groups", "", {groups, {"group", "documents", "clusters"}}});
+  result.parts.push_back({"Groups", left_out_in_words(units.groups()), {groups, {"group", "documents", "clusters"}}});
   result.parts.push_back(
       {ranks ? "The words that differ most surely" : "Items",
        "The difference is a squared distance between mean contexts, and is 0 on average if there is none.",

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,6 +11,30 @@
 #include "text/tables/row.hpp"
 
 namespace shardvec {
+namespace {
+
+constexpr size_t kMostValuesChecked = 1000;
+
+// Values are compared as they are written, so "Left" is not "left", and R's "NA" is a value like any other.
+void warn_of_doubtful_groups(std::span<const Groups::Group> groups, const std::set<std::string>& values,
+                             const GroupSettings& settings, const Hooks& hooks) {
+  for (const Groups::Group& group : groups) {
+    if (settings.groups.empty() && is_missing_value(group.name)) {
+      hooks.say(Level::warning, "'{}' is taken as a group; if it marks a missing {}, name the others in ⟦groups⟧",
+                group.name, settings.by);
+    }
+  }
+  for (const Groups::Group& group : groups) {
+    const std::string key = heading_key(group.name);
+    const auto twin = std::ranges::find_if(
+        values, [&](const std::string& value) { return value != group.name && heading_key(value) == key; });
+    if (twin == values.end() || std::ranges::all_of(key, is_digit)) continue;
+    return hooks.say(Level::warning, "'{}' and '{}' are two values of '{}'; if they mean one group, spell them alike",
+                     excerpt(group.name), excerpt(*twin), settings.by);
+  }
+}
+
+}  // namespace
 
 Groups::Groups(const Pack& pack, const GroupSettings& settings, const Hooks& hooks)
     : pack_(pack), settings_(settings), column_(field_of(pack, settings.by, "by")) {
@@ -17,10 +42,12 @@ Groups::Groups(const Pack& pack, const GroupSettings& settings, const Hooks& hoo
   const std::vector<std::string>& named = settings.groups;
   const bool has_bins = !settings.bin.empty() || !breaks_.empty();
   std::map<std::pair<long double, std::string>, uint64_t> found;
+  std::set<std::string> values;
   std::string first_unreadable;
   for (RecordReader record(pack); record.next_document();) {
     const std::string_view value = record.values()[column_];
     const std::optional<Label> label = label_of(value);
+    if (label && values.size() < kMostValuesChecked) values.insert(label->name);
     if (!label) {
       const bool is_blank = !has_bins || is_missing_value(value);
       if (++(is_blank ? blank_ : unreadable_) == 1 && !is_blank) first_unreadable = excerpt(value);
@@ -49,7 +76,14 @@ Groups::Groups(const Pack& pack, const GroupSettings& settings, const Hooks& hoo
     fail("{}: no document's {} is '{}'; check ⟦groups⟧ against the values that `info` shows", pack.name(), settings.by,
          name);
   }
+  warn_of_doubtful_groups(groups_, values, settings, hooks);
   set_clusters(documents, "document", hooks);
+}
+
+uint64_t Groups::others() const {
+  uint64_t rest = pack_.totals().documents - blank_ - unreadable_;
+  for (const Group& group : groups_) rest -= group.documents;
+  return rest;
 }
 
 void Groups::read_bins() {

@@ -41,6 +41,8 @@ class Groups {
 
   uint64_t blank() const { return blank_; }
   uint64_t unreadable() const { return unreadable_; }
+  // The documents of groups that were not named, or were left out.
+  uint64_t others() const;
 
  private:
   struct Label {
