@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model", type=Path)
     parser.add_argument("--by", required=True)
@@ -29,7 +29,7 @@ def main():
     options = parser.parse_args()
     program, model = options.shardvec.resolve(), options.model.resolve()
 
-    def run(*arguments):
+    def run(*arguments: str | Path) -> tuple[float, float]:
         """Its seconds, and its peak memory in MiB."""
         start = time.perf_counter()
         command = [program, *arguments, "--quiet", "--threads", options.threads]
@@ -38,9 +38,9 @@ def main():
             raise SystemExit(f"{arguments[0]} failed")
         return time.perf_counter() - start, usage.ru_maxrss / 1024
 
-    def epoch(pack):
+    def epoch(pack: str) -> float:
         run("train", pack, "--preset=classic", "--epochs=1", "-o", "epoch.bin", "--report", "report.json")
-        return json.loads(Path("report.json").read_text())["train_seconds"]
+        return float(json.loads(Path("report.json").read_text())["train_seconds"])
 
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -64,7 +64,8 @@ def main():
             "embed --documents, as CSV": ("embed", *documents, "-o", "-"),
             "embed --documents, as .npy": ("embed", *documents, "-o", "rows.npy"),
         }
-        plain, with_fields, found = [], [], {name: [] for name in jobs}
+        plain, with_fields = [], []
+        found: dict[str, list[tuple[float, float]]] = {name: [] for name in jobs}
         for _ in range(options.rounds):
             plain.append(epoch("plain.svp"))
             with_fields.append(epoch("all.svp"))
@@ -73,7 +74,7 @@ def main():
     for name, times in (("without fields", plain), ("with fields", with_fields)):
         print(f"an epoch {name}: {statistics.median(times):.2f} s, from {min(times):.2f} to {max(times):.2f}")
     for name, runs in found.items():
-        seconds, memory = map(statistics.median, zip(*runs))
+        seconds, memory = (statistics.median(run[figure] for run in runs) for figure in (0, 1))
         print(f"{name}: {seconds:.2f} s, {seconds / statistics.median(plain):.2f} epochs, {memory:.0f} MiB")
 
 
