@@ -27,19 +27,21 @@ Matrix copy_of(MatrixView view) {
   return matrix;
 }
 
-// A row of zeros becomes NaN, which no search finds.
-Matrix directions_of(MatrixView view, unsigned threads) {
-  Matrix matrix(view.rows, view.dim);
+// Scaled by its own, a row of zeros becomes NaN, which no search finds.
+std::vector<float> inverse_lengths(MatrixView view, unsigned threads) {
+  std::vector<float> scales(view.rows);
   parallel_ranges(view.rows, 2048, threads, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      const double length = std::sqrt(dot(view.row(row), view.row(row)));
-      const float* values = view.row(row).data();
-      const std::span<float> unit = matrix.row(row);
-      const auto scale = static_cast<float>(1 / length);
-#pragma omp simd
-      for (size_t at = 0; at < unit.size(); ++at) unit[at] = values[at] * scale;
-    }
+    for (size_t row = begin; row < end; ++row)
+      scales[row] = static_cast<float>(1 / std::sqrt(dot(view.row(row), view.row(row))));
   });
+  return scales;
+}
+
+Matrix directions_of(MatrixView view) {
+  Matrix matrix(view.rows, view.dim);
+  const std::vector<float> scales = inverse_lengths(view, 1);
+  for (size_t row = 0; row < view.rows; ++row)
+    std::ranges::transform(view.row(row), matrix.row(row).begin(), [&](float value) { return value * scales[row]; });
   return matrix;
 }
 
@@ -278,9 +280,10 @@ std::vector<std::vector<std::pair<uint32_t, float>>> nearest_rows(MatrixView row
   if (queries.dim != rows.dim)
     fail<UsageError>("the queries have {} dimensions, and the vectors {}", queries.dim, rows.dim);
   const unsigned threads = job_limits().cpus;
+  const std::vector<float> scales = inverse_lengths(rows, threads);
   std::vector<std::vector<std::pair<uint32_t, float>>> found;
   for (const Neighbours& near :
-       shardvec::nearest_rows(directions_of(rows, threads), rows.rows, directions_of(queries, threads), count, threads,
+       shardvec::nearest_rows({rows.data, rows.rows, rows.stride, scales}, directions_of(queries), count, threads,
                               hooks_for(monitor).progress)) {
     found.emplace_back();
     for (const auto [row, score] : near) found.back().emplace_back(row, score);

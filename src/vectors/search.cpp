@@ -36,7 +36,7 @@ float offer(Neighbours& best, size_t count, Neighbour found) {
 }
 
 // Leaves each query's best in no particular order.
-void search_block(const Matrix& candidates, Range rows, const Matrix& queries, size_t first_query, size_t count,
+void search_block(const SearchedRows& candidates, Range rows, const Matrix& queries, size_t first_query, size_t count,
                   std::span<Neighbours> best) {
   Matrix transposed(queries.dim(), best.size());
   for (size_t query = 0; query < best.size(); ++query) {
@@ -51,20 +51,22 @@ void search_block(const Matrix& candidates, Range rows, const Matrix& queries, s
     add_product({.rows = tile,
                  .depth = queries.dim(),
                  .columns = width,
-                 .left = candidates.row(first).data(),
-                 .left_row_step = candidates.stride(),
+                 .left = candidates.values + first * candidates.stride,
+                 .left_row_step = candidates.stride,
                  .right = transposed.data(),
                  .right_step = width,
                  .out = scores.data(),
                  .out_step = width});
     for (size_t row = 0; row < tile; ++row) {
       const std::span<const float> score = scores.row(row);
+      const float scale = candidates.scales.empty() ? 1 : candidates.scales[first + row];
       // Most rows improve nothing, and this loop, having no branch, finds that out in vector registers.
       int improved = 0;
-      for (size_t query = 0; query < score.size(); ++query) improved += score[query] > to_beat[query] ? 1 : 0;
+#pragma omp simd reduction(+ : improved)
+      for (size_t query = 0; query < score.size(); ++query) improved += score[query] * scale > to_beat[query] ? 1 : 0;
       for (size_t query = 0; improved > 0; ++query) {
-        if (!(score[query] > to_beat[query])) continue;
-        to_beat[query] = offer(best[query], count, {static_cast<uint32_t>(first + row), score[query]});
+        if (!(score[query] * scale > to_beat[query])) continue;
+        to_beat[query] = offer(best[query], count, {static_cast<uint32_t>(first + row), score[query] * scale});
         --improved;
       }
     }
@@ -78,9 +80,9 @@ void leave_out(Neighbours& found, std::initializer_list<uint32_t> rows, size_t c
 
 }  // namespace
 
-std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
+std::vector<Neighbours> nearest_rows(const SearchedRows& candidates, const Matrix& queries, size_t count,
                                      unsigned threads, const ProgressCallback& progress) {
-  among = std::min(among, candidates.rows());
+  const size_t among = candidates.rows;
   if (queries.rows() == 0 || among == 0 || count == 0) return std::vector<Neighbours>(queries.rows());
   // With too few queries to occupy the threads, they share out the candidates too.
   const size_t blocks = divide_up(queries.rows(), kBlockQueries);
@@ -102,6 +104,12 @@ std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, con
     best.resize(std::min(count, best.size()));
   }
   return std::move(found[0]);
+}
+
+std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
+                                     unsigned threads, const ProgressCallback& progress) {
+  return nearest_rows({candidates.data(), std::min(among, candidates.rows()), candidates.stride()}, queries, count,
+                      threads, progress);
 }
 
 std::vector<Neighbours> neighbours_of(const Matrix& matrix, size_t among, std::span<const uint32_t> rows, size_t count,

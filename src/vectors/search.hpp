@@ -16,7 +16,18 @@ struct Neighbour {
 // Best first; of equal scores, the earlier row.
 using Neighbours = std::vector<Neighbour>;
 
-// For each query, the `count` best of the first `among` candidates. The result does not depend on the threads.
+// Rows that are searched where they lie. Each one's scores are multiplied by its scale, if there are any.
+struct SearchedRows {
+  const float* values;
+  size_t rows;
+  size_t stride;
+  std::span<const float> scales = {};
+};
+
+// For each query, the `count` best. The result does not depend on the threads.
+std::vector<Neighbours> nearest_rows(const SearchedRows& candidates, const Matrix& queries, size_t count,
+                                     unsigned threads, const ProgressCallback& progress);
+// Of the first `among` candidates.
 std::vector<Neighbours> nearest_rows(const Matrix& candidates, size_t among, const Matrix& queries, size_t count,
                                      unsigned threads, const ProgressCallback& progress = {});
 

@@ -127,6 +127,7 @@ def test_a_batch_gives_what_a_loop_gives():
     vectors = shardvec.KeyedVectors(20)
     vectors.add_vectors([f"w{row}" for row in range(300)], np.random.default_rng(0).standard_normal((300, 20)))
     vectors["zero"] = np.zeros(20)
+    vectors["long"] = 1000 * vectors["w3"] + vectors["w4"]
     asked = ["w3", 7, vectors["w9"] + 1, "w299"]
     for limits in ({}, {"topn": 400}, {"topn": 3, "restrict_vocab": 50}):
         for found, term in zip(vectors.most_similar_each(asked, **limits), asked):
