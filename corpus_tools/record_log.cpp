@@ -65,10 +65,14 @@ void RecordLogs::next_entry() {
   if (keeps_file_) values_.back() = file_;
 }
 
-void RecordLogs::end_document(bool has_words, RecordWriter& writer) {
-  while (ends_left_ == 0) next_entry();
-  --ends_left_;
-  if (is_record_ || has_words) writer.add(has_words, values_);
+void RecordLogs::end_documents(std::span<const uint8_t> worded, RecordWriter& writer) {
+  while (!worded.empty()) {
+    while (ends_left_ == 0) next_entry();
+    const size_t count = is_record_ ? std::min<uint64_t>(ends_left_, worded.size()) : 1;
+    if (is_record_ || worded.front() != 0) writer.add_alike(worded.first(count), values_);
+    ends_left_ -= count;
+    worded = worded.subspan(count);
+  }
 }
 
 }  // namespace shardvec

@@ -35,7 +35,7 @@ class RecordLogs {
 
   // The rest is for one thread, once all have been added.
   const std::vector<std::string>& fields() const { return fields_; }
-  void end_document(bool has_words, RecordWriter& writer);
+  void end_documents(std::span<const uint8_t> worded, RecordWriter& writer);
 
  private:
   void next_entry();

@@ -85,7 +85,7 @@ void SymbolOutput::join(std::span<const Symbol> symbols) {
 }
 
 void SymbolOutput::append(size_t begin, size_t end, const std::function<void(size_t, std::vector<Symbol>&)>& make_piece,
-                          const DocumentEnd& end_document) {
+                          const DocumentEnds& end_documents) {
   parallel_for(end - begin, run_.resources.threads, [&](size_t index) {
     make_piece(begin + index, buffers_[index]);
     find_worded(buffers_[index], worded_[index]);
@@ -93,10 +93,10 @@ void SymbolOutput::append(size_t begin, size_t end, const std::function<void(siz
     tokens_ += std::ranges::count_if(buffers_[index], [](Symbol symbol) { return symbol >= kFirstWord; });
   });
   for (const std::vector<Symbol>& buffer : std::span(buffers_).first(end - begin)) join(buffer);
-  for (const std::span<const uint8_t> worded : std::span(worded_).first(end - begin)) {
-    for (const uint8_t has_words : worded.first(worded.size() - 1))
-      end_document(std::exchange(is_in_words_, false) || has_words != 0);
-    is_in_words_ |= worded.back() != 0;
+  for (const std::span<uint8_t> worded : std::span(worded_).first(end - begin)) {
+    if (is_in_words_) worded.front() = 1;
+    end_documents(worded.first(worded.size() - 1));
+    is_in_words_ = worded.back() != 0;
   }
   writer_.append_all(std::exchange(joined_, {}));
   if (run_.progress) run_.progress({"writing", "tokens", tokens_, totals_.tokens});
@@ -120,7 +120,7 @@ void write_counted(std::unique_ptr<WordCounter> counter, RecordLogs& logs, const
       end = counter->prepare(begin, symbols.batch_size());
       symbols.append(
           begin, end, [&](size_t piece, std::vector<Symbol>& buffer) { counter->read(piece, buffer); },
-          [&](bool has_words) { logs.end_document(has_words, records); });
+          [&](std::span<const uint8_t> worded) { logs.end_documents(worded, records); });
     }
     symbols.finish(records);
   };

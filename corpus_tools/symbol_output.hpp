@@ -11,8 +11,8 @@ namespace shardvec {
 
 class SymbolOutput {
  public:
-  // Told of each kEndOfDocument in the pieces, in order, and whether any word is left since the last.
-  using DocumentEnd = std::function<void(bool has_words)>;
+  // Told of each kEndOfDocument in the pieces, in order: 1 if any word is left since the last, and otherwise 0.
+  using DocumentEnds = std::function<void(std::span<const uint8_t> worded)>;
 
   // Ranks the counter's words and writes them. Throws if there is none.
   SymbolOutput(const File& file, const Recipe& recipe, uint64_t min_count, WordCounter& counter, PackRun& run);
@@ -20,7 +20,7 @@ class SymbolOutput {
   size_t batch_size() const { return buffers_.size(); }
   // Appends up to batch_size() pieces, made by calls on any thread. They may hold kDropped, and ends in any number.
   void append(size_t begin, size_t end, const std::function<void(size_t, std::vector<Symbol>&)>& make_piece,
-              const DocumentEnd& end_document);
+              const DocumentEnds& end_documents);
   // Adds to the run's account.
   void finish(RecordWriter& records);
 

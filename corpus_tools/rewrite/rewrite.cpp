@@ -205,7 +205,9 @@ void write_pack(Rewrite rewrite, const File& output, PackRun& run) {
     };
     for (size_t begin = 0; begin < pack->blocks().size(); begin += symbols.batch_size()) {
       symbols.append(begin, std::min(begin + symbols.batch_size(), pack->blocks().size()), make_piece,
-                     [&](bool has_words) { copier.copy_document(has_words); });
+                     [&](std::span<const uint8_t> worded) {
+                       for (const uint8_t has_words : worded) copier.copy_document(has_words != 0);
+                     });
     }
     copier.copy_document(false);
   }

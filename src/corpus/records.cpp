@@ -34,6 +34,16 @@ void RecordWriter::add(bool has_words, std::span<const std::string_view> values)
   if (open_bytes_ >= kRecordRunBytes) close_run();
 }
 
+// One thread does this for every line of a corpus, so those with no fields go in at once.
+void RecordWriter::add_alike(std::span<const uint8_t> worded, std::span<const std::string_view> values) {
+  if (fields_.empty() && open_bytes_ + worded.size() < kRecordRunBytes) {
+    worded_.append(as_bytes(worded));
+    open_bytes_ += worded.size();
+    return;
+  }
+  for (const uint8_t has_words : worded) add(has_words != 0, values);
+}
+
 void RecordWriter::compress(std::string& column, std::string& out) {
   put_varint(out, column.size());
   compressor_.append_frame(out, column);

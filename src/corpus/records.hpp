@@ -21,6 +21,8 @@ class RecordWriter {
 
   // A value for each field.
   void add(bool has_words, std::span<const std::string_view> values);
+  // Records with the same values. Each is 1 if it has words, and otherwise 0.
+  void add_alike(std::span<const uint8_t> worded, std::span<const std::string_view> values);
   // Adds the fields' sections, and returns its part of the description.
   std::string finish(ContainerWriter& container, uint64_t documents);
 
