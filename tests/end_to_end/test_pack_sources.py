@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import resource
 import subprocess
 import zipfile
@@ -50,12 +51,13 @@ def test_every_form_gives_the_same_pack_from_a_misnamed_file_or_a_pipe(shardvec,
 
 
 @pytest.mark.parametrize("form", CONTAINERS)
-def test_a_truncated_container_is_an_error_that_names_it(shardvec, form):
+def test_a_truncated_container_is_an_error_with_its_name_and_place(shardvec, form):
     content = CONTAINERS[form]()
     for kept in (len(content) // 4, len(content) * 3 // 4):
         message = refusal(shardvec, write("cut.data", content[:kept]), "--skip-bad")
         assert "cut.data" in message
         assert "truncated" in message
+        assert 0 < int(re.search(r"near byte (\d+)", message)[1]) <= kept
 
 
 @pytest.mark.parametrize("form", ["gzip", "tar.gz", "bzip2 of two streams", "xz of two streams"])

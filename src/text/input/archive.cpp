@@ -192,7 +192,7 @@ void Archive::check(int64_t status) const {
       (member_method_is("bzip") || member_method_is("lzma") || member_method_is("xz"))) {
     fail("{}: this zip was written to a stream, with bzip2 or LZMA; name it as a whole file of its own", name());
   }
-  fail_stream(name(), format_, detail != nullptr ? detail : "it ends too soon");
+  fail_stream_at(name(), format_, detail != nullptr ? trim(detail) : "it ends too soon", position_);
 }
 
 bool Archive::next() {
@@ -228,12 +228,12 @@ bool Archive::next() {
 // libarchive takes whatever it does not recognise for the end, or skips it.
 void Archive::check_end() {
   if (format_ == "tar" && archive_filter_bytes(handle_.get(), 0) == archive_read_header_position(handle_.get())) {
-    fail_stream(name(), format_, "it has no end mark");
+    fail_stream_at(name(), format_, "it has no end mark", position_);
   }
   // The checksum of a compressed archive comes after its end mark.
   while (!take_piece().empty()) continue;
   const auto understood = static_cast<uint64_t>(archive_filter_bytes(handle_.get(), -1));
-  if (content_end_ > understood) fail_stream(name(), format_, fmt::format("it breaks off at byte {}", understood));
+  if (content_end_ > understood) fail_stream_at(name(), format_, "it breaks off", understood);
 }
 
 void Archive::check_zip_end() {
@@ -244,7 +244,7 @@ void Archive::check_zip_end() {
     for (std::string_view piece; !(piece = take_piece()).empty();) links_ += take_links(directory.append(piece));
     zip_end_ = ZipEnd::find(tail_, position_);
   }
-  if (!zip_end_) fail_stream(name(), format_, "it has no end record");
+  if (!zip_end_) fail_stream_at(name(), format_, "it has no end record", position_);
   if (zip_end_->is_joined) {
     fail("{}: it is several zip archives joined, or damaged; give each as an input of its own", name());
   }
