@@ -1,9 +1,12 @@
 #include "corpus_tools/pack_text.hpp"
 
+#include <sched.h>
+
 #include "core/parallel.hpp"
 #include "corpus_tools/records/chunk_reader.hpp"
 #include "corpus_tools/symbol_output.hpp"
 #include "corpus_tools/tokenizer.hpp"
+#include "machine/topology.hpp"
 #include "text/strings.hpp"
 #include "text/text_files.hpp"
 
@@ -21,6 +24,22 @@ void add_abbreviations(std::span<const std::string> entries, std::string_view so
   }
 }
 
+// Under OMP_PROC_BIND a thread has one CPU, which all the decoders that it starts would inherit.
+class FreedThread {
+ public:
+  FreedThread() : is_bound_(!bound_cpus().empty() && ::sched_getaffinity(0, sizeof own_, &own_) == 0) {
+    if (is_bound_) free_first_thread();
+  }
+  FreedThread(const FreedThread&) = delete;
+  ~FreedThread() {
+    if (is_bound_) ::sched_setaffinity(0, sizeof own_, &own_);
+  }
+
+ private:
+  cpu_set_t own_ = {};
+  bool is_bound_;
+};
+
 // Of several failures, the one reported is the earliest in the input, whatever the timing. Cancelling comes first.
 void count_tokens(ChunkReader& reader, WordCounter& counter, RecordLogs& logs, PackRun& run) {
   std::mutex mutex;
@@ -28,6 +47,7 @@ void count_tokens(ChunkReader& reader, WordCounter& counter, RecordLogs& logs, P
   uint64_t failed_chunk = UINT64_MAX;
   parallel_for(run.resources.threads, run.resources.threads, [&](size_t lane_index) {
     const auto lane = static_cast<unsigned>(lane_index);
+    const FreedThread freed;
     Chunk chunk;
     ChunkTokenizer tokenizer(run.settings, [&](auto tokens) { counter.add(lane, chunk.index, tokens); });
     bool is_reporting = false;

@@ -28,7 +28,8 @@ Extent Scratch::write(std::string stored, size_t plain_bytes) {
   put(stored, checksum(stored));
   const uint64_t alignment = alignment_for(stored.size());
   uint64_t used = file_used_;
-  while (!file_used_.compare_exchange_weak(used, round_up(used, alignment) + round_up(stored.size(), alignment))) continue;
+  while (!file_used_.compare_exchange_weak(used, round_up(used, alignment) + round_up(stored.size(), alignment)))
+    continue;
   const uint64_t offset = round_up(used, alignment);
   file_.write_at(offset, stored);
   return {offset, static_cast<uint32_t>(stored.size()), static_cast<uint32_t>(plain_bytes), false};

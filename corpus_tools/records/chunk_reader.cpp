@@ -144,7 +144,6 @@ ChunkReader::OpenPart* ChunkReader::claim_part() {
   if (!part) return nullptr;
   open_.emplace_back(std::move(*part), settings_, inputs_.filter(), fields_).next_index = ++parts_started_
                                                                                           << kChunkNumberBits;
-  pool_.set_open_streams(open_.size());
   return &open_.back();
 }
 
@@ -158,7 +157,6 @@ void ChunkReader::close(OpenPart& part) {
     }
   }
   open_.remove_if([&](const OpenPart& other) { return &other == &part; });
-  pool_.set_open_streams(open_.size());
   changed_.notify_all();
 }
 

@@ -4,10 +4,13 @@ import bz2
 import functools
 import gzip
 import json
+import os
 import random
 import re
 import subprocess
+import time
 import zlib
+from pathlib import Path
 
 import pytest
 from corpora import pack, random_lines, refusal, sentences, tar_of, write, zstd_of
@@ -71,6 +74,26 @@ def test_damage_is_reported_with_its_place(shardvec, form, options):
         place, in_text = re.search(r"near byte (\d+)|after (\d+) bytes of text", message).groups()
         share = int(place) / len(content) if place else int(in_text) / len(TEXT)
         assert 0.3 < share < 0.7
+
+
+@pytest.mark.parametrize("form", ["bzip2", "xz"])
+def test_decoders_have_all_the_cpus_when_openmp_binds_its_threads(shardvec, form):
+    os.mkfifo("pipe")
+    bound = {**os.environ, "OMP_PROC_BIND": "true"}
+    with (
+        shardvec.start("pack", "pipe", "-o", "out.svp", *MANY, "--quiet", env=bound) as process,
+        open("pipe", "wb") as pipe,
+    ):
+        pipe.write(content_in(form) * 2)
+        pipe.flush()
+        deadline = time.monotonic() + 60
+        while True:
+            masks = [os.sched_getaffinity(int(task.name)) for task in Path(f"/proc/{process.pid}/task").iterdir()]
+            if len(masks) > 6 and all(mask == os.sched_getaffinity(0) for mask in masks):
+                break
+            assert time.monotonic() < deadline, masks
+            time.sleep(0.01)
+    assert process.returncode == 0
 
 
 def test_a_bzip2_block_that_is_missing_whole_is_missed(shardvec):

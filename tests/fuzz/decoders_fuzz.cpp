@@ -1,4 +1,4 @@
-// Any bytes decompress, or are an Error, on one thread and on several. For bzip2, whose blocks we find, the two agree.
+// Any bytes decompress, or are an Error, on one thread and on several. For bzip2 and xz, the two agree.
 #include <cstdlib>
 
 #include "core/error.hpp"
@@ -26,7 +26,8 @@ std::optional<std::string> text_of(std::string_view bytes, DecoderPool* pool) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   DecoderPool pool(2, uint64_t{512} << 20);
+  const bool must_agree = bytes.starts_with("BZh") || bytes.starts_with("\3757zXZ");
   // What zstd makes of damage that no checksum covers depends on the sizes of the reads.
-  if (text_of(bytes, nullptr) != text_of(bytes, &pool) && bytes.starts_with("BZh")) std::abort();
+  if (text_of(bytes, nullptr) != text_of(bytes, &pool) && must_agree) std::abort();
   return 0;
 }

@@ -12,15 +12,10 @@ DecoderPool::~DecoderPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void DecoderPool::set_open_streams(size_t count) {
-  const std::lock_guard lock(mutex_);
-  open_streams_ = count;
-}
-
 DecoderPool::Lease DecoderPool::lease(uint64_t memory) {
   std::unique_lock lock(mutex_);
   // Two pieces for each thread, so that a slow one at the front does not leave the others idle.
-  if (open_streams_ >= threads_ || leases_ >= 2 * (threads_ + 1 - open_streams_) || memory > memory_) return nullptr;
+  if (threads_ == 1 || leases_ >= 2 * size_t{threads_} || memory > memory_) return nullptr;
   ++leases_;
   memory_ -= memory;
   lock.unlock();

@@ -24,8 +24,6 @@ class DecoderPool {
   ~DecoderPool();
 
   unsigned threads() const { return threads_; }
-  // Each stream that is open keeps a thread busy by itself.
-  void set_open_streams(size_t count);
   // Leave to have one more piece under way. Null if there is no thread or memory to spare.
   Lease lease(uint64_t memory);
   // Jobs start in the order given.
@@ -39,7 +37,6 @@ class DecoderPool {
   std::condition_variable changed_;
   uint64_t memory_;  // not yet leased
   size_t leases_ = 0;
-  size_t open_streams_ = 1;
   bool is_closing_ = false;
   std::deque<std::packaged_task<void()>> jobs_;
   std::vector<std::thread> workers_;

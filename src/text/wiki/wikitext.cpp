@@ -218,8 +218,7 @@ class InlinePass {
   }
 
   void pop_link() {
-    if (is_hidden(links_.back()))
-      output_.replace(links_.back().start, kNowhere, " ");
+    if (is_hidden(links_.back())) output_.replace(links_.back().start, kNowhere, " ");
     links_.pop_back();
   }
 
