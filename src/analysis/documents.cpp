@@ -7,6 +7,7 @@
 
 #include "analysis/align.hpp"
 #include "analysis/axis.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "corpus_tools/rewrite/rewrite.hpp"
 #include "kernels/row_sweeps.hpp"
@@ -17,7 +18,7 @@ namespace shardvec {
 namespace {
 
 constexpr size_t kDocumentsShown = 20;
-constexpr size_t kWrittenAtOnce = size_t{1} << 20;
+constexpr size_t kLinesAtOnce = 512;
 
 // Of a document, or of its part in one block.
 struct DocumentSums {
@@ -59,25 +60,60 @@ void finish_place(const DocumentSums& sums, std::span<float> figures) {
   if (sums.known > 1) figures[1] = static_cast<float>(std::sqrt(squares * known / (known - 1)) / sum[0]);
 }
 
-void sum_vectors(std::span<const Symbol> text, std::span<const ContextWord> words, const Matrix& matrix,
-                 std::span<float> scratch, std::vector<double>& values) {
-  // Few enough to stay in cache while they are swept.
-  constexpr size_t kRowsAtOnce = 32;
-  std::array<Row, kRowsAtOnce> rows;
-  std::array<float, kRowsAtOnce> weights;
-  values.assign(matrix.dim(), 0);
-  for (size_t at = 0; at < text.size();) {
-    size_t size = 0;
-    for (; at < text.size() && size < kRowsAtOnce; ++at) {
-      rows[size] = const_cast<Row>(matrix.row(words[text[at]].row).data());  // they are only read
-      weights[size] = words[text[at]].weight;
-      size += weights[size] > 0 ? 1 : 0;
+// Reading rows is the cost, so a word that a document repeats is read once. Each thread has its own.
+class VectorSummer {
+ public:
+  VectorSummer(std::span<const ContextWord> words, const Matrix& matrix)
+      : words_(words), matrix_(matrix), part_(1, matrix.dim()) {}
+
+  void sum(std::span<const Symbol> text, std::vector<double>& values) {
+    rows_.clear();
+    weights_.clear();
+    for (const auto [symbol, count] : tally(text)) {
+      if (words_[symbol].weight == 0) continue;
+      rows_.push_back(const_cast<Row>(matrix_.row(words_[symbol].row).data()));  // they are only read
+      weights_.push_back(words_[symbol].weight * static_cast<float>(count));
     }
-    if (size == 0) break;
-    compose_rows({rows.data(), size}, {weights.data(), size}, matrix.stride(), scratch.data());
-    std::ranges::transform(values, scratch, values.begin(), std::plus());
+    constexpr size_t kRowsAtOnce = 256;  // in single precision
+    values.assign(matrix_.dim(), 0);
+    for (size_t at = 0; at < rows_.size(); at += kRowsAtOnce) {
+      compose_rows(std::span(rows_).subspan(at), {&weights_[at], std::min(kRowsAtOnce, rows_.size() - at)},
+                   matrix_.stride(), part_.data());
+      std::ranges::transform(values, part_.row(0), values.begin(), std::plus());
+    }
   }
-}
+
+ private:
+  struct Tally {
+    Symbol symbol;
+    uint32_t count;
+  };
+
+  // Two words that share a slot may each get several tallies.
+  std::span<const Tally> tally(std::span<const Symbol> text) {
+    tallies_.resize(std::max(tallies_.size(), text.size()));
+    uint32_t size = 0;
+    for (const Symbol symbol : text) {
+      tallies_[size] = {symbol, 0};
+      uint32_t& latest = latest_[symbol % latest_.size()];
+      // Without a branch, which would be guessed wrong for a third of the tokens.
+      const uint32_t is_new = tallies_[latest].symbol == symbol ? 0 : 1;
+      latest = std::max(latest, is_new * size);
+      size += latest == size ? 1 : 0;
+      ++tallies_[latest].count;
+    }
+    for (const Tally own : std::span(tallies_).first(size)) latest_[own.symbol % latest_.size()] = 0;
+    return {tallies_.data(), size};
+  }
+
+  std::span<const ContextWord> words_;
+  const Matrix& matrix_;
+  Matrix part_;
+  std::array<uint32_t, 8192> latest_ = {};  // by slot: a place in `tallies_`
+  std::vector<Tally> tallies_;
+  std::vector<Row> rows_;
+  std::vector<float> weights_;
+};
 
 void finish_vector(const DocumentSums& sums, std::span<float> figures) {
   std::ranges::transform(sums.values, figures.begin(), [](double value) { return static_cast<float>(value); });
@@ -93,6 +129,19 @@ std::vector<ContextWord> document_weights(const WordSpace& space, const Pack& pa
     if (word.weight > 0 && total > 0) word.weight = weight_at_frequency(static_cast<double>(counts[word.row]) / total);
   }
   return words;
+}
+
+void append_cells(std::string& line, std::span<const float> figures) {
+  constexpr size_t kLongestCell = 20;
+  const size_t start = line.size();
+  line.resize(start + kLongestCell * figures.size() + 1);
+  char* end = &line[start];
+  for (const float value : figures) {
+    *end++ = ',';
+    if (!std::isnan(value)) end = std::to_chars(end, end + kLongestCell - 1, value).ptr;
+  }
+  *end++ = '\n';
+  line.resize(end - line.data());
 }
 
 }  // namespace
@@ -170,7 +219,8 @@ void DocumentScorer::score(const Visit& visit) {
   BlockScanner scanner(pack_, threads_);
   // Each block's documents. The last goes on into the next block.
   std::vector<std::vector<DocumentSums>> blocks(scanner.batch_size());
-  Matrix scratch(blocks.size(), space_->matrix().dim());
+  std::vector<VectorSummer> summers;
+  while (summers.size() < threads_) summers.emplace_back(words_, space_->matrix());
   const auto sum_block = [&](size_t block, size_t slot) {
     std::span<const Symbol> rest = scanner.read(block);
     blocks[slot].resize(std::ranges::count(rest, kEndOfDocument) + 1);
@@ -179,7 +229,7 @@ void DocumentScorer::score(const Visit& visit) {
       rest = rest.subspan(std::min(text.size() + 1, rest.size()));
       sums.tokens = std::ranges::count_if(text, [](Symbol symbol) { return symbol >= kFirstWord; });
       sums.known = std::ranges::count_if(text, [&](Symbol symbol) { return words_[symbol].weight > 0; });
-      places_.empty() ? sum_vectors(text, words_, space_->matrix(), scratch.row(slot), sums.values)
+      places_.empty() ? summers[thread_number()].sum(text, sums.values)
                       : sum_places(text, words_, places_, sums.values);
     }
   };
@@ -213,21 +263,30 @@ void DocumentScorer::score(const Visit& visit) {
       {first.size() < pack_.records() ? "The first documents; CSV has them all" : "Documents", "", table});
 }
 
+// Printing a vector takes about half as long as making it, so the threads share that too.
 void DocumentScorer::write_csv(const Write& write, const Visit& visit) {
-  std::string text = fmt::format("{},tokens,known,{}\n", csv_headings(record_columns_), fmt::join(figures_, ","));
+  write(fmt::format("{},tokens,known,{}\n", csv_headings(record_columns_), fmt::join(figures_, ",")));
+  // All three keep their memory from batch to batch.
+  std::vector<std::string> lines(kLinesAtOnce);
+  Matrix values(kLinesAtOnce, figures_.size());
+  std::string text;
+  size_t waiting = 0;
+  const auto finish_lines = [&] {
+    parallel_ranges(waiting, 8, threads_, [&](size_t begin, size_t end) {
+      for (size_t line = begin; line < end; ++line) append_cells(lines[line], values.row(line));
+    });
+    text.clear();
+    for (const std::string& line : std::span(lines).first(std::exchange(waiting, 0))) text += line;
+    write(text);
+  };
   score([&](const ScoredDocument& document) {
-    text += fmt::format("{},{},{}", csv_start_of_record(document.record), document.tokens, document.known);
-    for (const float value : document.figures) {
-      std::array<char, 20> cell = {','};
-      char* digits = cell.data() + 1;
-      text.append(cell.data(),
-                  std::isnan(value) ? digits : std::to_chars(digits, cell.data() + cell.size(), value).ptr);
-    }
-    text += '\n';
-    if (text.size() >= kWrittenAtOnce) write(std::exchange(text, {}));
+    lines[waiting].clear();
+    lines[waiting] += fmt::format("{},{},{}", csv_start_of_record(document.record), document.tokens, document.known);
+    std::ranges::copy(document.figures, values.row(waiting).begin());
+    if (++waiting == kLinesAtOnce) finish_lines();
     if (visit) visit(document);
   });
-  write(text);
+  finish_lines();
 }
 
 void DocumentScorer::write_json(const Write& write) {

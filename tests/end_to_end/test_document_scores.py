@@ -17,7 +17,7 @@ CORPUS = ("a.bin", "--corpus", "a.svp")
 def texts(shardvec):
     """With empty documents at both ends, one of unknown words, one of one word, and one that spans blocks."""
     chance = np.random.default_rng(1)
-    lengths = [0, 1, 10000, *chance.integers(0, 40, 400)]
+    lengths = [0, 1, 10000, *chance.integers(0, 40, 600)]
     texts = [" ".join(chance.choice([*WORDS, "other"], length)) for length in lengths] + ["other", "", ""]
     records = ({"text": text, "place": "xy"[number % 2], "id": number} for number, text in enumerate(texts))
     source = write_lines("a.jsonl", map(json.dumps, records))
@@ -78,6 +78,18 @@ def test_vectors_agree_with_numpy_in_csv_and_npy(shardvec, texts):
     np.testing.assert_allclose(found, expected, atol=1e-6)
     shardvec("embed", *CORPUS, "--documents", "-o", "a.npy")
     np.testing.assert_allclose(np.load("a.npy"), expected, atol=1e-6)
+
+
+def test_a_long_document_of_many_words_is_summed_whole(shardvec):
+    words, matrix = numbered(9000), random_matrix(9000, 4)
+    chance = np.random.default_rng(3)
+    long = np.concatenate([np.arange(9000), chance.integers(0, 9000, 6000)])
+    texts = [" ".join(words[row] for row in rows) for rows in (long, long[:7])]
+    shardvec("pack", write_lines("a.txt", texts), "-o", "a.svp")
+    shardvec("embed", save("a.bin", words, matrix), "--corpus", "a.svp", "--documents", "-o", "a.npy")
+    weights = 1e-4 / (1e-4 + np.bincount([*long, *long[:7]]) / (len(long) + 7))
+    expected = [unit(weights[rows] @ unit(matrix)[rows]) for rows in (long, long[:7])]
+    np.testing.assert_allclose(np.load("a.npy"), expected, atol=1e-5)
 
 
 def test_where_chooses_documents_by_a_kept_field_and_rows_by_any_other(shardvec, texts):
