@@ -149,7 +149,7 @@ def write_study():
 def test_the_manual_s_study_runs():
     pytest.importorskip("matplotlib")
     write_study()
-    assert "new_items" in subprocess.check_output([sys.executable, "study.py"], text=True)
+    assert "New items: accuracy" in subprocess.check_output([sys.executable, "study.py"], text=True)
     model = shardvec.load("model.svv")
     assert model.resamples == 10 and "health_care" in model.key_to_index
     assert pd.read_csv("usage.csv").query("q < 0.01")["item"].tolist() == ["tax"]
