@@ -14,6 +14,7 @@ from shardvec import FastText, KeyedVectors, Word2Vec
 
 SMALL = {"vector_size": 24, "sample": 0, "epochs": 2}
 KINDS = [(Word2Vec, {}), (Word2Vec, {"hs": 1}), (FastText, {"bucket": 999})]
+needs_samples = pytest.mark.skipif(not Path(datapath("lee_fasttext.bin")).exists(), reason="this gensim has no samples")
 
 
 class Each(CallbackAny2Vec):
@@ -53,6 +54,7 @@ def test_the_lesser_calls_do_what_gensim_s_do():
     assert seen[0] == seen[1]
 
 
+@needs_samples
 @pytest.mark.parametrize("name", ["lee_fasttext.bin", "lee_fasttext_new.bin", "crime-and-punishment.bin"])
 def test_fasttext_s_models_load_as_in_gensim(name):
     """The first is of the oldest layout, which has no magic number."""
@@ -74,6 +76,7 @@ def test_fasttext_s_models_load_as_in_gensim(name):
     assert 0 < np.abs(ours.wv[words] - before).max() < 0.1
 
 
+@needs_samples
 def test_another_kind_of_file_is_no_fasttext_model():
     with pytest.raises(ValueError, match="shardvec.load"):
         shardvec.load_facebook_model(datapath("lee_fasttext.vec"))
