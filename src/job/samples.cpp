@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include <cmath>
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
@@ -63,12 +62,7 @@ void FinishedSamples::keep(Vectors sample) {
   Matrix from = take_rows(sample.matrix, anchors);
   Matrix onto = take_rows(whole_.matrix, anchors);
   for (Matrix* rows : {&from, &onto}) normalize_rows(*rows, threads_);
-  SquareMatrix overlap = cross_product(from, onto, threads_);
-  // Directions that the words hardly use would make it all but singular, and the rotation ten times as slow.
-  const double nudge =
-      1e-4 * std::sqrt(std::inner_product(overlap.values.begin(), overlap.values.end(), overlap.values.begin(), 0.0));
-  for (size_t at = 0; at < overlap.size; ++at) overlap.at(at, at) += nudge;
-  multiply_rows(sample.matrix, nearest_orthogonal(overlap, threads_), threads_);
+  multiply_rows(sample.matrix, nearest_orthogonal(cross_product(from, onto, threads_), threads_), threads_);
 
   const Resample narrow = narrow_rows(sample.matrix, threads_);
   const std::string_view bytes = as_bytes(std::span(narrow->data(), narrow->rows() * narrow->stride()));

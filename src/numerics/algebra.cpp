@@ -21,9 +21,9 @@ Matrix in_floats(const SquareMatrix& square, double scale = 1) {
 }
 
 // Newton and Schulz's step, X (3 - transpose(X) X) / 2, keeps the singular vectors and takes each singular value below
-// 1 towards it. A value that needs more steps than these is lost in a float's rounding.
+// 1 towards it. These steps are enough for one as small as a float's rounding, but not for zero.
 std::optional<Matrix> orthogonal_by_iteration(const SquareMatrix& square, unsigned threads) {
-  constexpr int kMostSteps = 36;
+  constexpr int kMostSteps = 64;
   // The step after this leaves only rounding.
   constexpr double kNearEnough = 1e-4;
   const double norm =
