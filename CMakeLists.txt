@@ -65,7 +65,7 @@ foreach(folder src/core src/files src/corpus src/machine src/settings src/kernel
 endforeach()
 if(SHARDVEC_SANITIZE)
   # The unrolled tiles take minutes to compile with every check. Their risk is a stray access, which ASan still sees.
-  set_source_files_properties(src/kernels/update.cpp TARGET_DIRECTORY shardvec_kernels PROPERTIES
+  set_source_files_properties(src/kernels/update.cpp src/kernels/thinned.cpp TARGET_DIRECTORY shardvec_kernels PROPERTIES
                               COMPILE_OPTIONS "-g0;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope")
 endif()
 if(SHARDVEC_PROGRAMS)

@@ -18,7 +18,7 @@ constexpr std::array<uint32_t, 3> kDivisions = {8, 4, 2};
 WordSpace train_part(const Pack& pack, const CorpusPart& part, const CurveSettings& settings, const Options& options,
                      const JobHooks& hooks, uint64_t& tokens) {
   const Lexicon all = choose_words(pack, {});
-  const std::vector<uint64_t> counts = count_words_read({pack, all, {.part = part}});
+  const std::vector<uint64_t> counts = count_words_read({pack, all, {.part = part}}, settings.train.text.threads);
   const uint64_t own_tokens = std::reduce(counts.begin(), counts.end());
   tokens += own_tokens;
   TrainRequest request = settings.train.checked_request(options, 1, own_tokens, hooks);

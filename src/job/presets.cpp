@@ -33,18 +33,18 @@ void apply_preset(TrainRequest& request, const Options& given, uint64_t tokens) 
   suggest("center", recentres);
   suggest("start-range", preset == Preset::fast && !is_cbow ? 20 : 5);
   if (is_cbow && settings.negative > 0) suggest("add-context", recentres);
-  if (settings.can_decay()) suggest("decay", is_cbow ? 0.5 : 1);
+  if (settings.shares_negatives()) suggest("decay", is_cbow ? 0.5 : 1);
   if (!given.was_given("epochs")) request.by_size = {"epochs"};
   if (preset == Preset::balanced) {
-    const uint32_t epochs = epochs_for(tokens, 5, 13, 70e6);
+    const uint32_t epochs = epochs_for(tokens, 5, 12, 70e6);
     suggest("epochs", epochs);
     // It fades out with the extra epochs, as words gain evidence of their own.
     if (settings.center && !given.was_given("smooth")) {
-      suggest("smooth", (epochs - 5) / 16.0);
+      suggest("smooth", (epochs - 5) / 14.0);
       request.by_size.emplace_back("smooth");
     }
     // With nothing thinned out, as for item ids, each epoch repeats the same pairs, and so many would overfit them.
-    if (settings.sample == 0 && settings.can_decay() && !is_cbow) suggest("decay", 2);
+    if (settings.sample == 0 && settings.shares_negatives() && !is_cbow) suggest("decay", 2);
     suggest("alpha", is_cbow ? 0.06 : 0.04);
   } else if (preset == Preset::fast) {
     suggest("epochs", epochs_for(tokens, is_cbow ? 4 : 3, is_cbow ? 8 : 6, 12e6));
@@ -54,7 +54,7 @@ void apply_preset(TrainRequest& request, const Options& given, uint64_t tokens) 
     // lose more by that, and save less time.
     suggest("sample", 1.0 / std::clamp(100 * static_cast<int>(settings.dim), 10'000, 25'000));
     suggest("window", 4);
-    if (settings.can_decay()) suggest("decay", 0.8);
+    if (settings.shares_negatives()) suggest("decay", 0.8);
   } else {
     suggest("epochs", epochs_for(tokens, 5, 15, 70e6));
     suggest("ensemble", 4);

@@ -112,7 +112,7 @@ class TrainingRun {
         result_.mean_cosine = std::max(result_.mean_cosine, frequent_words_cosine(job_, rows));
       if (!settings.bootstrap && record_.member < settings.ensemble) return;
       // The row of a word that was never read is only where it started.
-      const std::vector<uint64_t> counts = count_words_read({job_.pack(), job_.lexicon(), settings});
+      const std::vector<uint64_t> counts = count_words_read({job_.pack(), job_.lexicon(), settings}, threads());
       for (uint32_t word = 0; word < words(); ++word) {
         if (counts[word] == 0 && job_.lexicon().words.count(word) > 0) std::ranges::fill(rows.row(word), 0);
       }

@@ -100,11 +100,38 @@ HWY_INLINE FloatVector exponential(FloatVector x) {
   return hn::BitCast(Floats(), hn::Add(hn::BitCast(Words(), series), hn::ShiftLeft<23>(hn::BitCast(Words(), shifted))));
 }
 
-// Turns dot products into steps, and keeps their exact loss without taking a logarithm for each: the terms 1 + e^z
-// are multiplied together, with the exponents counted apart.
+// A sum of logarithms, without taking one for each term: the terms are multiplied, with the exponents counted apart.
+class LogSum {
+ public:
+  HWY_INLINE LogSum() : mantissas_(splat(1)), exponents_(splat_bits(0)) {}
+
+  HWY_INLINE void add(hn::Mask<Floats> counted, FloatVector terms) {
+    const WordVector product = hn::BitCast(Words(), hn::IfThenElse(counted, hn::Mul(mantissas_, terms), mantissas_));
+    exponents_ = hn::Add(exponents_, hn::Sub(hn::ShiftRight<23>(product), splat_bits(127)));
+    mantissas_ = hn::BitCast(Floats(), hn::Or(hn::And(product, splat_bits(0x007fffff)), splat_bits(0x3f800000)));
+  }
+
+  HWY_INLINE double value() const {
+    HWY_ALIGN std::array<float, kLanes> mantissas{};
+    HWY_ALIGN std::array<uint32_t, kLanes> exponents{};
+    hn::Store(mantissas_, Floats(), mantissas.data());
+    hn::Store(exponents_, Words(), exponents.data());
+    double sum = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane)
+      sum += std::log(double{mantissas[lane]}) + exponents[lane] * std::numbers::ln2;
+    return sum;
+  }
+
+ private:
+  FloatVector mantissas_;
+  WordVector exponents_;
+};
+
+// Turns dot products into steps, and keeps their exact loss. Wrong answers count `negative_weight` times.
 class Logistic {
  public:
-  HWY_INLINE explicit Logistic(float rate) : rate_(splat(rate)) {}
+  HWY_INLINE explicit Logistic(float rate, float negative_weight = 1)
+      : rate_(rate), negative_weight_(negative_weight) {}
 
   // rate x (label - sigmoid(dot)). Bit n of `labels` is lane n's, and only the first `used` lanes count.
   HWY_INLINE FloatVector steps(FloatVector dots, uint32_t labels, size_t used) {
@@ -117,37 +144,27 @@ class Logistic {
     const FloatVector odds = exponential(hn::Max(capped, splat(-kLargestLogit)));
     const FloatVector total = hn::Add(odds, splat(1));
 
-    excess_ = hn::Add(excess_, hn::IfThenElseZero(hn::FirstN(Floats(), used), hn::Sub(wrongness, capped)));
-    const WordVector product =
-        hn::BitCast(Words(), hn::Mul(mantissas_, hn::IfThenElse(hn::FirstN(Floats(), used), total, splat(1))));
-    exponents_ = hn::Add(exponents_, hn::Sub(hn::ShiftRight<23>(product), splat_bits(127)));
-    mantissas_ = hn::BitCast(Floats(), hn::Or(hn::And(product, splat_bits(0x007fffff)), splat_bits(0x3f800000)));
-
-    return hn::Div(hn::Mul(odds, hn::IfThenElse(positive, rate_, hn::Neg(rate_))), total);
+    const auto counted = hn::FirstN(Floats(), used);
+    const FloatVector weight = hn::IfThenElse(positive, splat(1), splat(negative_weight_));
+    excess_ = hn::MulAdd(hn::IfThenElseZero(counted, hn::Sub(wrongness, capped)), weight, excess_);
+    right_.add(hn::And(positive, counted), total);
+    wrong_.add(hn::AndNot(positive, counted), total);
+    return hn::Div(hn::Mul(odds, hn::IfThenElse(positive, splat(rate_), splat(-rate_ * negative_weight_))), total);
   }
 
   HWY_INLINE double loss() const {
-    HWY_ALIGN std::array<float, kLanes> mantissas{};
-    HWY_ALIGN std::array<float, kLanes> excess{};
-    HWY_ALIGN std::array<uint32_t, kLanes> exponents{};
-    hn::Store(mantissas_, Floats(), mantissas.data());
-    hn::Store(excess_, Floats(), excess.data());
-    hn::Store(exponents_, Words(), exponents.data());
-    double sum = 0;
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      sum += std::log(double{mantissas[lane]}) + exponents[lane] * std::numbers::ln2 + excess[lane];
-    }
-    return sum;
+    return right_.value() + negative_weight_ * wrong_.value() + hn::GetLane(hn::SumOfLanes(Floats(), excess_));
   }
 
  private:
   static constexpr float kLargestLogit = 30;
 
-  FloatVector rate_;
-  FloatVector mantissas_ = splat(1);
+  LogSum right_;
+  LogSum wrong_;
   // Loss beyond the cap. It also carries any NaN or infinity, which the cap would hide.
   FloatVector excess_ = splat(0);
-  WordVector exponents_ = splat_bits(0);
+  float rate_;
+  float negative_weight_;
 };
 
 }  // namespace shardvec::HWY_NAMESPACE

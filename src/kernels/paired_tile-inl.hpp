@@ -52,7 +52,7 @@ HWY_INLINE void find_paired_dots(Tile& tile) {
         dots[i * kOutputs + o] = add_pair_products(dots[i * kOutputs + o], inputs[i], output);
     }
   }
-  if (at < tile.width) add_dots<kInputs, kOutputs>(tile, at, dots);
+  if (at < tile.width) add_dots<kInputs, kOutputs>(tile.inputs.data(), tile.outputs, at, dots);
   store_sums<0, kInputs * kOutputs>(dots, tile.steps.data());
 }
 

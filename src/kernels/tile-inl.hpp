@@ -44,34 +44,35 @@ HWY_INLINE FloatVector in_register(FloatVector value) {
 
 template <size_t kFirst, size_t kCount>
 HWY_INLINE void store_sums(const FloatVector* vectors, float* sums) {
-  hn::Store(lane_sums<kFirst, kCount>(vectors), Floats(), sums + kFirst);
+  hn::StoreU(lane_sums<kFirst, kCount>(vectors), Floats(), sums + kFirst);
   if constexpr (kFirst + kLanes < kCount) store_sums<kFirst + kLanes, kCount>(vectors, sums);
 }
 
 template <size_t kInputs, size_t kOutputs>
-HWY_INLINE void add_dots(const Tile& tile, size_t at, FloatVector* dots) {
+HWY_INLINE void add_dots(const Row* input_rows, const Row* output_rows, size_t at, FloatVector* dots) {
   FloatVector inputs[kInputs];
   SHARDVEC_UNROLLED
-  for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(tile.inputs[i] + at));
+  for (size_t i = 0; i < kInputs; ++i) inputs[i] = in_register(load(input_rows[i] + at));
   SHARDVEC_UNROLLED
   for (size_t o = 0; o < kOutputs; ++o) {
-    const FloatVector output = in_register(load(tile.outputs[o] + at));
+    const FloatVector output = in_register(load(output_rows[o] + at));
     SHARDVEC_UNROLLED
     for (size_t i = 0; i < kInputs; ++i) dots[i * kOutputs + o] = hn::MulAdd(inputs[i], output, dots[i * kOutputs + o]);
   }
 }
 
+// By input, then output. It writes whole vectors.
 template <size_t kInputs, size_t kOutputs>
-HWY_INLINE void find_dots(Tile& tile) {
+HWY_INLINE void find_dots(const Row* inputs, const Row* outputs, size_t width, float* sums) {
   FloatVector dots[kInputs * kOutputs];
   SHARDVEC_UNROLLED
   for (size_t pair = 0; pair < kInputs * kOutputs; ++pair) dots[pair] = splat(0);
   size_t at = 0;
   do {
-    add_dots<kInputs, kOutputs>(tile, at, dots);
+    add_dots<kInputs, kOutputs>(inputs, outputs, at, dots);
     at += kLanes;
-  } while (at < tile.width);
-  store_sums<0, kInputs * kOutputs>(dots, tile.steps.data());
+  } while (at < width);
+  store_sums<0, kInputs * kOutputs>(dots, sums);
 }
 
 template <size_t kInputs, size_t kOutputs>
@@ -155,7 +156,7 @@ HWY_INLINE void move_rows(const Tile& tile) {
 
 template <size_t kInputs, size_t kOutputs>
 void train_tile(Logistic& logistic, Tile& tile) {
-  find_dots<kInputs, kOutputs>(tile);
+  find_dots<kInputs, kOutputs>(tile.inputs.data(), tile.outputs, tile.width, tile.steps.data());
   find_steps<kInputs, kOutputs>(logistic, tile);
   move_rows<kInputs, kOutputs>(tile);
 }

@@ -9,6 +9,7 @@
 #include "kernels/instruction_set.hpp"
 #include "processor.hpp"
 #include "targets.hpp"
+#include "thinned.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "update.cpp"
@@ -20,12 +21,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace shardvec::HWY_NAMESPACE {
-
-// The next of the fewest near-equal parts: a full tile and a sliver would waste more than two halves.
-template <size_t kLargest, size_t kMultiple = 1>
-HWY_INLINE size_t next_part(size_t left) {
-  return std::min(left > kLargest ? round_up((left + 1) / 2, kMultiple) : left, kLargest);
-}
 
 template <size_t kMostInputs, bool kPaired = false>
 class Tiler {
@@ -60,14 +55,15 @@ class Tiler {
   }
 
   // CBOW, with kTileOutputs outputs and at most kFusedRows inputs.
-  template <size_t... kIndex>
-  HWY_INLINE void train_mean(const Example& example, const Context& context, std::index_sequence<kIndex...> /*sizes*/) {
-    static constexpr std::array kSizes = {train_fused<kIndex + 1>...};
+  template <bool kWeighs, size_t... kIndex>
+  HWY_INLINE void train_mean(const Example& example, const Context& context, const ContextPart& part,
+                             std::index_sequence<kIndex...> /*sizes*/) {
+    static constexpr std::array kSizes = {train_fused<kWeighs, kIndex + 1>...};
     tile_.inputs[0] = batch_.scratch;
     tile_.outputs = &batch_.outputs[example.first_output];
     tile_.labels = static_cast<uint32_t>(example.labels) & ((1U << kTileOutputs) - 1);
     tile_.upcoming_input = upcoming_input(example);
-    kSizes[context.size() - 1](logistic_, tile_, context);
+    kSizes[context.size() - 1](logistic_, tile_, context, part);
   }
 
   HWY_INLINE double loss() const { return logistic_.loss(); }
@@ -94,14 +90,6 @@ class Tiler {
   Tile tile_{};
 };
 
-HWY_INLINE void decay_centre(const Batch& batch, const Example& example) {
-  if (batch.decays.empty()) return;
-  const FloatVector kept = splat(std::max(1 - batch.rate * batch.decays[example.centre], 0.0F));
-  for (const Row row : {batch.inputs[example.centre], batch.outputs[example.first_output]}) {
-    for (size_t at = 0, dim = batch.dim; at < dim; at += kLanes) store(hn::Mul(load(row + at), kept), row + at);
-  }
-}
-
 template <bool kPaired>
 double update_skipgram(const Batch& batch) {
   Tiler<kTileInputs, kPaired> tiler(batch);
@@ -122,15 +110,18 @@ double update_cbow(const Batch& batch, std::index_sequence<kIndex...> /*indices*
   for (const Example& example : batch.examples) {
     decay_centre(batch, example);
     const Context context(batch, example);
-    if (!kWeighs && example.output_count == kTileOutputs && context.size() <= kFusedRows) {
-      tiler.train_mean(example, context, std::make_index_sequence<kFusedRows>());
+    const Row* const weights =
+        kWeighs ? &batch.positions[batch.positions.size() / 2 - (example.centre - example.first_input)] : nullptr;
+    part.weights = weights;
+    part.moves_weights = example.moves_weights();
+    if (example.output_count == kTileOutputs && context.size() <= kFusedRows) {
+      tiler.train_mean<kWeighs>(example, context, part, std::make_index_sequence<kFusedRows>());
       continue;
     }
     const auto take_part = [&](size_t done) HWY_ATTR {
       for (size_t slot = 0; slot < kContextRows; ++slot)
         part.rows[slot] = context[std::min(done + slot, context.size() - 1)];
-      if constexpr (kWeighs)
-        part.weights = &batch.positions[batch.positions.size() / 2 - (example.centre - example.first_input) + done];
+      if constexpr (kWeighs) part.weights = weights + done;
       return std::min(kContextRows, context.size() - done) - 1;
     };
     for (size_t done = 0; done < context.size(); done += kContextRows) {
@@ -160,7 +151,7 @@ HWY_EXPORT(update_batch);
 
 double update(const Batch& batch) {
   const FlushDenormals flush;
-  return HWY_DYNAMIC_DISPATCH(update_batch)(batch);
+  return batch.thinning ? update_thinned(batch, *batch.thinning) : HWY_DYNAMIC_DISPATCH(update_batch)(batch);
 }
 
 }  // namespace shardvec

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace shardvec {
@@ -16,17 +17,34 @@ struct Example {
   uint32_t first_input;
   uint32_t last_input;
   uint32_t centre;
-  uint32_t first_output;
-  uint32_t output_count;
+  uint32_t first_output = 0;
+  uint32_t output_count = 0;
   // Bit k is the right answer for output k. From the 64th on, it is 0.
-  uint64_t labels;
+  uint64_t labels = 0;
+  // With thinned negatives: the one that is least likely to be in cache, counted from the first output.
+  uint32_t coldest = 0;
+
+  // All examples have the same position weights, so a few tell enough, and the rest save the stores.
+  bool moves_weights() const { return centre % 4 == 0; }
 };
 
 // Kernels prefetch this many outputs ahead, so that many valid rows must follow the last one used.
 inline constexpr size_t kOutputPadding = 32;
 
-// Every example moves the position weights, so they learn at this share of the rate.
-inline constexpr float kPositionRate = 0.1F;
+// The position weights move far more often than any word's row, so they learn at this share of the rate.
+inline constexpr float kPositionRate = 0.4F;
+
+// Thinned examples have a multiple of this many outputs.
+inline constexpr uint32_t kWindowOutputs = 4;
+
+// Fewer of skip-gram's negatives do the work of all, with the same expected step: each counts `weight` times, and only
+// an example's first output is a right answer. Most of the noise that this adds is in the part of a step that is the
+// same for any negative, so the inputs take that part from the mean negative instead: a control variate.
+struct Thinning {
+  float weight = 1;
+  float mean_sigmoid = 0;
+  const float* mean_negative = nullptr;
+};
 
 struct Batch {
   std::span<const Example> examples;
@@ -45,6 +63,7 @@ struct Batch {
   std::span<const Row> positions = {};
   // One for each input, if there are any. An example first shrinks its centre and its first output by rate times this.
   std::span<const float> decays = {};
+  std::optional<Thinning> thinning = {};
 };
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.

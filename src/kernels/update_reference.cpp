@@ -58,18 +58,26 @@ double update_example(const Batch& batch, const Example& example) {
   std::vector<Values> outputs;
   for (const Row row : output_rows) outputs.push_back(read(row, batch.dim));
 
+  const Thinning thinning = batch.thinning.value_or(Thinning());
   double loss = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
     for (size_t o = 0; o < outputs.size(); ++o) {
       double x = 0;
       for (size_t d = 0; d < batch.dim; ++d) x += inputs[i][d] * outputs[o][d];
       const double label = o < 64 && (example.labels >> o & 1) != 0 ? 1 : 0;
-      loss += std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - label * x;
-      const double step = batch.rate * (label - 1 / (1 + std::exp(-x)));
+      const double weight = label == 1 ? 1 : thinning.weight;
+      loss += weight * (std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - label * x);
+      if (batch.thinning && label == 0) {
+        const double usual_step = weight * batch.rate * thinning.mean_sigmoid;
+        add(context[i].row, usual_step, outputs[o]);
+        add(context[i].row, -usual_step, read(thinning.mean_negative, batch.dim));
+      }
+      const double step = weight * batch.rate * (label - 1 / (1 + std::exp(-x)));
       add(output_rows[o], step, inputs[i]);
       for (const Input& input : batch.average_inputs ? std::span(context) : std::span(context).subspan(i, 1)) {
         add(input.row, step, times(outputs[o], input.weights));
-        if (input.weight_row != nullptr) add(input.weight_row, step * kPositionRate, times(outputs[o], input.values));
+        if (input.weight_row != nullptr && example.moves_weights())
+          add(input.weight_row, step * kPositionRate, times(outputs[o], input.values));
       }
     }
   }

@@ -20,6 +20,7 @@ constexpr std::string_view kUnset = "unset";
 constexpr auto kBeforeStored =
     std::to_array<std::pair<std::string_view, std::string_view>>({{"--position-weights", "false"},
                                                                   {"--start-range", "0.5"},
+                                                                  {"--thin-negatives", "false"},
                                                                   {"--decay", "0"},
                                                                   {"--add-context", "false"},
                                                                   {"--center", "false"},

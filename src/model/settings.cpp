@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/matrix.hpp"
 #include "core/random.hpp"
+#include "kernels/update.hpp"
 
 namespace shardvec {
 
@@ -24,6 +26,12 @@ ModelSettings ModelSettings::of_member(uint32_t member) const {
   return own;
 }
 
+// The fewest that are at least half, and fill the kernel's tiles.
+uint32_t ModelSettings::negative_draws() const {
+  if (!thin_negatives || !shares_negatives() || architecture != Architecture::skipgram) return negative;
+  return std::min(negative, static_cast<uint32_t>(round_up(divide_up(negative, 2) + 1, kWindowOutputs)) - 1);
+}
+
 void ModelSettings::validate() const {
   check_ranges(*this);
   if (!(start_rate() > 0 && start_rate() < 1e6))
@@ -40,7 +48,7 @@ void ModelSettings::validate() const {
   if (resamples > 0 && bootstrap) fail<UsageError>("⟦resamples⟧ draws its own samples; drop ⟦bootstrap⟧");
   if (smooth > 0 && !center) fail<UsageError>("⟦smooth⟧ works on centred vectors; add ⟦center⟧");
   if (minn > maxn) fail<UsageError>("⟦minn⟧ is {}, but ⟦maxn⟧ is only {}; raise ⟦maxn⟧", minn, maxn);
-  if (decay > 0 && !can_decay())
+  if (decay > 0 && !shares_negatives())
     fail<UsageError>("⟦decay⟧ needs negatives that a window shares; drop ⟦hs⟧ and ⟦negatives-per⟧");
   if (blend && (ensemble < 2 || architecture != Architecture::skipgram))
     fail<UsageError>("⟦blend⟧ alternates skip-gram with CBOW; give ⟦ensemble⟧ 2 or more, and no ⟦model⟧ cbow");

@@ -38,6 +38,8 @@ struct ModelSettings {
                    "Share negatives across a window, or draw fresh ones for each pair as word2vec.c does, at a "
                    "fraction of the speed",
                    one_of({"window", "pair"}));
+  SHARDVEC_SETTING(bool, thin_negatives, true,
+                   "Let about half of skip-gram's negatives do the work of all, which is faster and scores as well");
   SHARDVEC_SETTING(uint32_t, negative_reuse, 16,
                    "Windows, some sentences apart, that use each drawn negative while it is in cache", range(1, 64));
   SHARDVEC_SETTING(bool, hierarchical_softmax, false, "Train hierarchical softmax too; with ⟦negative⟧ 0, only that",
@@ -99,8 +101,10 @@ struct ModelSettings {
   ModelSettings of_member(uint32_t member) const;
   // What so many of the first members cost, in runs on the whole corpus.
   double cost_of(double first) const { return (first + std::min<double>(first, ensemble)) / 2; }
-  // Decay is applied once for each example, which must then be a whole window.
-  bool can_decay() const { return !hierarchical_softmax && negatives_per == NegativesPer::window; }
+  // Then an example is a whole window, as decay and thinning need.
+  bool shares_negatives() const { return !hierarchical_softmax && negatives_per == NegativesPer::window; }
+  // For an example: fewer than `negative`, if they are thinned.
+  uint32_t negative_draws() const;
   uint32_t position_rows() const { return position_weights ? 2 * window : 0; }
   double start_rate() const { return alpha.value_or(architecture == Architecture::cbow ? 0.05 : 0.025); }
   double lowest_rate() const { return min_alpha.value_or(start_rate() * 1e-4); }

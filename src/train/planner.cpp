@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "train/composed_inputs.hpp"
 
 namespace shardvec {
@@ -28,7 +30,8 @@ class ExampleWriter {
   ExampleWriter(const Task& task, Example* examples, uint32_t* outputs)
       : examples_(examples),
         outputs_(outputs),
-        negative_(task.settings.negative),
+        negative_(task.draws),
+        keeps_all_(task.thins()),
         spacing_(task.settings.outputs_per_word()),
         averages_(task.settings.architecture == Architecture::cbow) {}
 
@@ -38,7 +41,7 @@ class ExampleWriter {
     uint32_t count = 1;
     for (uint32_t draw = 0; draw < negative_; ++draw) {
       out[count] = negatives[draw] * spacing_;
-      count += negatives[draw] != word ? 1 : 0;
+      count += keeps_all_ || negatives[draw] != word ? 1 : 0;
     }
     example.labels = 1;
     add(example, inputs, count);
@@ -73,6 +76,8 @@ class ExampleWriter {
   Example* examples_;
   uint32_t* outputs_;
   uint32_t negative_;
+  // Thinned tiles must be full, so a negative that is the centre stays.
+  bool keeps_all_;
   uint32_t spacing_;
   bool averages_;
   size_t example_count_ = 0;
@@ -88,6 +93,7 @@ Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_
     : pack(corpus),
       lexicon(words),
       settings(model_settings),
+      draws(settings.negative_draws()),
       schedule(settings, pack.blocks().size(), most_positions),
       subsampler(lexicon.words.counts(), settings.sample, lexicon.kept_shares) {
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
@@ -108,34 +114,41 @@ void Task::count_copies(uint64_t block, std::span<const Symbol> symbols, std::ve
   for (uint32_t& each : copies) each = settings.part.has(stretches.at(block, document++)) ? 1 : 0;
 }
 
-std::vector<uint64_t> count_words_read(const Task& task) {
-  std::vector<uint64_t> counts(task.lexicon.words.size());
-  std::vector<uint32_t> copies;
-  BlockReader reader(task.pack);
-  for (size_t block = 0; block < task.pack.blocks().size(); ++block) {
-    const std::span<const Symbol> symbols = reader.read(block);
-    task.count_copies(block, symbols, copies);
-    size_t document = 0;
-    for (const Symbol symbol : symbols) {
-      document += symbol == kEndOfDocument ? 1 : 0;
-      if (symbol < kFirstWord || copies[document] == 0) continue;
-      if (const uint32_t row = task.lexicon.row_of(symbol - kFirstWord); row != Lexicon::kNoRow)
-        counts[row] += copies[document];
+std::vector<uint64_t> count_words_read(const Task& task, unsigned threads) {
+  const size_t blocks = task.pack.blocks().size();
+  std::vector<uint64_t> totals(task.lexicon.words.size());
+  std::mutex mutex;
+  parallel_ranges(blocks, std::max<size_t>(divide_up(blocks, threads), 1), threads, [&](size_t begin, size_t end) {
+    std::vector<uint64_t> counts(totals.size());
+    std::vector<uint32_t> copies;
+    BlockReader reader(task.pack);
+    for (size_t block = begin; block < end; ++block) {
+      const std::span<const Symbol> symbols = reader.read(block);
+      task.count_copies(block, symbols, copies);
+      size_t document = 0;
+      for (const Symbol symbol : symbols) {
+        document += symbol == kEndOfDocument ? 1 : 0;
+        if (symbol < kFirstWord || copies[document] == 0) continue;
+        if (const uint32_t row = task.lexicon.row_of(symbol - kFirstWord); row != Lexicon::kNoRow)
+          counts[row] += copies[document];
+      }
     }
-  }
-  return counts;
+    const std::lock_guard lock(mutex);
+    std::ranges::transform(totals, counts, totals.begin(), std::plus());
+  });
+  return totals;
 }
 
 Planner::Planner(const Task& task, IoMode io)
     : task_(task), reader_(task.pack, io), words_(kMaxBlockSymbols + 1), sentence_ends_(kMaxBlockSymbols + 1) {
   const ModelSettings& settings = task.settings;
   const uint32_t reuse = settings.negatives_per == NegativesPer::pair ? 1 : settings.negative_reuse;
-  if (task.negatives) negatives_.emplace(*task.negatives, reuse, settings.negative);
+  if (task.negatives) negatives_.emplace(*task.negatives, reuse, task.draws);
   if (!task.lexicon.row_of_rest.empty()) mapped_.resize(kMaxBlockSymbols);
   if (!task.reads_all()) copies_.reserve(kMaxBlockSymbols + 1);
 
   const size_t groups = draws_for_each_pair(settings) ? 2 * settings.window : 1;
-  const size_t outputs = groups * (1 + settings.negative) + (task.tree ? task.tree->depth() : 0);
+  const size_t outputs = groups * (1 + task.draws) + (task.tree ? task.tree->depth() : 0);
   batch_words_ = std::clamp<size_t>(kBatchOutputs / outputs, 1, kBatchWords);
   examples_.resize(batch_words_ * (groups + (task.tree ? 1 : 0)));
   outputs_.resize(batch_words_ * outputs + kOutputPadding);
@@ -236,20 +249,21 @@ Plan Planner::plan(size_t end) {
     if (stop - start < 2) continue;
     for (uint32_t centre = first_centre, last = static_cast<uint32_t>(done_ - origin); centre < last; ++centre) {
       const uint32_t radius = settings.fixed_window ? window : 1 + random.below(window);
-      const Example example{
-          centre - std::min(radius, centre - start), std::min(centre + radius + 1, stop), centre, 0, 0, 0};
+      const Example example{.first_input = centre - std::min(radius, centre - start),
+                            .last_input = std::min(centre + radius + 1, stop),
+                            .centre = centre,
+                            .coldest = task_.thins() ? std::min(1 + negatives_->next_fresh(), task_.draws) : 0};
       const uint32_t inputs = example.last_input - example.first_input - 1;
       writer.count_predictions(inputs);
       if (task_.tree) writer.add_path(example, inputs, words[centre], *task_.tree);
       if (!negatives_) continue;
       if (!each_pair) {
-        writer.add_negatives(example, inputs, words[centre], negatives_->take(settings.negative));
+        writer.add_negatives(example, inputs, words[centre], negatives_->take(task_.draws));
         continue;
       }
       for (uint32_t input = example.first_input; input < example.last_input; ++input) {
         if (input != centre)
-          writer.add_negatives({input, input + 1, centre, 0, 0, 0}, 1, words[centre],
-                               negatives_->take(settings.negative));
+          writer.add_negatives({input, input + 1, centre}, 1, words[centre], negatives_->take(task_.draws));
       }
     }
   }

@@ -20,6 +20,7 @@ struct Task {
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
+  bool thins() const { return draws < settings.negative; }
   bool reads_all() const { return !bootstrap && settings.part.of == 1; }
   // How often each document that the block touches is read.
   void count_copies(uint64_t block, std::span<const Symbol> symbols, std::vector<uint32_t>& copies) const;
@@ -27,6 +28,8 @@ struct Task {
   const Pack& pack;
   const Lexicon& lexicon;
   ModelSettings settings;
+  // Negatives for an example.
+  uint32_t draws;
   Schedule schedule;
   Subsampler subsampler;
   std::optional<AliasTable> negatives;
@@ -40,7 +43,7 @@ struct Task {
 };
 
 // By row, in an epoch of a run that does not read all of the pack.
-std::vector<uint64_t> count_words_read(const Task& task);
+std::vector<uint64_t> count_words_read(const Task& task, unsigned threads);
 
 // Valid until the planner is next used.
 struct Plan {

@@ -48,6 +48,9 @@ class NegativeStream {
     return &stream_[taken_ - count];
   }
 
+  // How far into the next take a row is first used. That may be past its end.
+  uint32_t next_fresh() const { return static_cast<uint32_t>(stream_.size() - taken_) % reuse_; }
+
  private:
   void refill();
 

@@ -18,6 +18,8 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, con
     : task_(task),
       kernel_(run.kernel),
       planner_(task, run.io),
+      mean_negative_(task.settings.dim,
+                     static_cast<float>(task.settings.negative) / static_cast<float>(std::max(task.draws, 1U))),
       hot_rows_(by_side([&](Side side) { return HotRows(hot[side], number); })),
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides)
@@ -33,6 +35,7 @@ size_t Worker::word_at(double place) const {
 void Worker::load(double place) {
   position_ = static_cast<uint64_t>(place);
   tally_ = {.tokens = planner_.load(position_)};
+  mean_negative_.forget();
   if (place == static_cast<double>(position_)) return;
   tally_ = {};
   planner_.skip_to(word_at(place));
@@ -70,7 +73,10 @@ void Worker::train(double least_progress) {
                     .scratch = scratch_.data(),
                     .positions = rows_[kPositionSide],
                     .decays = decays_};
-  const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
+  const auto kernel = [&](Batch part) {
+    if (task_.thins()) part.thinning = mean_negative_.follow(part);
+    return kernel_ == KernelChoice::tuned ? update(part) : update_reference(part);
+  };
   const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};
   if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);

@@ -59,6 +59,8 @@ Json learning_settings(const Json& report) {
   Json settings = options.values();
   settings.update({{"keep_words", ""}, {"init", ""}, {"continue_from", ""}, {"time_budget", 0.0}});
   if (!is_training_report(report)) return settings;
+  // As in the runs whose reports lack it.
+  settings["thin_negatives"] = false;
   for (const auto& [key, value] : report["settings"].items()) {
     if (settings.contains(key)) settings[key] = value;
   }

@@ -77,7 +77,7 @@ def test_best_leaves_out_what_the_other_options_rule_out(settings_of, flags, wan
 
 
 def test_the_default_is_skip_gram_with_epochs_that_follow_the_corpus(shardvec, settings_of):
-    assert chosen(settings_of(), "preset", "model", "center", "epochs") == ("balanced", "skipgram", True, 13)
+    assert chosen(settings_of(), "preset", "model", "center", "epochs") == ("balanced", "skipgram", True, 12)
     assert purity("v.bin") > 0.99
     shardvec("pack", "-", "-o", "large.svp", "--tokenizer", "whitespace", stdin="a b c d e f g h\n" * 2_500_000)
     for preset, epochs in (("balanced", 9), ("fast", 3)):

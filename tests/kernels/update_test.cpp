@@ -51,6 +51,13 @@ class Problem {
       outputs_.push_back(rows_each_ + (repeats ? random_.below(rows_each_) : index));
   }
 
+  // The last example then has one right answer, as thinning needs, and the last row is the mean negative.
+  void thin() {
+    examples_.back().labels = 1;
+    thinning_ = {.weight = 1.5F, .mean_sigmoid = 0.3F, .mean_negative = rows.row(rows.rows() - 1).data()};
+  }
+
+  void set_centre(uint32_t centre) { examples_.back().centre = centre; }
   uint32_t first_centre() const { return inputs_[examples_.front().centre]; }
 
   struct Outcome {
@@ -75,7 +82,7 @@ class Problem {
     const std::vector<Row> positions = bind(offsets, 0);
     const std::vector<float> decays(decay > 0 ? inputs.size() : 0, decay);
     Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), rate, kind != Kind::skipgram, 7, scratch_.data(),
-                            positions, decays}),
+                            positions, decays, thinning_}),
                     {}};
     for_each_value([&](size_t row, size_t d, float value) { outcome.changes.push_back(copy.row(row)[d] - value); });
     return outcome;
@@ -94,6 +101,7 @@ class Problem {
   uint32_t rows_each_;
   Matrix scratch_;
   Random random_{1};
+  std::optional<Thinning> thinning_;
   std::vector<Example> examples_;
   std::vector<uint32_t> inputs_;
   std::vector<uint32_t> outputs_;
@@ -122,6 +130,8 @@ TEST_CASE("a step is the loss's gradient, by finite differences") {
   constexpr uint32_t kInputs = 3;
   Problem problem(5, 7);
   problem.add_example(kInputs, 7, false);
+  // One that moves the position weights.
+  problem.set_centre(0);
   std::vector<float> wanted;
   problem.for_each_value([&](size_t row, size_t d, float value) {
     const auto loss_at = [&](float nudged) {
@@ -157,6 +167,58 @@ TEST_CASE("every instruction set matches the reference at awkward sizes") {
       });
     }
   }
+}
+
+TEST_CASE("with thinned negatives, every instruction set matches the reference") {
+  const size_t dim = GENERATE(1U, 17U, 300U);
+  const bool repeats = GENERATE(false, true);
+  for (uint32_t inputs = 1; inputs <= 21; inputs += inputs < 11 ? 1 : 10) {
+    for (const uint32_t outputs : {kWindowOutputs, 3 * kWindowOutputs}) {
+      CAPTURE(dim, repeats, inputs, outputs);
+      Problem problem(dim, std::max(inputs + 1, outputs));
+      problem.add_example(inputs, outputs, repeats);
+      problem.thin();
+      const bool one_tile = inputs <= 10 && outputs == kWindowOutputs && !repeats;
+      const float rate = one_tile ? 0.5F : 1e-4F;
+      const Problem::Outcome wanted = problem.train(update_reference, rate, Kind::skipgram);
+      for_each_instruction_set([&] {
+        const Problem::Outcome found = problem.train(update, rate, Kind::skipgram);
+        CHECK(found.loss == Approx(wanted.loss).epsilon(one_tile ? 1e-4 : 5e-3));
+        CHECK(relative_error(found.changes, wanted.changes) < (one_tile ? 1e-4 : 1e-2));
+      });
+    }
+  }
+}
+
+TEST_CASE("over all draws, thinned negatives take the step and have the loss of all") {
+  // Three of six negatives, each twice as heavy. Rows 0 and 1 are inputs, 2 is the right answer, and 9 the mean.
+  constexpr size_t kDim = 8;
+  const auto train = [](std::span<const uint32_t> negatives, std::vector<float>& changes) {
+    Matrix rows(10, kDim);
+    Random random(1);
+    for (size_t row = 0; row < 9; ++row) {
+      for (size_t d = 0; d < kDim; ++d) {
+        rows.row(row)[d] = static_cast<float>(random.uniform() - 0.3);
+        rows.row(9)[d] += row > 2 ? rows.row(row)[d] / 6 : 0;
+      }
+    }
+    const std::array inputs = {rows.row(0).data(), rows.row(1).data()};
+    std::vector<Row> outputs(7 + kOutputPadding, rows.row(2).data());
+    std::ranges::transform(negatives, outputs.begin() + 1, [&](uint32_t row) { return rows.row(row).data(); });
+    const std::array examples = {Example{0, 2, 1, 0, static_cast<uint32_t>(negatives.size()) + 1, 1}};
+    Batch batch{examples, inputs, outputs, kDim, 0.1F, false, 1, nullptr};
+    if (negatives.size() < 6) batch.thinning = {.weight = 2, .mean_sigmoid = 0.6F, .mean_negative = rows.row(9).data()};
+    const float share = batch.thinning ? 0.5F : 1;
+    for (size_t at = 0; at < changes.size(); ++at) changes[at] -= share * rows.row(at / kDim)[at % kDim];
+    const double loss = update_reference(batch);
+    for (size_t at = 0; at < changes.size(); ++at) changes[at] += share * rows.row(at / kDim)[at % kDim];
+    return share * loss;
+  };
+  const std::array all = {3U, 4U, 5U, 6U, 7U, 8U};
+  std::vector<float> wanted(9 * kDim);
+  std::vector<float> found(9 * kDim);
+  CHECK(train(std::span(all).first(3), found) + train(std::span(all).last(3), found) == Approx(train(all, wanted)));
+  CHECK(relative_error(found, wanted) < 1e-4);
 }
 
 TEST_CASE("decay is the gradient of a penalty on the squares of the centre's two rows") {

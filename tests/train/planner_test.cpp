@@ -33,7 +33,9 @@ Planned plan_all(const std::string& text, ModelSettings settings, size_t batch_w
       for (const Example& example : plan.examples) {
         ++planned.examples;
         const auto outputs = plan.rows[kOutputSide].subspan(example.first_output, example.output_count);
-        if (std::count(outputs.begin(), outputs.end(), plan.rows[kInputSide][example.centre]) != 1)
+        const uint32_t centre = plan.rows[kInputSide][example.centre];
+        if (task.thins() && outputs.size() % kWindowOutputs != 0) FAIL("a thinned example does not fill its tiles");
+        if (outputs[0] != centre || (!task.thins() && std::ranges::count(outputs, centre) != 1))
           FAIL("the centre is not the one positive");
         for (uint32_t input = example.first_input; input < example.last_input; ++input) {
           if (input != example.centre)

@@ -142,7 +142,11 @@ class SettingsInWords {
 void describe_model(std::span<const Json> reports, SettingsInWords& settings, Method& method) {
   Phrases versions;
   Phrases vocabularies;
+  Phrases draws;
+  // The draws tell it, where it had any effect.
+  settings.tell("thin_negatives");
   for (const Json& report : reports) {
+    if (report.contains("negative_draws")) add_distinct(draws, value_in_words(report["negative_draws"]));
     add_distinct(versions, value_in_words(report.at("version")));
     add_distinct(vocabularies, format_count(report.at("vocabulary").get<uint64_t>()));
   }
@@ -154,6 +158,7 @@ void describe_model(std::span<const Json> reports, SettingsInWords& settings, Me
   if (const std::string negatives = settings.tell("negative"); negatives != "0") {
     Phrases sharing;
     settings.tell_if("negatives_per", "window", fmt::format(" shared within a window ({})", cite("ji2016")), sharing);
+    if (!draws.empty()) sharing.push_back(fmt::format("estimated from {} weighted draws", as_series(draws, "or")));
     features.push_back(negatives + " negative samples" + as_series(sharing));
   }
   settings.tell_if("hs", true, "hierarchical softmax", features);
