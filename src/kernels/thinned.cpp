@@ -1,10 +1,9 @@
 // The kernel for thinned negatives. Its outputs are few enough to stay in registers while a whole window passes,
 // so an example takes two sweeps along the dimensions: one for its dot products, and one that moves both sides.
-#include "thinned.hpp"
-
 #include <algorithm>
 #include <utility>
 
+#include "kernels/thinning.hpp"
 #include "targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -49,7 +48,7 @@ HWY_INLINE void find_window_dots(const Row* inputs, const Row* outputs, size_t w
 
 // The example's inputs from `first_input` on, against its outputs from `first_output` on.
 template <size_t kInputs>
-void train_window(Logistic& logistic, const Batch& batch, Thinning thinning, const Example& example, size_t first_input,
+void train_window(Logistic& logistic, const Batch& batch, const Example& example, size_t first_input,
                   size_t first_output) {
   constexpr size_t kPairs = kInputs * kWindowOutputs;
   const size_t width = round_up(batch.dim, kLanes);
@@ -67,7 +66,8 @@ void train_window(Logistic& logistic, const Batch& batch, Thinning thinning, con
   }
 
   const std::array<Row, 3> upcoming = upcoming_rows(batch, example);
-  const float usual_step = batch.rate * thinning.weight * thinning.mean_sigmoid;
+  const float usual_step = batch.rate * batch.thinning->usual_step();
+  const float* const mean_negative = batch.thinning->mean_negative();
   const float first_step = first_output == 0 ? 0 : usual_step;
   const float all_steps = first_step + usual_step * (kWindowOutputs - 1);
   size_t at = 0;
@@ -78,7 +78,7 @@ void train_window(Logistic& logistic, const Batch& batch, Thinning thinning, con
     }
     FloatVector held[kWindowOutputs];
     FloatVector changes[kWindowOutputs];
-    FloatVector correction = hn::Mul(load(thinning.mean_negative + at), splat(-all_steps));
+    FloatVector correction = hn::Mul(load(mean_negative + at), splat(-all_steps));
     SHARDVEC_UNROLLED
     for (size_t o = 0; o < kWindowOutputs; ++o) {
       held[o] = in_register(load(outputs[o] + at));
@@ -104,24 +104,25 @@ void train_window(Logistic& logistic, const Batch& batch, Thinning thinning, con
 }
 
 template <size_t... kIndex>
-double update_windows(const Batch& batch, const Thinning& thinning, std::index_sequence<kIndex...> /*sizes*/) {
+double update_windows(const Batch& batch, std::index_sequence<kIndex...> /*sizes*/) {
   static constexpr std::array kSizes = {train_window<kIndex + 1>...};
-  Logistic logistic(batch.rate, thinning.weight);
+  Logistic logistic(batch.rate, batch.thinning->weight());
   for (const Example& example : batch.examples) {
     decay_centre(batch, example);
     const size_t inputs = Context(batch, example).size();
     for (size_t output = 0; output < example.output_count; output += kWindowOutputs) {
       for (size_t done = 0, count = 0; done < inputs; done += count) {
         count = next_part<kWindowInputs>(inputs - done);
-        kSizes[count - 1](logistic, batch, thinning, example, done, output);
+        kSizes[count - 1](logistic, batch, example, done, output);
       }
     }
+    batch.thinning->follow(batch, example);
   }
   return logistic.loss();
 }
 
-double update_thinned_batch(const Batch& batch, const Thinning& thinning) {
-  return update_windows(batch, thinning, std::make_index_sequence<kWindowInputs>());
+double update_thinned_batch(const Batch& batch) {
+  return update_windows(batch, std::make_index_sequence<kWindowInputs>());
 }
 
 }  // namespace shardvec::HWY_NAMESPACE
@@ -132,9 +133,7 @@ namespace shardvec {
 
 HWY_EXPORT(update_thinned_batch);
 
-double update_thinned(const Batch& batch, const Thinning& thinning) {
-  return HWY_DYNAMIC_DISPATCH(update_thinned_batch)(batch, thinning);
-}
+double update_thinned(const Batch& batch) { return HWY_DYNAMIC_DISPATCH(update_thinned_batch)(batch); }
 
 }  // namespace shardvec
 #endif

@@ -7,9 +7,9 @@
 
 #include "core/matrix.hpp"
 #include "kernels/instruction_set.hpp"
+#include "kernels/thinning.hpp"
 #include "processor.hpp"
 #include "targets.hpp"
-#include "thinned.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "update.cpp"
@@ -151,7 +151,7 @@ HWY_EXPORT(update_batch);
 
 double update(const Batch& batch) {
   const FlushDenormals flush;
-  return batch.thinning ? update_thinned(batch, *batch.thinning) : HWY_DYNAMIC_DISPATCH(update_batch)(batch);
+  return batch.thinning != nullptr ? update_thinned(batch) : HWY_DYNAMIC_DISPATCH(update_batch)(batch);
 }
 
 }  // namespace shardvec

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 namespace shardvec {
@@ -37,14 +36,7 @@ inline constexpr float kPositionRate = 0.4F;
 // Thinned examples have a multiple of this many outputs.
 inline constexpr uint32_t kWindowOutputs = 4;
 
-// Fewer of skip-gram's negatives do the work of all, with the same expected step: each counts `weight` times, and only
-// an example's first output is a right answer. Most of the noise that this adds is in the part of a step that is the
-// same for any negative, so the inputs take that part from the mean negative instead: a control variate.
-struct Thinning {
-  float weight = 1;
-  float mean_sigmoid = 0;
-  const float* mean_negative = nullptr;
-};
+class Thinning;
 
 struct Batch {
   std::span<const Example> examples;
@@ -63,7 +55,8 @@ struct Batch {
   std::span<const Row> positions = {};
   // One for each input, if there are any. An example first shrinks its centre and its first output by rate times this.
   std::span<const float> decays = {};
-  std::optional<Thinning> thinning = {};
+  // If skip-gram's negatives are thinned.
+  Thinning* thinning = nullptr;
 };
 
 // Both return the summed cross-entropy, measured before each step; it is not finite if a dot product was not.

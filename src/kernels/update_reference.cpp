@@ -2,6 +2,7 @@
 #include <cmath>
 #include <vector>
 
+#include "kernels/thinning.hpp"
 #include "kernels/update.hpp"
 
 namespace shardvec {
@@ -58,19 +59,19 @@ double update_example(const Batch& batch, const Example& example) {
   std::vector<Values> outputs;
   for (const Row row : output_rows) outputs.push_back(read(row, batch.dim));
 
-  const Thinning thinning = batch.thinning.value_or(Thinning());
   double loss = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
     for (size_t o = 0; o < outputs.size(); ++o) {
       double x = 0;
       for (size_t d = 0; d < batch.dim; ++d) x += inputs[i][d] * outputs[o][d];
       const double label = o < 64 && (example.labels >> o & 1) != 0 ? 1 : 0;
-      const double weight = label == 1 ? 1 : thinning.weight;
+      const bool is_thinned = batch.thinning != nullptr && label == 0;
+      const double weight = is_thinned ? batch.thinning->weight() : 1;
       loss += weight * (std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - label * x);
-      if (batch.thinning && label == 0) {
-        const double usual_step = weight * batch.rate * thinning.mean_sigmoid;
+      if (is_thinned) {
+        const double usual_step = batch.rate * batch.thinning->usual_step();
         add(context[i].row, usual_step, outputs[o]);
-        add(context[i].row, -usual_step, read(thinning.mean_negative, batch.dim));
+        add(context[i].row, -usual_step, read(batch.thinning->mean_negative(), batch.dim));
       }
       const double step = weight * batch.rate * (label - 1 / (1 + std::exp(-x)));
       add(output_rows[o], step, inputs[i]);
@@ -81,6 +82,7 @@ double update_example(const Batch& batch, const Example& example) {
       }
     }
   }
+  if (batch.thinning != nullptr) batch.thinning->follow(batch, example);
   return loss;
 }
 

@@ -70,7 +70,7 @@ std::span<const uint32_t> ComposedInputs::expand(std::span<const uint32_t> words
   return rows_;
 }
 
-double ComposedInputs::train(Batch batch, const std::function<double(const Batch&)>& kernel) {
+double ComposedInputs::train(Batch batch, double (*kernel)(const Batch&)) {
   const std::span<const Row> addresses = batch.inputs;
   inputs_.assign(words_.size(), trained_.data());
   batch.inputs = inputs_;

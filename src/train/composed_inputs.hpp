@@ -2,8 +2,6 @@
 // scratch rows, those are trained, and each one's change is added to its word's rows. Belongs to one worker.
 #pragma once
 
-#include <functional>
-
 #include "core/random.hpp"
 #include "kernels/update.hpp"
 #include "model/model.hpp"
@@ -21,7 +19,7 @@ class ComposedInputs {
   // The rows of these words, word by word. The list lasts until the next call.
   std::span<const uint32_t> expand(std::span<const uint32_t> words, Random random);
   // The batch's inputs are the addresses of those rows. Returns the kernel's loss.
-  double train(Batch batch, const std::function<double(const Batch&)>& kernel);
+  double train(Batch batch, double (*kernel)(const Batch&));
 
  private:
   // The rows that will change come first.

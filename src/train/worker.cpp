@@ -18,12 +18,12 @@ Worker::Worker(const Task& task, const Model& model, const RunSettings& run, con
     : task_(task),
       kernel_(run.kernel),
       planner_(task, run.io),
-      mean_negative_(task.settings.dim,
-                     static_cast<float>(task.settings.negative) / static_cast<float>(std::max(task.draws, 1U))),
       hot_rows_(by_side([&](Side side) { return HotRows(hot[side], number); })),
       scratch_(2, task.settings.dim) {
   for (const Side side : kSides)
     rows_[side].resize(planner_.most_rows(side) * (side == kInputSide ? model.composition.most_parts() : 1));
+  if (task.thins())
+    thinning_.emplace(task.settings.dim, static_cast<float>(task.settings.negative) / static_cast<float>(task.draws));
   if (!model.composition.is_plain()) composed_.emplace(model, task.chances, task.settings.window);
 }
 
@@ -35,7 +35,6 @@ size_t Worker::word_at(double place) const {
 void Worker::load(double place) {
   position_ = static_cast<uint64_t>(place);
   tally_ = {.tokens = planner_.load(position_)};
-  mean_negative_.forget();
   if (place == static_cast<double>(position_)) return;
   tally_ = {};
   planner_.skip_to(word_at(place));
@@ -72,11 +71,10 @@ void Worker::train(double least_progress) {
                     .input_lead = settings.window + 2,
                     .scratch = scratch_.data(),
                     .positions = rows_[kPositionSide],
-                    .decays = decays_};
-  const auto kernel = [&](Batch part) {
-    if (task_.thins()) part.thinning = mean_negative_.follow(part);
-    return kernel_ == KernelChoice::tuned ? update(part) : update_reference(part);
-  };
+                    .decays = decays_,
+                    .thinning = thinning_ ? &*thinning_ : nullptr};
+  if (thinning_) thinning_->forget();
+  const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
   const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};
   if (!(tally_.loss <= kDivergedLoss * static_cast<double>(tally_.dot_products + 100))) fail_diverged(settings);

@@ -3,10 +3,10 @@
 
 #include <functional>
 
+#include "kernels/thinning.hpp"
 #include "model/run_record.hpp"
 #include "train/composed_inputs.hpp"
 #include "train/hot_rows.hpp"
-#include "train/mean_negative.hpp"
 #include "train/planner.hpp"
 #include "train/run_settings.hpp"
 
@@ -58,7 +58,7 @@ class alignas(2 * kCacheLine) Worker {
   KernelChoice kernel_;
   Planner planner_;
   std::optional<ComposedInputs> composed_;
-  MeanNegative mean_negative_;
+  std::optional<Thinning> thinning_;
   BySide<HotRows> hot_rows_;
   uint32_t batches_held_ = 0;
   BySide<std::vector<Row>> rows_;

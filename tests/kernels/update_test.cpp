@@ -9,6 +9,7 @@
 #include "core/random.hpp"
 #include "kernels/instruction_set.hpp"
 #include "kernels/row_sweeps.hpp"
+#include "kernels/thinning.hpp"
 #include "support/testing.hpp"
 
 namespace shardvec::test {
@@ -51,10 +52,10 @@ class Problem {
       outputs_.push_back(rows_each_ + (repeats ? random_.below(rows_each_) : index));
   }
 
-  // The last example then has one right answer, as thinning needs, and the last row is the mean negative.
+  // Each example then has one right answer, as thinning needs.
   void thin() {
-    examples_.back().labels = 1;
-    thinning_ = {.weight = 1.5F, .mean_sigmoid = 0.3F, .mean_negative = rows.row(rows.rows() - 1).data()};
+    for (Example& example : examples_) example.labels = 1;
+    is_thinned_ = true;
   }
 
   void set_centre(uint32_t centre) { examples_.back().centre = centre; }
@@ -81,8 +82,9 @@ class Problem {
     std::iota(offsets.begin(), offsets.end(), 2 * rows_each_);
     const std::vector<Row> positions = bind(offsets, 0);
     const std::vector<float> decays(decay > 0 ? inputs.size() : 0, decay);
+    Thinning thinning(rows.dim(), 1.5F);
     Outcome outcome{kernel({examples_, inputs, outputs, rows.dim(), rate, kind != Kind::skipgram, 7, scratch_.data(),
-                            positions, decays, thinning_}),
+                            positions, decays, is_thinned_ ? &thinning : nullptr}),
                     {}};
     for_each_value([&](size_t row, size_t d, float value) { outcome.changes.push_back(copy.row(row)[d] - value); });
     return outcome;
@@ -101,7 +103,7 @@ class Problem {
   uint32_t rows_each_;
   Matrix scratch_;
   Random random_{1};
-  std::optional<Thinning> thinning_;
+  bool is_thinned_ = false;
   std::vector<Example> examples_;
   std::vector<uint32_t> inputs_;
   std::vector<uint32_t> outputs_;
@@ -176,10 +178,11 @@ TEST_CASE("with thinned negatives, every instruction set matches the reference")
     for (const uint32_t outputs : {kWindowOutputs, 3 * kWindowOutputs}) {
       CAPTURE(dim, repeats, inputs, outputs);
       Problem problem(dim, std::max(inputs + 1, outputs));
-      problem.add_example(inputs, outputs, repeats);
+      // The first gives the second its mean negative.
+      for (int example = 0; example < 2; ++example) problem.add_example(inputs, outputs, repeats);
       problem.thin();
       const bool one_tile = inputs <= 10 && outputs == kWindowOutputs && !repeats;
-      const float rate = one_tile ? 0.5F : 1e-4F;
+      const float rate = one_tile ? 0.05F : 1e-4F;
       const Problem::Outcome wanted = problem.train(update_reference, rate, Kind::skipgram);
       for_each_instruction_set([&] {
         const Problem::Outcome found = problem.train(update, rate, Kind::skipgram);
@@ -190,35 +193,45 @@ TEST_CASE("with thinned negatives, every instruction set matches the reference")
   }
 }
 
-TEST_CASE("over all draws, thinned negatives take the step and have the loss of all") {
-  // Three of six negatives, each twice as heavy. Rows 0 and 1 are inputs, 2 is the right answer, and 9 the mean.
-  constexpr size_t kDim = 8;
-  const auto train = [](std::span<const uint32_t> negatives, std::vector<float>& changes) {
-    Matrix rows(10, kDim);
+TEST_CASE("thinned negatives take the step of all on average, and their mean steadies it") {
+  // Every example has an input of its own, of zeros, so every sigmoid is a half and the outputs do not move. They are a
+  // right answer of zeros, and six negatives whose one value is 1 to 6.
+  constexpr uint32_t kExamples = 4000;
+  const auto steps_of = [](bool follows) {
+    Matrix rows(7 + kExamples, 1);
+    for (size_t row = 0; row < 7; ++row) rows.row(row)[0] = static_cast<float>(row);
     Random random(1);
-    for (size_t row = 0; row < 9; ++row) {
-      for (size_t d = 0; d < kDim; ++d) {
-        rows.row(row)[d] = static_cast<float>(random.uniform() - 0.3);
-        rows.row(9)[d] += row > 2 ? rows.row(row)[d] / 6 : 0;
-      }
+    std::vector<Example> examples;
+    std::vector<Row> inputs;
+    std::vector<Row> outputs;
+    for (uint32_t at = 0; at < kExamples; ++at) {
+      examples.push_back({at, at + 1, kExamples, at * kWindowOutputs, kWindowOutputs, 1});
+      inputs.push_back(rows.row(7 + at).data());
+      for (uint32_t o = 0; o < kWindowOutputs; ++o) outputs.push_back(rows.row(o > 0 ? 1 + random.below(6) : 0).data());
     }
-    const std::array inputs = {rows.row(0).data(), rows.row(1).data()};
-    std::vector<Row> outputs(7 + kOutputPadding, rows.row(2).data());
-    std::ranges::transform(negatives, outputs.begin() + 1, [&](uint32_t row) { return rows.row(row).data(); });
-    const std::array examples = {Example{0, 2, 1, 0, static_cast<uint32_t>(negatives.size()) + 1, 1}};
-    Batch batch{examples, inputs, outputs, kDim, 0.1F, false, 1, nullptr};
-    if (negatives.size() < 6) batch.thinning = {.weight = 2, .mean_sigmoid = 0.6F, .mean_negative = rows.row(9).data()};
-    const float share = batch.thinning ? 0.5F : 1;
-    for (size_t at = 0; at < changes.size(); ++at) changes[at] -= share * rows.row(at / kDim)[at % kDim];
-    const double loss = update_reference(batch);
-    for (size_t at = 0; at < changes.size(); ++at) changes[at] += share * rows.row(at / kDim)[at % kDim];
-    return share * loss;
+    Thinning thinning(1, 2);
+    for (const Example& example : examples) {
+      if (!follows) thinning.forget();
+      update({.examples = {&example, 1},
+              .inputs = inputs,
+              .outputs = outputs,
+              .dim = 1,
+              .rate = 1e-6F,
+              .thinning = &thinning});
+    }
+    double mean = 0;
+    double square = 0;
+    for (const Row input : inputs) {
+      mean += *input * 1e6 / kExamples;
+      square += std::pow(*input * 1e6, 2) / kExamples;
+    }
+    return std::pair(mean, square - mean * mean);
   };
-  const std::array all = {3U, 4U, 5U, 6U, 7U, 8U};
-  std::vector<float> wanted(9 * kDim);
-  std::vector<float> found(9 * kDim);
-  CHECK(train(std::span(all).first(3), found) + train(std::span(all).last(3), found) == Approx(train(all, wanted)));
-  CHECK(relative_error(found, wanted) < 1e-4);
+  const auto [plain_mean, plain_variance] = steps_of(false);
+  const auto [mean, variance] = steps_of(true);
+  CHECK(plain_mean == Approx(-21.0 / 2).epsilon(0.02));
+  CHECK(mean == Approx(-21.0 / 2).epsilon(0.02));
+  CHECK(variance < plain_variance / 10);
 }
 
 TEST_CASE("decay is the gradient of a penalty on the squares of the centre's two rows") {
