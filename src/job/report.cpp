@@ -36,7 +36,8 @@ Json planned_report(const TrainingJob& job, ModelSettings model, Json settings) 
                    {"documents", totals.documents},
                    {"vocabulary", totals.words},
                    {"recipe", recipe_json(job.pack())}}}};
-  if (model.negative_draws() < model.negative) report["negative_draws"] = model.negative_draws();
+  if (const uint32_t draws = negative_draws(model, job.lexicon()); draws < model.negative)
+    report["negative_draws"] = draws;
   if (model.resamples > 0) report["resampled"] = Stretches(job.pack()).in_words();
   if (!job.request().by_size.empty()) report["by_size"] = job.request().by_size;
   if (job.start()) report["inputs"].push_back(job.start()->as_input());

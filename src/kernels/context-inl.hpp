@@ -1,4 +1,4 @@
-// CBOW's sweeps over an example's inputs: into their mean, and the mean's change back to them.
+// An example's inputs, and CBOW's sweeps over them: into their mean, and the mean's change back to them.
 // Highway compiles this once for each instruction set, hence the toggling guard.
 #if defined(SHARDVEC_CONTEXT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHARDVEC_CONTEXT_INL
@@ -44,23 +44,6 @@ HWY_INLINE void decay_centre(const Batch& batch, const Example& example) {
   }
 }
 
-template <bool kWeighs>
-HWY_INLINE FloatVector add_input(FloatVector sum, const float* input, const float* weights, size_t at) {
-  return kWeighs ? hn::MulAdd(load(input + at), load(weights + at), sum) : hn::Add(sum, load(input + at));
-}
-
-template <bool kWeighs>
-HWY_INLINE void move_input(FloatVector change, Row input, Row weights, bool moves_weights, size_t at) {
-  const FloatVector value = load(input + at);
-  if constexpr (kWeighs) {
-    const FloatVector weight = load(weights + at);
-    store(hn::MulAdd(change, weight, value), input + at);
-    if (moves_weights) store(hn::MulAdd(hn::Mul(change, splat(kPositionRate)), value, weight), weights + at);
-  } else {
-    store(hn::Add(value, change), input + at);
-  }
-}
-
 // An example's inputs, and their position weights, a few at a time, so that their addresses stay in registers.
 constexpr size_t kContextRows = 5;
 
@@ -71,7 +54,6 @@ struct ContextPart {
   // The mean, and then what the outputs have made of it.
   float* mean;
   float* moved;
-  bool moves_weights = false;
 };
 
 template <bool kWeighs, size_t kRows>
@@ -83,7 +65,9 @@ void add_to_mean(const ContextPart& given, bool is_first, float share) {
   for (size_t at = 0; at < part.width; at += kLanes) {
     FloatVector sum = is_first ? splat(0) : load(part.mean + at);
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kRows; ++i) sum = add_input<kWeighs>(sum, part.rows[i], weights[i], at);
+    for (size_t i = 0; i < kRows; ++i)
+      sum = kWeighs ? hn::MulAdd(load(part.rows[i] + at), load(weights[i] + at), sum)
+                    : hn::Add(sum, load(part.rows[i] + at));
     sum = hn::Mul(sum, splat(share));
     store(sum, part.mean + at);
     store(sum, part.moved + at);
@@ -97,8 +81,18 @@ void spread_change(const ContextPart& given) {
   if constexpr (kWeighs) std::copy_n(part.weights, kRows, weights.begin());
   for (size_t at = 0; at < part.width; at += kLanes) {
     const FloatVector change = hn::Sub(load(part.moved + at), load(part.mean + at));
+    const FloatVector slower = hn::Mul(change, splat(kPositionRate));
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kRows; ++i) move_input<kWeighs>(change, part.rows[i], weights[i], part.moves_weights, at);
+    for (size_t i = 0; i < kRows; ++i) {
+      const FloatVector input = load(part.rows[i] + at);
+      if constexpr (kWeighs) {
+        const FloatVector weight = load(weights[i] + at);
+        store(hn::MulAdd(change, weight, input), part.rows[i] + at);
+        store(hn::MulAdd(slower, input, weight), weights[i] + at);
+      } else {
+        store(hn::Add(input, change), part.rows[i] + at);
+      }
+    }
   }
 }
 
@@ -106,24 +100,20 @@ void spread_change(const ContextPart& given) {
 // stores then overlap the wait for the outputs.
 constexpr size_t kFusedRows = 10;
 
-template <bool kWeighs, size_t kRows>
-void train_fused(Logistic& logistic, Tile& tile, const Context& context, const ContextPart& part) {
+template <size_t kRows>
+void train_fused(Logistic& logistic, Tile& tile, const Context& context) {
   const TileRows<1, kTileOutputs> rows(tile);
   const Row mean = rows.inputs[0];
-  const bool moves_weights = part.moves_weights;
   std::array<Row, kRows> inputs;
   SHARDVEC_UNROLLED
   for (size_t i = 0; i < kRows; ++i) inputs[i] = context[i];
-  std::array<Row, kRows> weights{};
-  if constexpr (kWeighs) std::copy_n(part.weights, kRows, weights.begin());
   FloatVector dots[kTileOutputs];
   SHARDVEC_UNROLLED
   for (FloatVector& dot : dots) dot = splat(0);
   for (size_t at = 0; at < rows.width; at += kLanes) {
     FloatVector sum = load(inputs[0] + at);
-    if constexpr (kWeighs) sum = hn::Mul(sum, load(weights[0] + at));
     SHARDVEC_UNROLLED
-    for (size_t i = 1; i < kRows; ++i) sum = add_input<kWeighs>(sum, inputs[i], weights[i], at);
+    for (size_t i = 1; i < kRows; ++i) sum = hn::Add(sum, load(inputs[i] + at));
     sum = hn::Mul(sum, splat(1.0F / kRows));
     store(sum, mean + at);
     SHARDVEC_UNROLLED
@@ -146,7 +136,7 @@ void train_fused(Logistic& logistic, Tile& tile, const Context& context, const C
       store(hn::MulAdd(steps[o], input, output), rows.outputs[o] + at);
     }
     SHARDVEC_UNROLLED
-    for (size_t i = 0; i < kRows; ++i) move_input<kWeighs>(change, inputs[i], weights[i], moves_weights, at);
+    for (size_t i = 0; i < kRows; ++i) store(hn::Add(load(inputs[i] + at), change), inputs[i] + at);
   }
 }
 

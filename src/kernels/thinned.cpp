@@ -25,7 +25,7 @@ HWY_INLINE std::array<Row, 3> upcoming_rows(const Batch& batch, const Example& e
   const size_t index = &example - batch.examples.data();
   const Example& later = batch.examples[std::min(index + kExamplesAhead, batch.examples.size() - 1)];
   return {batch.inputs[std::min<size_t>(example.centre + batch.input_lead, batch.inputs.size() - 1)],
-          batch.outputs[later.first_output], batch.outputs[later.first_output + later.coldest]};
+          batch.outputs[later.first_output], batch.outputs[later.first_output + later.fresh]};
 }
 
 // Addresses as locals, because a vector store might alias anything else.
@@ -109,6 +109,7 @@ double update_windows(const Batch& batch, std::index_sequence<kIndex...> /*sizes
   Logistic logistic(batch.rate, batch.thinning->weight());
   for (const Example& example : batch.examples) {
     decay_centre(batch, example);
+    batch.thinning->follow(batch, example);
     const size_t inputs = Context(batch, example).size();
     for (size_t output = 0; output < example.output_count; output += kWindowOutputs) {
       for (size_t done = 0, count = 0; done < inputs; done += count) {
@@ -116,7 +117,6 @@ double update_windows(const Batch& batch, std::index_sequence<kIndex...> /*sizes
         kSizes[count - 1](logistic, batch, example, done, output);
       }
     }
-    batch.thinning->follow(batch, example);
   }
   return logistic.loss();
 }

@@ -23,30 +23,28 @@ class Thinning {
 
   // So that what follows does not depend on what the worker trained before.
   void forget() {
-    mean_sigmoid_ = samples_ = 0;
-    examples_ = 0;
+    mean_sigmoid_ = 0;
+    examples_ = samples_ = 0;
   }
 
-  // After each example, while its rows are in cache. The means must be of the last few hundred at most: with few words
-  // the rows move fast, and a mean that lags sets them swinging.
+  // Before each example. It follows fresh negatives alone, which also undoes what their reuse takes from a step: a row
+  // in use has just been pushed away from the inputs.
   [[gnu::always_inline]] void follow(const Batch& batch, const Example& example) {
-    constexpr uint32_t kExamplesApart = 8;
-    constexpr float kMemory = 16;
-    if (examples_++ % kExamplesApart != 0 && examples_ > kExamplesApart) return;
-    static_assert(kWindowOutputs == 4);
-    const float* const first = batch.outputs[example.first_output + 1];
-    const float* const second = batch.outputs[example.first_output + 2];
-    const float* const third = batch.outputs[example.first_output + 3];
+    constexpr uint32_t kExamplesApart = 16;
+    constexpr uint32_t kMemory = 64;
+    if (++examples_ < std::min(kExamplesApart, samples_) || example.fresh == 0) return;
+    examples_ = 0;
+    const float* const negative = batch.outputs[example.first_output + example.fresh];
     const float* const input = batch.inputs[example.first_input + (example.first_input == example.centre ? 1 : 0)];
     float* const mean = mean_negative_.data();
     samples_ = std::min(samples_ + 1, kMemory);
-    const float share = 1 / samples_;
+    const float share = 1 / static_cast<float>(samples_);
     const size_t width = mean_negative_.stride();
     float dot = 0;
 #pragma omp simd reduction(+ : dot)
     for (size_t d = 0; d < width; ++d) {
-      dot += input[d] * first[d];
-      mean[d] = (1 - share) * mean[d] + share / 3 * (first[d] + second[d] + third[d]);
+      dot += input[d] * negative[d];
+      mean[d] = (1 - share) * mean[d] + share * negative[d];
     }
     mean_sigmoid_ += share * (1 / (1 + std::exp(-dot)) - mean_sigmoid_);
   }
@@ -55,8 +53,8 @@ class Thinning {
   Matrix mean_negative_;
   float weight_;
   float mean_sigmoid_ = 0;
-  uint32_t examples_ = 0;
-  float samples_ = 0;
+  uint32_t examples_ = 0;  // since the last sample
+  uint32_t samples_ = 0;
 };
 
 // What update() runs for a batch that has one.

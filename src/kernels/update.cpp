@@ -55,15 +55,14 @@ class Tiler {
   }
 
   // CBOW, with kTileOutputs outputs and at most kFusedRows inputs.
-  template <bool kWeighs, size_t... kIndex>
-  HWY_INLINE void train_mean(const Example& example, const Context& context, const ContextPart& part,
-                             std::index_sequence<kIndex...> /*sizes*/) {
-    static constexpr std::array kSizes = {train_fused<kWeighs, kIndex + 1>...};
+  template <size_t... kIndex>
+  HWY_INLINE void train_mean(const Example& example, const Context& context, std::index_sequence<kIndex...> /*sizes*/) {
+    static constexpr std::array kSizes = {train_fused<kIndex + 1>...};
     tile_.inputs[0] = batch_.scratch;
     tile_.outputs = &batch_.outputs[example.first_output];
     tile_.labels = static_cast<uint32_t>(example.labels) & ((1U << kTileOutputs) - 1);
     tile_.upcoming_input = upcoming_input(example);
-    kSizes[context.size() - 1](logistic_, tile_, context, part);
+    kSizes[context.size() - 1](logistic_, tile_, context);
   }
 
   HWY_INLINE double loss() const { return logistic_.loss(); }
@@ -110,18 +109,15 @@ double update_cbow(const Batch& batch, std::index_sequence<kIndex...> /*indices*
   for (const Example& example : batch.examples) {
     decay_centre(batch, example);
     const Context context(batch, example);
-    const Row* const weights =
-        kWeighs ? &batch.positions[batch.positions.size() / 2 - (example.centre - example.first_input)] : nullptr;
-    part.weights = weights;
-    part.moves_weights = example.moves_weights();
-    if (example.output_count == kTileOutputs && context.size() <= kFusedRows) {
-      tiler.train_mean<kWeighs>(example, context, part, std::make_index_sequence<kFusedRows>());
+    if (!kWeighs && example.output_count == kTileOutputs && context.size() <= kFusedRows) {
+      tiler.train_mean(example, context, std::make_index_sequence<kFusedRows>());
       continue;
     }
     const auto take_part = [&](size_t done) HWY_ATTR {
       for (size_t slot = 0; slot < kContextRows; ++slot)
         part.rows[slot] = context[std::min(done + slot, context.size() - 1)];
-      if constexpr (kWeighs) part.weights = weights + done;
+      if constexpr (kWeighs)
+        part.weights = &batch.positions[batch.positions.size() / 2 - (example.centre - example.first_input) + done];
       return std::min(kContextRows, context.size() - done) - 1;
     };
     for (size_t done = 0; done < context.size(); done += kContextRows) {

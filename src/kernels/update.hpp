@@ -20,18 +20,15 @@ struct Example {
   uint32_t output_count = 0;
   // Bit k is the right answer for output k. From the 64th on, it is 0.
   uint64_t labels = 0;
-  // With thinned negatives: the one that is least likely to be in cache, counted from the first output.
-  uint32_t coldest = 0;
-
-  // All examples have the same position weights, so a few tell enough, and the rest save the stores.
-  bool moves_weights() const { return centre % 4 == 0; }
+  // With thinned negatives: the output that no recent example had, or 0 if there is none.
+  uint32_t fresh = 0;
 };
 
 // Kernels prefetch this many outputs ahead, so that many valid rows must follow the last one used.
 inline constexpr size_t kOutputPadding = 32;
 
-// The position weights move far more often than any word's row, so they learn at this share of the rate.
-inline constexpr float kPositionRate = 0.4F;
+// Every example moves the position weights, so they learn at this share of the rate.
+inline constexpr float kPositionRate = 0.1F;
 
 // Thinned examples have a multiple of this many outputs.
 inline constexpr uint32_t kWindowOutputs = 4;

@@ -44,6 +44,7 @@ double update_example(const Batch& batch, const Example& example) {
     for (const Row row : {batch.inputs[example.centre], batch.outputs[example.first_output]})
       add(row, -lost, read(row, batch.dim));
   }
+  if (batch.thinning != nullptr) batch.thinning->follow(batch, example);
   std::vector<Input> context;
   std::vector<Values> inputs;
   for (uint32_t position = example.first_input; position < example.last_input; ++position) {
@@ -77,12 +78,10 @@ double update_example(const Batch& batch, const Example& example) {
       add(output_rows[o], step, inputs[i]);
       for (const Input& input : batch.average_inputs ? std::span(context) : std::span(context).subspan(i, 1)) {
         add(input.row, step, times(outputs[o], input.weights));
-        if (input.weight_row != nullptr && example.moves_weights())
-          add(input.weight_row, step * kPositionRate, times(outputs[o], input.values));
+        if (input.weight_row != nullptr) add(input.weight_row, step * kPositionRate, times(outputs[o], input.values));
       }
     }
   }
-  if (batch.thinning != nullptr) batch.thinning->follow(batch, example);
   return loss;
 }
 

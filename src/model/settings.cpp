@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/matrix.hpp"
 #include "core/random.hpp"
-#include "kernels/update.hpp"
 
 namespace shardvec {
 
@@ -24,12 +22,6 @@ ModelSettings ModelSettings::of_member(uint32_t member) const {
   own.alpha = 2 * start_rate();
   own.decay = decay / 2;
   return own;
-}
-
-// The fewest that are at least half, and fill the kernel's tiles.
-uint32_t ModelSettings::negative_draws() const {
-  if (!thin_negatives || !shares_negatives() || architecture != Architecture::skipgram) return negative;
-  return std::min(negative, static_cast<uint32_t>(round_up(divide_up(negative, 2) + 1, kWindowOutputs)) - 1);
 }
 
 void ModelSettings::validate() const {

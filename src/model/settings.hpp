@@ -103,8 +103,6 @@ struct ModelSettings {
   double cost_of(double first) const { return (first + std::min<double>(first, ensemble)) / 2; }
   // Then an example is a whole window, as decay and thinning need.
   bool shares_negatives() const { return !hierarchical_softmax && negatives_per == NegativesPer::window; }
-  // For an example: fewer than `negative`, if they are thinned.
-  uint32_t negative_draws() const;
   uint32_t position_rows() const { return position_weights ? 2 * window : 0; }
   double start_rate() const { return alpha.value_or(architecture == Architecture::cbow ? 0.05 : 0.025); }
   double lowest_rate() const { return min_alpha.value_or(start_rate() * 1e-4); }

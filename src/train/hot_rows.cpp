@@ -83,7 +83,7 @@ BySide<std::vector<HotTier>> choose_hot_tiers(const Task& task, const Compositio
   const bool pays =
       run.threads >= kCrowd || (run.threads > 1 && stretch * task.pack.tokens_in_block() >= kLongStretchTokens);
   const uint32_t rows = run.hot_rows.value_or(pays ? kMostHotRows : 0);
-  // Every example uses the position weights.
+  // Every example changes the position weights.
   std::vector<HotTier> positions;
   if (run.threads > 1 && run.hot_rows != 0U && task.settings.position_weights)
     positions = {{task.settings.position_rows(), 1}};

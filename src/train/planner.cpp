@@ -88,12 +88,46 @@ class ExampleWriter {
 
 }  // namespace
 
+uint32_t negative_draws(const ModelSettings& settings, const Lexicon& lexicon) {
+  // The fewest that are at least half, and fill the kernel's tiles.
+  const auto few = static_cast<uint32_t>(round_up(divide_up(settings.negative, 2) + 1, kWindowOutputs) - 1);
+  // Their heavier steps overshoot sooner than plain ones.
+  constexpr double kHighestRate = 0.06;
+  if (!settings.thin_negatives || !settings.shares_negatives() || settings.architecture != Architecture::skipgram ||
+      few >= settings.negative || settings.start_rate() > kHighestRate)
+    return settings.negative;
+
+  // Where a few words take most of the steps, their rows outrun the mean negative, and its lag sets them swinging.
+  // Simulations diverged at ten times this pace, and not at three times.
+  constexpr double kFastestPace = 2.5e-3;
+  const std::span<const uint64_t> counts = counts_in_corpus(lexicon);
+  const Subsampler subsampler(lexicon.words.counts(), settings.sample, lexicon.kept_shares);
+  const auto chance_of_same_word = [&](const auto& weight_of) {
+    double sum = 0;
+    double squares = 0;
+    for (uint32_t word = 0; word < counts.size(); ++word) {
+      const double weight = weight_of(word, static_cast<double>(counts[word]));
+      sum += weight;
+      squares += weight * weight;
+    }
+    return squares / (sum * sum);
+  };
+  const double inputs =
+      chance_of_same_word([&](uint32_t word, double count) { return count * subsampler.kept_share(word); });
+  const double negatives =
+      chance_of_same_word([&](uint32_t, double count) { return std::pow(count, settings.ns_exponent); });
+  const double pairs = settings.window * (settings.fixed_window ? 2 : 1);
+  return settings.start_rate() * pairs * settings.negative * std::sqrt(inputs * negatives) <= kFastestPace
+             ? few
+             : settings.negative;
+}
+
 Task::Task(const Pack& corpus, const Lexicon& words, const ModelSettings& model_settings,
            const Composition& composition, uint64_t most_positions)
     : pack(corpus),
       lexicon(words),
       settings(model_settings),
-      draws(settings.negative_draws()),
+      draws(negative_draws(settings, lexicon)),
       schedule(settings, pack.blocks().size(), most_positions),
       subsampler(lexicon.words.counts(), settings.sample, lexicon.kept_shares) {
   if (settings.negative > 0) negatives.emplace(counts_in_corpus(lexicon), settings.ns_exponent);
@@ -249,10 +283,11 @@ Plan Planner::plan(size_t end) {
     if (stop - start < 2) continue;
     for (uint32_t centre = first_centre, last = static_cast<uint32_t>(done_ - origin); centre < last; ++centre) {
       const uint32_t radius = settings.fixed_window ? window : 1 + random.below(window);
+      const uint32_t fresh = task_.thins() ? negatives_->next_fresh() : task_.draws;
       const Example example{.first_input = centre - std::min(radius, centre - start),
                             .last_input = std::min(centre + radius + 1, stop),
                             .centre = centre,
-                            .coldest = task_.thins() ? std::min(1 + negatives_->next_fresh(), task_.draws) : 0};
+                            .fresh = fresh < task_.draws ? 1 + fresh : 0};
       const uint32_t inputs = example.last_input - example.first_input - 1;
       writer.count_predictions(inputs);
       if (task_.tree) writer.add_path(example, inputs, words[centre], *task_.tree);

@@ -42,6 +42,9 @@ struct Task {
   std::vector<uint8_t> chances;
 };
 
+// For an example: fewer than the settings name, if they are thinned.
+uint32_t negative_draws(const ModelSettings& settings, const Lexicon& lexicon);
+
 // By row, in an epoch of a run that does not read all of the pack.
 std::vector<uint64_t> count_words_read(const Task& task, unsigned threads);
 

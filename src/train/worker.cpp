@@ -35,6 +35,7 @@ size_t Worker::word_at(double place) const {
 void Worker::load(double place) {
   position_ = static_cast<uint64_t>(place);
   tally_ = {.tokens = planner_.load(position_)};
+  if (thinning_) thinning_->forget();
   if (place == static_cast<double>(position_)) return;
   tally_ = {};
   planner_.skip_to(word_at(place));
@@ -73,7 +74,6 @@ void Worker::train(double least_progress) {
                     .positions = rows_[kPositionSide],
                     .decays = decays_,
                     .thinning = thinning_ ? &*thinning_ : nullptr};
-  if (thinning_) thinning_->forget();
   const auto kernel = kernel_ == KernelChoice::tuned ? update : update_reference;
   const double loss = composed_ ? composed_->train(batch, kernel) : kernel(batch);
   tally_ += {.loss = loss, .predictions = plan_.predictions, .dot_products = plan_.dot_products};

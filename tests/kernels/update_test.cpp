@@ -54,11 +54,10 @@ class Problem {
 
   // Each example then has one right answer, as thinning needs.
   void thin() {
-    for (Example& example : examples_) example.labels = 1;
+    for (Example& example : examples_) example.labels = example.fresh = 1;
     is_thinned_ = true;
   }
 
-  void set_centre(uint32_t centre) { examples_.back().centre = centre; }
   uint32_t first_centre() const { return inputs_[examples_.front().centre]; }
 
   struct Outcome {
@@ -132,8 +131,6 @@ TEST_CASE("a step is the loss's gradient, by finite differences") {
   constexpr uint32_t kInputs = 3;
   Problem problem(5, 7);
   problem.add_example(kInputs, 7, false);
-  // One that moves the position weights.
-  problem.set_centre(0);
   std::vector<float> wanted;
   problem.for_each_value([&](size_t row, size_t d, float value) {
     const auto loss_at = [&](float nudged) {
@@ -178,7 +175,7 @@ TEST_CASE("with thinned negatives, every instruction set matches the reference")
     for (const uint32_t outputs : {kWindowOutputs, 3 * kWindowOutputs}) {
       CAPTURE(dim, repeats, inputs, outputs);
       Problem problem(dim, std::max(inputs + 1, outputs));
-      // The first gives the second its mean negative.
+      // The second has a mean negative that is not its own.
       for (int example = 0; example < 2; ++example) problem.add_example(inputs, outputs, repeats);
       problem.thin();
       const bool one_tile = inputs <= 10 && outputs == kWindowOutputs && !repeats;
@@ -205,13 +202,12 @@ TEST_CASE("thinned negatives take the step of all on average, and their mean ste
     std::vector<Row> inputs;
     std::vector<Row> outputs;
     for (uint32_t at = 0; at < kExamples; ++at) {
-      examples.push_back({at, at + 1, kExamples, at * kWindowOutputs, kWindowOutputs, 1});
+      examples.push_back({at, at + 1, kExamples, at * kWindowOutputs, kWindowOutputs, 1, follows ? 1U : 0U});
       inputs.push_back(rows.row(7 + at).data());
       for (uint32_t o = 0; o < kWindowOutputs; ++o) outputs.push_back(rows.row(o > 0 ? 1 + random.below(6) : 0).data());
     }
     Thinning thinning(1, 2);
     for (const Example& example : examples) {
-      if (!follows) thinning.forget();
       update({.examples = {&example, 1},
               .inputs = inputs,
               .outputs = outputs,
