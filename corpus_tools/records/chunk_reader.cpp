@@ -228,7 +228,8 @@ void ChunkReader::finish(PackAccount& account, Notes& notes) {
   account.text_bytes = account_.text_bytes + range_bytes_;
   notes.merge(notes_);
   fields_.check_chunks_before(UINT64_MAX);
-  fields_.check_seen(notes, has_read_all);
+  // An empty input is refused for that, and not for its fields.
+  if (account.text_bytes > 0) fields_.check_seen(notes, has_read_all);
 }
 
 }  // namespace shardvec

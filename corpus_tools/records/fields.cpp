@@ -28,7 +28,6 @@ Fields::Fields(const ReadSettings& settings)
 
 bool Fields::accepts(std::string_view record, Documents& documents,
                      const std::function<std::vector<std::string>(size_t)>& values_of) const {
-  if (!saw_record_.load(std::memory_order_relaxed)) saw_record_ = true;
   for (size_t field = 0; field < filter_seen_.size(); ++field) {
     if (!filter_seen_[field].load(std::memory_order_relaxed) && !values_of(field).empty()) filter_seen_[field] = true;
   }
@@ -87,8 +86,6 @@ void Fields::fail_unseen() const {
 void Fields::check_seen(Notes& notes, bool has_read_all) const {
   const bool has_text = first_chunk_with_text_ != UINT64_MAX;
   if (!has_text && !first_without_text_.empty()) fail_unseen();
-  // An input without records is refused for being empty, not for its fields.
-  if (!has_text && !saw_record_) return;
   const auto check = [&](const std::string& name, std::string_view option) {
     if (has_read_all && !skips_bad_)
       fail("no record has the field '{}'; check {}, or give ⟦skip-bad⟧ if it may be absent", name, option);

@@ -51,7 +51,6 @@ class Fields {
   Conditions conditions_;
   std::vector<std::string> named_;
   bool skips_bad_;
-  mutable std::atomic<bool> saw_record_ = false;
   mutable std::vector<std::atomic<bool>> filter_seen_;
   std::vector<std::atomic<bool>> seen_;
   std::atomic<uint64_t> first_chunk_with_text_ = UINT64_MAX;

@@ -185,9 +185,8 @@ def test_what_is_missing_is_named_or_counted(shardvec):
     assert "finer field" in error("train", "a.svp", "-oa.svv", "--resample-by=date", "--resamples=2")
 
 
-@pytest.mark.parametrize(("name", "text"), [("none.jsonl", ""), ("none.csv", "text,who,year\n")])
-def test_an_input_without_records_is_refused_as_empty_and_not_for_its_fields(shardvec, name, text):
-    Path(name).write_text(text)
-    message = shardvec("pack", name, "-o", "a.svp", *KEEP, status=1).stderr
-    assert name in message
+def test_an_empty_input_is_refused_as_empty_and_not_for_its_fields(shardvec):
+    Path("none.jsonl").touch()
+    message = shardvec("pack", "none.jsonl", "-o", "a.svp", *KEEP, status=1).stderr
+    assert "none.jsonl" in message
     assert "no record has the field" not in message

@@ -143,7 +143,7 @@ def test_a_closed_pipe_ends_quietly(shardvec, topic_pack):
 
 def test_an_option_for_text_is_refused_with_a_pack(shardvec, topic_pack):
     command = ("train", topic_pack, "-o", "other.bin", "--dim", 4, "--epochs", 1)
-    assert "packed already" in shardvec(*command, "--where", "year=1990", status=2).stderr
+    assert "packed already" in shardvec(*command, "--text-field", "body", status=2).stderr
     shardvec(*command, "--temp-dir", ".", "--memory", "1G")
 
 
