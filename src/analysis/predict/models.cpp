@@ -44,8 +44,9 @@ SharedItems share_items(std::span<const NamedRuns> models, std::span<const std::
     for (size_t item = 0; item < items.size(); ++item) {
       if (!made.evidence[item].has_vector()) lacking.push_back(item);
       const size_t alike = spelt.try_emplace(made.evidence[item].spelling, item).first->second;
-      const auto [first, second] = std::ranges::minmax({leader(alike), leader(item)}, {},
-                                                       [&](size_t one) { return shared.evidence[one].spelling; });
+      size_t first = leader(alike);
+      size_t second = leader(item);
+      if (shared.evidence[second].spelling < shared.evidence[first].spelling) std::swap(first, second);
       towards[second] = first;
     }
   };
