@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/matrix.hpp"
 #include "kernels/update.hpp"
@@ -40,13 +41,9 @@ class Thinning {
     samples_ = std::min(samples_ + 1, kMemory);
     const float share = 1 / static_cast<float>(samples_);
     const size_t width = mean_negative_.stride();
-    float dot = 0;
-#pragma omp simd reduction(+ : dot)
-    for (size_t d = 0; d < width; ++d) {
-      dot += input[d] * negative[d];
-      mean[d] = (1 - share) * mean[d] + share * negative[d];
-    }
-    mean_sigmoid_ += share * (1 / (1 + std::exp(-dot)) - mean_sigmoid_);
+    for (size_t d = 0; d < width; ++d) mean[d] = (1 - share) * mean[d] + share * negative[d];
+    const float logit = std::transform_reduce(input, input + width, negative, 0.0F);
+    mean_sigmoid_ += share * (1 / (1 + std::exp(-logit)) - mean_sigmoid_);
   }
 
  private:
