@@ -31,6 +31,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion $<$
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The first takes a unit's sources for headers, and the second fires inside std::string.
   add_compile_options(-Wno-subobject-linkage $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>:-Wno-restrict>)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # `omp simd` is a wish, which sanitizers and low optimisation levels deny.
+  add_compile_options(-Wno-pass-failed)
 endif()
 if(SHARDVEC_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
